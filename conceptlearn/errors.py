@@ -1,0 +1,83 @@
+"""The errors and notices that users see: what happened, where, and what to do."""
+
+import warnings
+from collections.abc import Iterable
+from typing import NamedTuple
+
+EXCERPT_WIDTH = 100
+
+
+class Location(NamedTuple):
+    """A place in a file. Lines and columns count from 1, and 0 means not known."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    text: str = ""
+
+    def __str__(self) -> str:
+        return ":".join([self.file, *(str(part) for part in (self.line, self.column) if part)])
+
+    def excerpt(self) -> str:
+        """The line, cut to a readable width, above a caret."""
+        start = max(0, self.column - EXCERPT_WIDTH + 20)
+        shown = self.text[start : start + EXCERPT_WIDTH].replace("\t", " ")
+        return f"    {shown}\n    {' ' * (self.column - 1 - start)}^"
+
+
+class ConceptLearnError(Exception):
+    """The root of every error that bad input can cause."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.location = location
+
+    def __str__(self) -> str:
+        if self.location is None:
+            return harmless(self.message)
+        excerpt = f"\n{self.location.excerpt()}" if self.location.text else ""
+        return harmless(f"{self.location}: {self.message}{excerpt}")
+
+
+class ResourceError(ConceptLearnError):
+    """A stated limit of size, nesting or search was passed."""
+
+
+class Notice(UserWarning):
+    """Something that was decided for the user, who should know."""
+
+
+def notify(message: str) -> None:
+    warnings.warn(harmless(message), Notice, stacklevel=2)
+
+
+def harmless(text: str) -> str:
+    """Replace the control characters with which text could drive a terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """Join items for a message, and count those that do not fit."""
+    texts = [str(item) for item in items]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that names the nearest choice, or else all of them."""
+    choices = list(choices)
+    return near_miss(word, choices) or (f" Choose from: {listing(choices)}." if choices else "")
+
+
+def near_miss(word: str, choices: Iterable[str]) -> str:
+    """A sentence that names the nearest choice, if one is near."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    return f" Did you mean '{by_folded[close[0]]}'?" if close else ""

@@ -1,0 +1,1 @@
+"""Terms, unification and the solver. Nothing here knows of learning."""

@@ -1,0 +1,99 @@
+"""A program: its own predicates, over the built-in ones."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from conceptlearn.errors import near_miss
+from conceptlearn.logic.control import TRANSPARENT
+from conceptlearn.logic.exceptions import iso_error, need_callable
+from conceptlearn.logic.machine import Frame, Limits, Machine, Step
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.procedure import Procedure
+from conceptlearn.logic.terms import (
+    Indicator,
+    Term,
+    Var,
+    arguments,
+    deref,
+    is_struct,
+    struct,
+)
+
+
+class Database:
+    """`core` predicates cannot be redefined. Those of a library can be shadowed.
+
+    Each library is a function that gives its predicates, so it is loaded only when needed.
+    """
+
+    def __init__(
+        self, core: Mapping[Indicator, Step], *libraries: Callable[[], Mapping[Indicator, Step]]
+    ) -> None:
+        self.core = core
+        self.libraries = libraries
+        self.limits = Limits()
+        self.procedures: dict[Indicator, Procedure] = {}
+        self.write: Callable[[str], object] = lambda text: sys.stdout.write(text)
+
+    def procedure(self, key: Indicator) -> Procedure:
+        """The one object for a predicate, which calls may link to before it is defined."""
+        if key not in self.procedures:
+            step = self.core.get(key) or partial(self._autoload, key)
+            self.procedures[key] = Procedure(key, self.procedure, step)
+        return self.procedures[key]
+
+    def step_for(self, key: Indicator) -> Step:
+        return self.procedure(key).step
+
+    def defines(self, key: Indicator) -> bool:
+        return key in self.procedures and self.procedures[key].defined
+
+    def own(self, key: Indicator) -> Procedure:
+        """A procedure that the program may change."""
+        if key in self.core or key in TRANSPARENT:
+            formal = struct("permission_error", "modify", "static_procedure", struct("/", *key))
+            raise iso_error(formal, f"{describe(key)} is built in. Give yours another name.")
+        return self.procedure(key)
+
+    def add(self, clause: Term, first: bool = False) -> None:
+        """Store a clause whose variables nothing else will bind."""
+        head, body = clause.args if is_struct(clause, ":-", 2) else (clause, "true")
+        if body != "true":
+            _check_body(body)
+        self.own(need_callable(head)).add(head, body, first)
+
+    def find(self, key: Indicator) -> Step | None:
+        """The step of a predicate, if it exists."""
+        if self.defines(key) or key in self.core:
+            return self.step_for(key)
+        return next((steps[key] for load in self.libraries if key in (steps := load())), None)
+
+    def unknown(self, key: Indicator) -> Exception:
+        known = [*self.core, *filter(self.defines, self.procedures)]
+        known += [other for load in self.libraries for other in load()]
+        if others := sorted({describe(other) for other in known if other[0] == key[0]}):
+            advice = f" Check the number of arguments: there is {' and '.join(others)}."
+        else:
+            advice = near_miss(key[0], (name for name, _ in known))
+        formal = struct("existence_error", "procedure", struct("/", *key))
+        advice = advice or " Define it, or declare it dynamic."
+        return iso_error(formal, f"there is no predicate {describe(key)}.{advice}")
+
+    def _autoload(self, key: Indicator, frame: Frame, machine: Machine) -> Frame:
+        if (step := self.find(key)) is None:
+            raise self.unknown(key)
+        self.procedures[key].step = step
+        return step(frame, machine)
+
+
+def describe(key: Indicator) -> str:
+    return f"{show(key[0])}/{key[1]}"
+
+
+def _check_body(body: Term) -> None:
+    pending = [body]
+    while pending:
+        goal = deref(pending.pop())
+        if type(goal) is not Var and need_callable(goal) in TRANSPARENT:
+            pending += arguments(goal)

@@ -1,0 +1,64 @@
+"""Predicates written in Python."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from conceptlearn.logic.machine import FAIL, Frame, Machine, Step
+from conceptlearn.logic.terms import Indicator, Term, deref
+from conceptlearn.logic.unification import unify
+
+# Values for a predicate's last arguments, one tuple for each solution.
+Rows: TypeAlias = Iterable[tuple[Term, ...]]
+# Takes a context and the arguments. A test returns a bool, and a relation its rows.
+Native: TypeAlias = Callable[..., bool | Rows]
+_F = TypeVar("_F", bound=Native)
+
+
+class Natives(dict[Indicator, Native]):
+    """A table of predicates, filled by using it as a decorator."""
+
+    def __call__(self, name: str) -> Callable[[_F], _F]:
+        def register(function: _F) -> _F:
+            self[name, function.__code__.co_argcount - 1] = function
+            return function
+
+        return register
+
+    def steps(self, context: Any = None) -> dict[Indicator, Step]:
+        return {key: native_step(function, context) for key, function in self.items()}
+
+
+def native_step(function: Native, context: Any = None) -> Step:
+    """The step that runs a function. Its context is the machine, unless another is given."""
+
+    def step(frame: Frame, machine: Machine) -> Frame:
+        result = function(machine if context is None else context, *map(deref, frame[1:-1]))
+        if isinstance(result, bool):
+            return frame[-1] if result else FAIL
+        return each_row(result, frame, machine)
+
+    return step
+
+
+def each_row(rows: Rows, frame: Frame, machine: Machine) -> Frame:
+    """Unify the last arguments of a call with each row in turn."""
+    if isinstance(rows, list) and len(rows) == 1:
+        return _accept(rows[0], frame, machine)
+    return _next_row((_next_row, iter(rows), frame), machine)
+
+
+def _next_row(choice: Frame, machine: Machine) -> Frame:
+    rows: Iterator[tuple[Term, ...]]
+    _, rows, frame = choice
+    if (row := next(rows, None)) is None:
+        return FAIL
+    machine.offer(choice)
+    return _accept(row, frame, machine)
+
+
+def _accept(row: Sequence[Term], frame: Frame, machine: Machine) -> Frame:
+    for position, value in enumerate(row, len(frame) - 1 - len(row)):
+        if not unify(frame[position], value, machine.trail):
+            return FAIL
+    rest: Frame = frame[-1]
+    return rest

@@ -1,0 +1,172 @@
+"""Terms as text that reads back as the same term."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count, islice
+from typing import TypeAlias
+
+from conceptlearn.errors import ResourceError
+from conceptlearn.logic.operators import ARGUMENT_PRIORITY, INFIX, PREFIX, TERM_PRIORITY
+from conceptlearn.logic.terms import (
+    CONS,
+    NIL,
+    String,
+    Struct,
+    Term,
+    Var,
+    deref,
+    is_number,
+    is_struct,
+    split_list,
+    subterms,
+)
+
+MAX_PRINTED_PARTS = 5_000_000
+SYMBOLS = frozenset("#$&*+-./:<=>?@^~\\")
+_WORD = re.compile(r"[^\W\d_]\w*")
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+_UNSPACED = frozenset(["/", "^", ":", "-"])
+
+# Finished text, or a term with the highest priority that it may have without brackets.
+_Piece: TypeAlias = str | tuple[Term, int]
+
+
+@dataclass(frozen=True)
+class Style:
+    quoted: bool = True
+    spaced: bool = True
+    ascii: bool = False
+
+
+READABLE = Style()
+
+
+def show(
+    term: Term,
+    names: Mapping[Var, str] | None = None,
+    style: Style = READABLE,
+    priority: int = TERM_PRIORITY,
+) -> str:
+    """Print a term. Without `names`, a variable that occurs once is `_`."""
+    if type(term) is str:
+        return _atom(term, style)
+    names = name_variables(term) if names is None else names
+    printed: list[str] = []
+    pending: list[_Piece] = [(term, priority)]
+    while pending:
+        piece = pending.pop()
+        if not isinstance(piece, str):
+            pending += reversed(_pieces(deref(piece[0]), piece[1], names, style))
+        elif piece:
+            printed.append(" " + piece if printed and _would_fuse(printed[-1], piece) else piece)
+    return "".join(printed)
+
+
+def name_variables(term: Term, given: Mapping[Var, str] | None = None) -> dict[Var, str]:
+    """Name each variable: `_` if it occurs once, else its given name or a free letter."""
+    given = given or {}
+    parts = subterms(term)
+    uses = Counter(part for part in islice(parts, MAX_PRINTED_PARTS) if type(part) is Var)
+    if next(parts, None) is not None:
+        raise ResourceError(f"a term of over {MAX_PRINTED_PARTS:,} parts is too large to print.")
+    taken = set(given.values())
+    letters = (chr(ord("A") + n % 26) + str(n // 26 or "") for n in count())
+    free = (letter for letter in letters if letter not in taken)
+    return {v: "_" if times == 1 else given.get(v) or next(free) for v, times in uses.items()}
+
+
+def plain_text(term: Term) -> str:
+    """A term as `write/1` prints it, and as it stands in a cell of a table."""
+    return term if type(term) is str else show(term, style=Style(quoted=False, spaced=False))
+
+
+def _pieces(term: Term, priority: int, names: Mapping[Var, str], style: Style) -> list[_Piece]:
+    if type(term) is Struct:
+        pieces, own = _compound(term, style)
+        return ["(", *pieces, ")"] if own > priority else pieces
+    if type(term) is Var:
+        return [names.get(term) or f"_G{term.age}"]
+    if type(term) is String:
+        return [_quote(term.text, '"', style) if style.quoted else term.text]
+    return [_atom(term, style) if isinstance(term, str) else _number(term)]
+
+
+def _compound(term: Struct, style: Style) -> tuple[list[_Piece], int]:
+    name, args = term.name, term.args
+    comma = ", " if style.spaced else ","
+    if is_struct(term, CONS, 2):
+        items, tail = split_list(term)
+        rest: list[_Piece] = [] if tail == NIL else ["|", (tail, ARGUMENT_PRIORITY)]
+        return ["[", *_separated(items, comma), *rest, "]"], 0
+    if is_struct(term, "{}", 1):
+        return ["{", (args[0], TERM_PRIORITY), "}"], 0
+    if len(args) == 2 and (infix := INFIX.get(name)):
+        spaced = name.isalpha() or (style.spaced and name not in _UNSPACED)
+        sign = comma if name == "," else f" {name} " if spaced else name
+        left, right = _operand(args[0], infix.left), _operand(args[1], infix.right)
+        return [*left, sign, *right], infix.priority
+    if len(args) == 1 and (prefix := PREFIX.get(name)):
+        operand = deref(args[0])
+        # Without a space, `-(a, b)` and `-1` would read as other terms.
+        tight = name in "+-\\" or not (style.spaced or name.isalpha())
+        gap = "" if tight and _starts_with_name(operand) else " "
+        return [name + gap, *_operand(operand, prefix.right)], prefix.priority
+    functor = _quote(name, "'", style) if name in (NIL, "{}") else _atom(name, style)
+    return [functor + "(", *_separated(list(args), comma), ")"], 0
+
+
+def _starts_with_name(term: Term) -> bool:
+    if type(term) is Struct:
+        return term.name not in INFIX and term.name not in PREFIX
+    return not (is_number(term) or _is_operator(term))
+
+
+def _is_operator(term: Term) -> bool:
+    return type(term) is str and (term in INFIX or term in PREFIX)
+
+
+def _operand(term: Term, priority: int) -> list[_Piece]:
+    return ["(", (term, 0), ")"] if _is_operator(deref(term)) else [(term, priority)]
+
+
+def _separated(items: list[Term], comma: str) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    for item in items:
+        pieces += [(item, ARGUMENT_PRIORITY), comma]
+    return pieces[:-1]
+
+
+def _would_fuse(before: str, after: str) -> bool:
+    return before[-1] in SYMBOLS and after[0] in SYMBOLS
+
+
+def _number(number: float) -> str:
+    digits, _, exponent = repr(number).partition("e")
+    return f"{digits}{'' if '.' in digits else '.0'}e{exponent}" if exponent else digits
+
+
+def _atom(name: str, style: Style) -> str:
+    bare = _reads_bare(name) and (name.isascii() or not style.ascii)
+    return name if bare or not style.quoted else _quote(name, "'", style)
+
+
+@lru_cache(maxsize=4096)
+def _reads_bare(name: str) -> bool:
+    if _WORD.fullmatch(name):
+        return not name[0].isupper()
+    if name and SYMBOLS.issuperset(name):
+        return name != "." and not name.startswith("/*")
+    return name in (NIL, "{}", "!", ";")
+
+
+def _quote(text: str, mark: str, style: Style) -> str:
+    def escape(char: str) -> str:
+        if char == mark or char in _ESCAPES:
+            return _ESCAPES.get(char, "\\" + mark)
+        plain = char.isprintable() and (char.isascii() or not style.ascii)
+        return char if plain else f"\\x{ord(char):X}\\"
+
+    return mark + "".join(map(escape, text)) + mark

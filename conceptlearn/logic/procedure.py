@@ -1,0 +1,154 @@
+"""A predicate's clauses: their indexes, and the choice among them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from conceptlearn.logic.compiler import compile_clause
+from conceptlearn.logic.machine import FAIL, Frame, Machine, Step
+from conceptlearn.logic.terms import Indicator, Struct, Term, Var, arguments, deref
+from conceptlearn.logic.unification import unify
+
+# A call that its first argument narrows to this many clauses looks at no other argument.
+FEW_CLAUSES = 4
+
+
+class Clause:
+    """A stored clause. `erased` is the generation of its procedure at which it was retracted."""
+
+    __slots__ = ("body", "enter", "erased", "head", "procedure")
+
+    def __init__(self, head: Term, body: Term, procedure: Procedure) -> None:
+        self.head, self.body, self.procedure = head, body, procedure
+        self.erased = math.inf
+        is_data = body == "true" and type(head) is Struct and head.ground
+        self.enter: Callable[[Frame, Machine, int], Frame]
+        self.enter = self._match_fact if is_data else self._compile
+
+    def _match_fact(self, frame: Frame, machine: Machine, cut: int) -> Frame:
+        trail = machine.trail
+        for position, value in enumerate(arguments(self.head), 1):
+            if frame[position] is not value and not unify(frame[position], value, trail):
+                return FAIL
+        rest: Frame = frame[-1]
+        return rest
+
+    def _compile(self, frame: Frame, machine: Machine, cut: int) -> Frame:
+        self.enter = compile_clause(self.head, self.body, self.procedure.link)
+        return self.enter(frame, machine, cut)
+
+
+class _Index:
+    """The clauses that can match each value of one argument."""
+
+    def __init__(self, position: int, clauses: list[Clause]) -> None:
+        self.position = position
+        self.buckets: dict[object, list[Clause]] = {}
+        self.unkeyed: list[Clause] = []
+        for clause in clauses:
+            self.add(clause, first=False)
+
+    def add(self, clause: Clause, first: bool) -> None:
+        value = arguments(clause.head)[self.position]
+        if type(value) is Var:
+            self.unkeyed = _extended(self.unkeyed, clause, first)
+            keys = list(self.buckets)
+        else:
+            keys = [value.name if type(value) is Struct else value]
+        for key in keys:
+            bucket = self.buckets.get(key) or list(self.unkeyed)
+            self.buckets[key] = _extended(bucket, clause, first)
+
+
+def _extended(clauses: list[Clause], clause: Clause, first: bool) -> list[Clause]:
+    # Running calls hold a list and its old length, so only appending in place is safe.
+    if first:
+        return [clause, *clauses]
+    clauses.append(clause)
+    return clauses
+
+
+class Procedure:
+    """One predicate. Calls see its clauses as they were when the call began."""
+
+    def __init__(self, key: Indicator, link: Callable[[Indicator], Procedure], step: Step) -> None:
+        self.key, self.link, self.step = key, link, step
+        self.defined = False
+        self.generation = 0
+        self._clauses: list[Clause] = []
+        self._indexes: list[_Index | None] = [None] * key[1]
+        self._waste = 0
+
+    def define(self, step: Step | None = None) -> None:
+        """From now on run `step`, or else the clauses."""
+        self.defined = True
+        self.step = step or self.resolve
+
+    def add(self, head: Term, body: Term, first: bool = False) -> None:
+        if not self.defined:
+            self.define()
+        clause = Clause(head, body, self)
+        self._clauses = _extended(self._clauses, clause, first)
+        for index in filter(None, self._indexes):
+            index.add(clause, first)
+
+    def erase(self, clause: Clause) -> None:
+        self.generation += 1
+        clause.erased = self.generation
+        self._count_waste()
+
+    def clauses(self, args: Sequence[Term] = ()) -> Iterator[Clause]:
+        """The present clauses that may match the arguments."""
+        candidates, generation = self._candidates(args) if args else self._clauses, self.generation
+        for position in range(len(candidates)):
+            if candidates[position].erased > generation:
+                yield candidates[position]
+            else:
+                self._count_waste()
+
+    def resolve(self, frame: Frame, machine: Machine) -> Frame:
+        """The step that calls this predicate."""
+        clauses = self._candidates(frame[1:-1])
+        if len(clauses) == 1 and not self.generation:
+            return clauses[0].enter(frame, machine, len(machine.choices))
+        return self._retry((None, clauses, 0, len(clauses), self.generation, frame), machine)
+
+    def _retry(self, choice: Frame, machine: Machine) -> Frame:
+        clause: Clause
+        _, clauses, position, end, generation, frame = choice
+        while position < end:
+            clause = clauses[position]
+            position += 1
+            if clause.erased > generation:
+                cut = len(machine.choices)
+                if position < end:
+                    machine.offer((self._retry, clauses, position, end, generation, frame))
+                return clause.enter(frame, machine, cut)
+            self._count_waste()
+        return FAIL
+
+    def _candidates(self, args: Sequence[Term]) -> list[Clause]:
+        best = self._clauses
+        for position, value in enumerate(args):
+            if type(value := deref(value)) is Var:
+                continue
+            index = self._indexes[position] or self._build_index(position)
+            bucket = index.buckets.get(value.name if type(value) is Struct else value, index.unkeyed)
+            if len(bucket) < len(best):
+                best = bucket
+                if len(best) <= FEW_CLAUSES:
+                    break
+        return best
+
+    def _build_index(self, position: int) -> _Index:
+        index = self._indexes[position] = _Index(position, self._clauses)
+        return index
+
+    def _count_waste(self) -> None:
+        """Drop erased clauses once stepping over them has cost as much as dropping them."""
+        self._waste += 1
+        if self._waste > len(self._clauses):
+            self._clauses = [clause for clause in self._clauses if clause.erased == math.inf]
+            self._indexes = [None] * len(self._indexes)
+            self._waste = 0

@@ -1,0 +1,96 @@
+"""Grouping a flat run of operands and operators into one term, by priority."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from conceptlearn.errors import near_miss
+from conceptlearn.logic.operators import INFIX, PREFIX, TERM_PRIORITY, Operator
+from conceptlearn.logic.terms import Term, struct
+
+# What people write from other languages, and what this one calls it.
+_MISTAKEN = {"<=": "=<", "=>": ">=", "!": "\\==", "<>": "\\==", "&&": ",", "and": ",", "or": ";"}
+
+
+class Item(NamedTuple):
+    """An operand or operator, with the text that it spans.
+
+    `word` is set for a bare atom, which may be an operator. `as_infix` is the other reading of
+    `-1` or `-(a)`, for when it follows an operand.
+    """
+
+    term: Term
+    start: int
+    end: int
+    word: str = ""
+    as_infix: tuple[str, Term] | None = None
+
+
+class Misplaced(Exception):
+    """An item that cannot stand where it does."""
+
+    def __init__(self, message: str, offset: int, previous: Item | None = None) -> None:
+        self.message, self.offset, self.previous = message, offset, previous
+
+
+class _Waiting(NamedTuple):
+    name: str
+    operator: Operator
+    left: tuple[Term, ...]
+    start: int
+
+
+def group(items: Sequence[Item]) -> Term:
+    if len(items) == 1 and items[0].word not in (",", "|"):
+        return items[0].term
+    waiting: list[_Waiting] = []
+    operand: Term | None = None
+    for position, item in enumerate(items):
+        if operand is None:
+            if item.word in PREFIX and _starts_operand(items[position + 1 : position + 3]):
+                waiting.append(_Waiting(item.word, PREFIX[item.word], (), item.start))
+            elif item.word in (",", "|"):
+                raise Misplaced(f"a term is missing before this '{item.word}'.", item.start)
+            else:
+                operand = item.term
+            continue
+        name, right = item.as_infix or (";" if item.word == "|" else item.word, None)
+        if name not in INFIX:
+            raise _no_operator(item, items[position - 1])
+        left = _reduce(waiting, operand, INFIX[name], item.start)
+        waiting.append(_Waiting(name, INFIX[name], (left,), item.start))
+        operand = right
+    if operand is None:
+        raise Misplaced(f"a term is missing after this '{items[-1].word}'.", items[-1].start)
+    return _reduce(waiting, operand, Operator(TERM_PRIORITY + 1, TERM_PRIORITY, 0), 0)
+
+
+def _starts_operand(following: Sequence[Item]) -> bool:
+    """Whether a prefix operator has an operand, or is itself an atom as in `- = x`."""
+    if not following or following[0].word in (",", "|"):
+        return False
+    return following[0].word not in INFIX or following[0].word in PREFIX or len(following) == 1
+
+
+def _reduce(waiting: list[_Waiting], operand: Term, arriving: Operator, offset: int) -> Term:
+    """Apply the waiting operators that bind tighter than the one arriving."""
+    while waiting and waiting[-1].operator.priority <= arriving.left:
+        name, _, left, _ = waiting.pop()
+        operand = struct(name, *left, operand)
+    if waiting and arriving.priority > waiting[-1].operator.right:
+        name = waiting[-1].name
+        advice = "Is a full stop missing before it?" if name == ":-" else "Add brackets."
+        raise Misplaced(f"this operator cannot follow '{name}'. {advice}", offset)
+    return operand
+
+
+def _no_operator(item: Item, previous: Item) -> Misplaced:
+    if item.word in _MISTAKEN:
+        advice = f" Did you mean '{_MISTAKEN[item.word]}'?"
+    elif item.word == ".":
+        advice = " Put a space or a new line after a full stop."
+    elif item.word and not item.word[0].isalpha():
+        advice = near_miss(item.word, INFIX) or " If it is part of a value, put that in quotes."
+    else:
+        message = "a comma or an operator is missing here. A value with spaces needs quotes."
+        return Misplaced(message, item.start, previous)
+    return Misplaced(f"'{item.word}' is not an operator.{advice}", item.start)
