@@ -1,0 +1,43 @@
+"""The `conceptlearn` command."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+
+import click
+
+from conceptlearn.cli.commands import conceptlearn
+from conceptlearn.errors import ConceptLearnError, Notice
+from conceptlearn.repl.session import complain
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    _prepare_streams()
+    try:
+        sys.exit(conceptlearn.main(prog_name="conceptlearn", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    except ConceptLearnError as error:
+        complain(error)
+        sys.exit(BAD_INPUT)
+    except MemoryError:
+        complain("there is not enough memory for this. Use fewer rows or columns.")
+        sys.exit(BAD_INPUT)
+
+
+def _prepare_streams() -> None:
+    if os.name == "posix":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # A closed pipe ends the program quietly.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    warnings.simplefilter("default", Notice)
+    warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"

@@ -1,0 +1,1 @@
+"""A loaded program, with its examples and its current model."""

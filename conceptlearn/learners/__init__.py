@@ -1,0 +1,1 @@
+"""The learners, each found through the registry."""

@@ -1,6 +1,7 @@
 """Running a term as a goal: conjunction, disjunction, cut, negation, catch and findall."""
 
 from collections.abc import Callable, Iterator
+from typing import cast
 
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.machine import FAIL, SOLVED, Frame, Machine, Program, Step, catch_point
@@ -79,17 +80,15 @@ def _conditional(
 
 
 def _cut(frame: Frame, machine: Machine) -> Frame:
-    rest: Frame
     _, height, rest = frame
     del machine.choices[height:]
-    return rest
+    return cast(Frame, rest)
 
 
 def _soft_cut(frame: Frame, machine: Machine) -> Frame:
-    rest: Frame
     _, height, rest = frame
     machine.choices[height] = (machine.choices[height][0], FAIL)
-    return rest
+    return cast(Frame, rest)
 
 
 def _negation(frame: Frame, machine: Machine) -> Frame:
@@ -111,14 +110,13 @@ def _catch(frame: Frame, machine: Machine) -> Frame:
 
 
 def _leave_catch(frame: Frame, machine: Machine) -> Frame:
-    rest: Frame
     _, exited, height, rest = frame
     if len(machine.choices) == height:
         machine.choices.pop()
     else:
         # Backtracking into the goal undoes this, and so the catch runs again.
         unify(exited, "true", machine.trail)
-    return rest
+    return cast(Frame, rest)
 
 
 def gather(

@@ -33,6 +33,8 @@ class Database:
         self.core = core
         self.libraries = libraries
         self.limits = Limits()
+        # What to do instead of changing a core predicate.
+        self.advice: dict[Indicator, str] = {}
         self.procedures: dict[Indicator, Procedure] = {}
         self.write: Callable[[str], object] = lambda text: sys.stdout.write(text)
 
@@ -53,15 +55,16 @@ class Database:
         """A procedure that the program may change."""
         if key in self.core or key in TRANSPARENT:
             formal = struct("permission_error", "modify", "static_procedure", struct("/", *key))
-            raise iso_error(formal, f"{describe(key)} is built in. Give yours another name.")
+            advice = self.advice.get(key, "Give yours another name.")
+            raise iso_error(formal, f"{describe(key)} is built in. {advice}")
         return self.procedure(key)
 
-    def add(self, clause: Term, first: bool = False) -> None:
-        """Store a clause whose variables nothing else will bind."""
+    def add(self, clause: Term, first: bool = False, origin: object = None) -> None:
+        """Store a clause whose variables nothing else will bind. `origin` is for the caller."""
         head, body = clause.args if is_struct(clause, ":-", 2) else (clause, "true")
         if body != "true":
             _check_body(body)
-        self.own(need_callable(head)).add(head, body, first)
+        self.own(need_callable(head)).add(head, body, first, origin)
 
     def find(self, key: Indicator) -> Step | None:
         """The step of a predicate, if it exists."""
@@ -85,6 +88,12 @@ class Database:
             raise self.unknown(key)
         self.procedures[key].step = step
         return step(frame, machine)
+
+    def forget_library_links(self) -> None:
+        """Look library predicates up again, because what the libraries offer has changed."""
+        for key, procedure in self.procedures.items():
+            if not procedure.defined and key not in self.core:
+                procedure.step = partial(self._autoload, key)
 
 
 def describe(key: Indicator) -> str:

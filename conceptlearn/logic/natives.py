@@ -1,6 +1,7 @@
 """Predicates written in Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
 from typing import Any, TypeAlias, TypeVar
 
 from conceptlearn.logic.machine import FAIL, Frame, Machine, Step
@@ -42,8 +43,6 @@ def native_step(function: Native, context: Any = None) -> Step:
 
 def each_row(rows: Rows, frame: Frame, machine: Machine) -> Frame:
     """Unify the last arguments of a call with each row in turn."""
-    if isinstance(rows, list) and len(rows) == 1:
-        return _accept(rows[0], frame, machine)
     return _next_row((_next_row, iter(rows), frame), machine)
 
 
@@ -52,11 +51,8 @@ def _next_row(choice: Frame, machine: Machine) -> Frame:
     _, rows, frame = choice
     if (row := next(rows, None)) is None:
         return FAIL
-    machine.offer(choice)
-    return _accept(row, frame, machine)
-
-
-def _accept(row: Sequence[Term], frame: Frame, machine: Machine) -> Frame:
+    if length_hint(rows, 1):
+        machine.offer(choice)
     for position, value in enumerate(row, len(frame) - 1 - len(row)):
         if not unify(frame[position], value, machine.trail):
             return FAIL

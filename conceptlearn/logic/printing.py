@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, islice
@@ -65,16 +65,18 @@ def show(
     return "".join(printed)
 
 
-def name_variables(term: Term, given: Mapping[Var, str] | None = None) -> dict[Var, str]:
+def name_variables(
+    term: Term, given: Mapping[Var, str] | None = None, taken: Iterable[str] = ()
+) -> dict[Var, str]:
     """Name each variable: `_` if it occurs once, else its given name or a free letter."""
     given = given or {}
     parts = subterms(term)
     uses = Counter(part for part in islice(parts, MAX_PRINTED_PARTS) if type(part) is Var)
     if next(parts, None) is not None:
         raise ResourceError(f"a term of over {MAX_PRINTED_PARTS:,} parts is too large to print.")
-    taken = set(given.values())
+    used = {*taken, *given.values()}
     letters = (chr(ord("A") + n % 26) + str(n // 26 or "") for n in count())
-    free = (letter for letter in letters if letter not in taken)
+    free = (letter for letter in letters if letter not in used)
     return {v: "_" if times == 1 else given.get(v) or next(free) for v, times in uses.items()}
 
 

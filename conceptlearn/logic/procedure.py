@@ -17,10 +17,11 @@ FEW_CLAUSES = 4
 class Clause:
     """A stored clause. `erased` is the generation of its procedure at which it was retracted."""
 
-    __slots__ = ("body", "enter", "erased", "head", "procedure")
+    __slots__ = ("body", "enter", "erased", "head", "origin", "procedure")
 
-    def __init__(self, head: Term, body: Term, procedure: Procedure) -> None:
+    def __init__(self, head: Term, body: Term, procedure: Procedure, origin: object) -> None:
         self.head, self.body, self.procedure = head, body, procedure
+        self.origin = origin
         self.erased = math.inf
         is_data = body == "true" and type(head) is Struct and head.ground
         self.enter: Callable[[Frame, Machine, int], Frame]
@@ -75,7 +76,7 @@ class Procedure:
     def __init__(self, key: Indicator, link: Callable[[Indicator], Procedure], step: Step) -> None:
         self.key, self.link, self.step = key, link, step
         self.defined = False
-        self.generation = 0
+        self.additions = self.generation = 0
         self._clauses: list[Clause] = []
         self._indexes: list[_Index | None] = [None] * key[1]
         self._waste = 0
@@ -85,10 +86,11 @@ class Procedure:
         self.defined = True
         self.step = step or self.resolve
 
-    def add(self, head: Term, body: Term, first: bool = False) -> None:
+    def add(self, head: Term, body: Term, first: bool = False, origin: object = None) -> None:
         if not self.defined:
             self.define()
-        clause = Clause(head, body, self)
+        clause = Clause(head, body, self, origin)
+        self.additions += 1
         self._clauses = _extended(self._clauses, clause, first)
         for index in filter(None, self._indexes):
             index.add(clause, first)
@@ -115,7 +117,8 @@ class Procedure:
         return self._retry((None, clauses, 0, len(clauses), self.generation, frame), machine)
 
     def _retry(self, choice: Frame, machine: Machine) -> Frame:
-        clause: Clause
+        clauses: list[Clause]
+        position: int
         _, clauses, position, end, generation, frame = choice
         while position < end:
             clause = clauses[position]
@@ -134,7 +137,9 @@ class Procedure:
             if type(value := deref(value)) is Var:
                 continue
             index = self._indexes[position] or self._build_index(position)
-            bucket = index.buckets.get(value.name if type(value) is Struct else value, index.unkeyed)
+            bucket = index.buckets.get(
+                value.name if type(value) is Struct else value, index.unkeyed
+            )
             if len(bucket) < len(best):
                 best = bucket
                 if len(best) <= FEW_CLAUSES:

@@ -1,0 +1,1 @@
+"""What learners give back: decision lists, trees and concepts."""

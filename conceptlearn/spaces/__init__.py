@@ -1,0 +1,1 @@
+"""Hypothesis spaces, and the version spaces in them."""

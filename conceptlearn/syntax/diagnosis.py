@@ -15,7 +15,7 @@ class NoFullStop(IncompleteInput):
 
 
 def bad_character(source: Source, error: UnexpectedCharacters) -> ParseError:
-    offset = error.pos_in_stream
+    offset = error.pos_in_stream or 0
     char, where = source.text[offset], source.locate(offset)
     if source.text.startswith("/*", offset):
         return IncompleteInput("this comment is never closed. End it with */.", where)

@@ -1,0 +1,1 @@
+"""Models, traces and answers for people to read."""

@@ -1,0 +1,1 @@
+"""One grower for every kind of tree."""

@@ -44,7 +44,8 @@ def named_procedures(machine: Machine, specification: Term) -> Iterator[Procedur
         name, arity = need_atom(item.args[0]), need_integer(item.args[1])
         if not 0 <= arity <= 100_000:
             raise domain_error("an arity", arity)
-        yield database_of(machine).own((name, arity))
+        if (name, arity) not in database_of(machine).advice:
+            yield database_of(machine).own((name, arity))
 
 
 @core("dynamic")

@@ -1,0 +1,55 @@
+"""Timing, memory, and the lines that report them."""
+
+import shutil
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+COMMAND = str(Path(sys.executable).with_name("conceptlearn"))
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+def seconds(job: Callable[[], object], runs: int = 3) -> float:
+    """The best of some runs. With several, the first also warms caches and compiled code."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def output(*command: object) -> str:
+    return subprocess.run(
+        list(map(str, command)), check=True, capture_output=True, text=True
+    ).stdout
+
+
+def peak_bytes(job: Callable[[], object]) -> int:
+    """The most that Python and NumPy held at once, beyond what they held before."""
+    tracemalloc.start()
+    try:
+        job()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def has(program: str) -> bool:
+    if not (found := shutil.which(program)):
+        print(f"  {program} is not installed, so it is left out")
+    return bool(found)
+
+
+def speedup(job: str, ours: float, peer: str, theirs: float, goal: float | None = None) -> None:
+    ratio = theirs / ours
+    aim = f"  (goal {goal:.3g}x: {'met' if ratio >= goal else 'MISSED'})" if goal else ""
+    print(f"  {job}: {ours:.3f} s; {peer}: {theirs:.3f} s; {ratio:.3g}x its speed{aim}", flush=True)
+
+
+def within(what: str, value: float, unit: str, most: float | None = None) -> None:
+    aim = f"  (goal at most {most:g}: {'met' if value <= most else 'MISSED'})" if most else ""
+    print(f"  {what}: {value:.3g} {unit}{aim}", flush=True)

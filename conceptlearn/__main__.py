@@ -1,0 +1,3 @@
+from conceptlearn.cli import main
+
+main()

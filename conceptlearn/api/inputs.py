@@ -1,0 +1,49 @@
+"""The forms in which Python callers give tables and instances."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.nominal import cell_term
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.schema import Schema
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.terms import Struct, Term, struct
+from conceptlearn.syntax import read_term
+
+PROGRAM_SUFFIXES = (".cl", ".pl")
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def is_program(source: Any) -> bool:
+    return is_path(source) and Path(source).suffix.lower() in PROGRAM_SUFFIXES
+
+
+def sheet_of(source: Any, options: TableOptions) -> Sheet:
+    if isinstance(source, Sheet):
+        return source
+    return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
+
+
+def instance_term(instance: object, schema: Schema | None) -> Term:
+    """An instance from a term or its text, from its values in order, or from them by name."""
+    if isinstance(instance, str | Struct):
+        return read_term(instance) if isinstance(instance, str) else instance
+    if isinstance(instance, Mapping) or hasattr(instance, "to_dict"):
+        if schema is None:
+            raise ConceptLearnError("no attributes are known yet. Give the values in order.")
+        named: Any = instance
+        for name in dict(named).keys() - {schema.target.name}:
+            schema.position(name)
+        instance = [named.get(attribute.name) for attribute in schema.attributes[: schema.arity]]
+    if not isinstance(instance, Sequence) and not hasattr(instance, "tolist"):
+        raise ConceptLearnError("give an instance as text, as a sequence of values, or as a dict.")
+    values: Any = instance
+    return struct(schema.name if schema else "row", *map(cell_term, values))

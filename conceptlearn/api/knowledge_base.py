@@ -1,0 +1,110 @@
+"""Loading programs and tables, and asking them things."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from conceptlearn.api.inputs import is_program, sheet_of
+from conceptlearn.api.model import Model
+from conceptlearn.api.version_space import add_example, remove_example, wrap
+from conceptlearn.data.options import TableOptions
+from conceptlearn.errors import ConceptLearnError, Location, plural
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.loading import load_program, new_knowledge, run_directive, table_source
+from conceptlearn.knowledge.querying import ask
+from conceptlearn.knowledge.values import to_python
+from conceptlearn.learners.registry import default_learner
+from conceptlearn.logic.terms import is_struct
+from conceptlearn.syntax import Source, read_goal
+
+
+class KnowledgeBase:
+    """Clauses, examples and the current model. Knowledge bases share no state."""
+
+    def __init__(self, knowledge: Knowledge | None = None) -> None:
+        self.knowledge = knowledge or new_knowledge()
+
+    def learn(self, learner: str | None = None, /, **options: object) -> Any:
+        """Learn a model, and make it the current one. `conceptlearn learners` lists the options."""
+        name = learner or default_learner(self.knowledge.state.problem)
+        return wrap(self.knowledge.learn(name, options))
+
+    @property
+    def model(self) -> Model:
+        return wrap(self.knowledge.learned)
+
+    def query(self, goal: str) -> Iterator[dict[str, Any]]:
+        """One dict for each answer, found as it is asked for."""
+        answers = ask(self.knowledge, read_goal(goal))
+        return ({name: to_python(term) for name, term in a.bindings.items()} for a in answers)
+
+    def add_example(self, instance: object, label: object) -> None:
+        add_example(self.knowledge, instance, label)
+
+    def retract_example(self, instance: object) -> None:
+        remove_example(self.knowledge, instance)
+
+    def __repr__(self) -> str:
+        if not (state := self.knowledge.state).has_schema:
+            return "<knowledge base with no examples>"
+        examples = plural(len(state.examples), "example")
+        attributes = plural(len(state.schema.attributes), "attribute")
+        return f"<knowledge base with {examples} of {attributes}>"
+
+
+def load(source: Any, **options: Any) -> KnowledgeBase:
+    """Load a `.cl` file, a table file, or a frame.
+
+    For a table, `target` names the column to predict, and `positive` the class that a version space
+    is about. `ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
+    """
+    knowledge = new_knowledge()
+    load_into(knowledge, source, TableOptions.of(**options))
+    return KnowledgeBase(run_directives(knowledge))
+
+
+def loads(text: str) -> KnowledgeBase:
+    """Load a program from its text."""
+    knowledge = new_knowledge()
+    load_program(knowledge, Source(text, "<text>"))
+    return KnowledgeBase(run_directives(knowledge))
+
+
+def load_model(path: str | os.PathLike[str]) -> Any:
+    """Open a model that was saved, or written by hand."""
+    knowledge = new_knowledge()
+    load_program(knowledge, Source.from_file(Path(path)))
+    if run_directives(knowledge).current is None:
+        message = "this file holds no model. Save one with: conceptlearn learn FILE -o MODEL.cl"
+        raise ConceptLearnError(message, Location(str(path)))
+    return wrap(knowledge.learned)
+
+
+def load_into(knowledge: Knowledge, source: Any, options: TableOptions) -> None:
+    if is_program(source):
+        load_program(knowledge, Source.from_file(Path(source)))
+        _apply_to_program(knowledge, options, Location(str(source)))
+    else:
+        knowledge.supply([table_source(lambda: sheet_of(source, options), options)], [])
+    _ = knowledge.state
+
+
+def _apply_to_program(knowledge: Knowledge, options: TableOptions, location: Location) -> None:
+    if options != TableOptions(positive=options.positive):
+        raise ConceptLearnError(
+            "these options are for tables. In a program, give them to data/2.", location
+        )
+    if options.positive is not None:
+        knowledge.choose_positive(options.positive)
+
+
+def run_directives(knowledge: Knowledge) -> Knowledge:
+    """Run the directives on the agenda. Its queries are only for `conceptlearn run`."""
+    agenda, knowledge.agenda = knowledge.agenda, []
+    for sentence in agenda:
+        if is_struct(sentence.term, ":-", 1):
+            run_directive(knowledge, sentence)
+    return knowledge

@@ -1,0 +1,135 @@
+"""A learned model, for Python callers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conceptlearn.api.inputs import instance_term, sheet_of
+from conceptlearn.data.coding import conform_sheet
+from conceptlearn.data.instances import code_values
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.schema import Attribute
+from conceptlearn.data.table import Array, Table
+from conceptlearn.export import export
+from conceptlearn.export.model_file import model_text
+from conceptlearn.export.plain import python_value
+from conceptlearn.files import write_text
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.models import rules
+from conceptlearn.models.clauses import rule_clause
+from conceptlearn.models.listing import clause_text
+from conceptlearn.views.conditions import condition_text
+from conceptlearn.views.text import model_lines, trace_lines
+
+RULES_IN_A_REPR = 30
+
+
+@dataclass(frozen=True, repr=False)
+class Rule:
+    """One clause of a model. `support` counts the examples for which it is the first to hold."""
+
+    _model: rules.DecisionList
+    _rule: rules.Rule
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(condition_text(self._model.schema, c) for c in self._rule.conditions)
+
+    @property
+    def label(self) -> Any:
+        return labels(self._model.outcomes, np.array([self._rule.outcome])).tolist()[0]
+
+    @property
+    def support(self) -> float:
+        return self._rule.support
+
+    @property
+    def confidence(self) -> float | None:
+        """The share of those examples that have its class, or None if there are none."""
+        return self._rule.correct / self.support if self.support else None
+
+    @property
+    def is_fallback(self) -> bool:
+        return self._rule.fallback
+
+    def __repr__(self) -> str:
+        return clause_text(*rule_clause(self._model.schema, self._rule))
+
+
+class Model:
+    def __init__(self, learned: Learned) -> None:
+        self.learned = learned
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels, in the order of the columns of `probabilities`."""
+        outcomes = self.learned.model.outcomes
+        return list(labels(outcomes, np.arange(1, len(outcomes.values) + 1)).tolist())
+
+    @property
+    def rules(self) -> list[Rule]:
+        model = self.learned.model.decision_list()
+        return [Rule(model, rule) for rule in model.rules]
+
+    def predict(self, table: Any, **options: Any) -> Array:
+        """A label for each row of a frame or a table file. The options are those of `load`."""
+        model = self.learned.model
+        return labels(model.outcomes, model.predict(self.code(table, **options)))
+
+    def probabilities(self, table: Any, **options: Any) -> Array:
+        return self.learned.model.probabilities(self.code(table, **options))
+
+    def classify(self, instance: object) -> Any:
+        """The label of one instance: a term's text, its values in order, or a dict."""
+        model = self.learned.model
+        return labels(model.outcomes, model.predict(self.code_one(instance))).tolist()[0]
+
+    def trace(self) -> Iterator[str]:
+        """The lines that tell how the model came about."""
+        return trace_lines(self.learned.trace())
+
+    def export(self, language: str) -> str:
+        return export(self.learned, language)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_text(Path(path), model_text(self.learned))
+
+    def code(self, source: Any, **options: Any) -> Table:
+        """A frame or a table file, typed as the model's examples were."""
+        model, given = self.learned.model, TableOptions.of(**options)
+        schema = model.schema
+        derived = [position for position in model.reads if position >= schema.arity]
+        needed = range(schema.arity) if derived else model.reads
+        table = conform_sheet(sheet_of(source, given), schema, set(needed), given)
+        attributes, columns = list(table.schema.attributes), list(table.columns)
+        for n in derived:
+            derive = self.learned.knowledge.derive
+            values = [derive(attributes[n], table.instance(row)) for row in range(len(table))]
+            attributes[n], columns[n] = code_values(attributes[n], values, strict=False)
+        return Table(replace(schema, attributes=tuple(attributes)), tuple(columns), table.labels)
+
+    def code_one(self, instance: object) -> Table:
+        return self.learned.code([instance_term(instance, self.learned.model.schema)])
+
+    def __str__(self) -> str:
+        return "\n".join(model_lines(self.learned))
+
+    def __repr__(self) -> str:
+        return "\n".join(model_lines(self.learned, RULES_IN_A_REPR))
+
+
+def labels(target: Attribute, outcomes: Array) -> Array:
+    """Outcomes as the values that the target column had."""
+    if not target.is_coded:
+        return outcomes
+    values = list(target.originals or map(python_value, target.values))
+    uniform = len({type(value) for value in values}) == 1 and isinstance(values[0], int | float)
+    return np.array([values[0], *values], None if uniform else object).take(
+        outcomes.astype(np.intp)
+    )

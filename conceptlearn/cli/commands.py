@@ -1,0 +1,150 @@
+"""The commands. Each is thin over the Python API."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conceptlearn import api
+from conceptlearn.api.inputs import is_program, sheet_of
+from conceptlearn.api.knowledge_base import load_into, run_directives
+from conceptlearn.cli.options import (
+    file_argument,
+    learner_options,
+    model_argument,
+    reading_options,
+    set_option,
+    table_options,
+)
+from conceptlearn.data.options import TableOptions
+from conceptlearn.errors import ConceptLearnError, Location, notify
+from conceptlearn.export import LANGUAGES
+from conceptlearn.knowledge.querying import ask
+from conceptlearn.repl import start
+from conceptlearn.repl.session import Session, say
+from conceptlearn.syntax import read_goal
+from conceptlearn.views.answers import answer_json
+from conceptlearn.views.learners import learner_lines
+from conceptlearn.views.text import model_lines
+
+NO_ANSWERS = 1
+ANSWERS_IN_A_RUN = 100
+RULES_AT_THE_PROMPT = 40
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="conceptlearn")
+@click.pass_context
+def conceptlearn(context: click.Context) -> None:
+    """Learn concepts as logic clauses. With no command, start the prompt."""
+    if context.invoked_subcommand is None:
+        context.invoke(repl)
+
+
+@conceptlearn.command()
+@file_argument
+@click.option("--trace", is_flag=True, help="Show every step of each learner.")
+def run(file: str, trace: bool) -> None:
+    """Run the queries in a .cl file, and show their answers."""
+    session = Session(trace)
+    load_into(session.knowledge, file, TableOptions())
+    if not is_program(file):
+        raise ConceptLearnError("a table has no queries. Use: conceptlearn learn", Location(file))
+    if not session.knowledge.agenda:
+        notify(f"{file} has no queries. Add one, such as: ?- learn(candidate_elimination).")
+
+    def wants_more(count: int) -> bool:
+        if count == ANSWERS_IN_A_RUN:
+            print("... (conceptlearn query shows all the answers)")
+        return count < ANSWERS_IN_A_RUN
+
+    session.run_agenda(wants_more)
+
+
+@conceptlearn.command()
+@click.argument("files", nargs=-1, type=click.Path())
+@table_options
+def repl(files: tuple[str, ...], **options: Any) -> None:
+    """Load files, and answer queries at a prompt."""
+    session = Session(most_rules=RULES_AT_THE_PROMPT)
+    for file in files:
+        load_into(session.knowledge, file, TableOptions.of(**options))
+    run_directives(session.knowledge)
+    start(session)
+
+
+@conceptlearn.command()
+@file_argument
+@click.argument("goal")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a list with an object for each answer."
+)
+@table_options
+def query(file: str, goal: str, as_json: bool, **options: Any) -> int:
+    """Show every answer to a goal."""
+    session, question = Session(), read_goal(goal)
+    if as_json:
+        session.knowledge.database.write = lambda text: click.echo(text, nl=False, err=True)
+    load_into(session.knowledge, file, TableOptions.of(**options))
+    run_directives(session.knowledge)
+    if not as_json:
+        return 0 if session.answer(question, lambda _: True) else NO_ANSWERS
+    answers = [answer_json(answer.bindings) for answer in ask(session.knowledge, question)]
+    print(json.dumps(answers, ensure_ascii=False))
+    return 0 if answers else NO_ANSWERS
+
+
+@conceptlearn.command()
+@file_argument
+@click.option("--learner", metavar="NAME", help="One of those that `conceptlearn learners` lists.")
+@set_option
+@click.option("--trace", is_flag=True, help="Show every step.")
+@click.option("-o", "--output", type=click.Path(), metavar="MODEL.cl", help="Save the model.")
+@table_options
+def learn(
+    file: str,
+    learner: str | None,
+    settings: tuple[str, ...],
+    trace: bool,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Learn a model from a table or a .cl file, and show it."""
+    check_output(output, file)
+    model = api.load(file, **options).learn(learner, **learner_options(settings))
+    if output:
+        model.save(output)
+    say(model.trace() if trace else ())
+    say(model_lines(model.learned))
+
+
+@conceptlearn.command()
+@model_argument
+@click.argument("table", type=click.Path())
+@reading_options
+def predict(model: str, table: str, **options: Any) -> None:
+    """Print a table as CSV, with a column `prediction`."""
+    from conceptlearn.cli.spreadsheet import write_csv
+
+    opened, sheet = api.load_model(model), sheet_of(table, TableOptions.of(**options))
+    write_csv(sheet, {"prediction": opened.predict(sheet, **options)})
+
+
+@conceptlearn.command()
+@model_argument
+@click.option("--to", "language", required=True, type=click.Choice(list(LANGUAGES)))
+def export(model: str, language: str) -> None:
+    """Print a saved model in another language."""
+    print(api.load_model(model).export(language), end="")
+
+
+@conceptlearn.command()
+def learners() -> None:
+    """List the learners and their options."""
+    say(learner_lines())
+
+
+def check_output(output: str | None, source: str) -> None:
+    if output and Path(output).resolve() == Path(source).resolve():
+        raise ConceptLearnError("this is the input file. Choose another name.", Location(output))

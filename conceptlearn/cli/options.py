@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.values import option_value
+from conceptlearn.logic.terms import variables
+from conceptlearn.syntax import ParseError, read_term
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
+    def decorate(command: _F) -> _F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+reading_options = _together(
+    click.option("--missing", multiple=True, metavar="WORD", help="A word that means missing."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first."),
+)
+table_options = _together(
+    click.option("--target", metavar="COLUMN", help="The column to predict. Default: the last."),
+    click.option("--positive", metavar="VALUE", help="The class that a version space is about."),
+    click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out."),
+    click.option("--nominal", multiple=True, metavar="COLUMN", help="Read a column as names."),
+    click.option("--numeric", multiple=True, metavar="COLUMN", help="Read a column as numbers."),
+    reading_options,
+)
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="An option of the learner."
+)
+file_argument = click.argument("file", type=click.Path())
+model_argument = click.argument("model", type=click.Path())
+
+
+def learner_options(settings: Iterable[str]) -> dict[str, object]:
+    options = {}
+    for setting in settings:
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise ConceptLearnError(f"write --set {setting}=VALUE.")
+        options[name.strip().replace("-", "_")] = _value(text)
+    return options
+
+
+def _value(text: str) -> object:
+    try:
+        term = read_term(text.lower() if text in ("True", "False", "None") else text)
+    except ParseError:
+        return text
+    return text if variables(term) else option_value(term)

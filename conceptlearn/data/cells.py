@@ -1,0 +1,99 @@
+"""Columns as a source gave them, before they have a type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from conceptlearn.data.table import Array
+from conceptlearn.errors import Location
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SAMPLE_ROWS = 1_000
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """Each different value once. Code 0 is an empty cell, and values are numbered from 1."""
+
+    values: Sequence[object]
+    codes: Array
+    # Set where the source itself says that these are categories, or that they have an order.
+    categorical: bool = False
+    ordered: bool = False
+
+    def distinct(self) -> Distinct:
+        return self
+
+    def sample(self) -> Sequence[object]:
+        return self.values[:SAMPLE_ROWS]
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Numbers, with NaN for an empty cell. Dates are seconds since 1970."""
+
+    numbers: Array
+    dates: bool = False
+
+    def distinct(self) -> Distinct:
+        values, first, codes = np.unique(self.numbers, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return Distinct(values[order].tolist(), np.argsort(order)[codes] + 1)
+
+    def sample(self) -> Sequence[object]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Text:
+    """One string for each row."""
+
+    series: pl.Series
+
+    def distinct(self) -> Distinct:
+        import polars as pl
+
+        # The values of the first rows are usually all there are, which saves a pass.
+        values = self.series.head(SAMPLE_ROWS).drop_nulls().unique(maintain_order=True)
+        coded = self.series.cast(pl.Enum(values), strict=False)
+        if coded.null_count() > self.series.null_count():
+            values = self.series.drop_nulls().unique(maintain_order=True)
+            coded = self.series.cast(pl.Enum(values))
+        return Distinct(values.to_list(), enum_codes(coded, len(values)))
+
+    def sample(self) -> Sequence[object]:
+        spread = self.series.gather_every(len(self.series) // SAMPLE_ROWS + 1).drop_nulls()
+        rows = spread if len(spread) else self.series.drop_nulls().head(SAMPLE_ROWS)
+        return list(dict.fromkeys(rows.to_list()))
+
+
+Cells: TypeAlias = Distinct | Numbers | Text
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Named columns. Each is converted only when it is asked for."""
+
+    name: str
+    columns: dict[str, Callable[[], Cells]]
+    rows: int
+    # The line of the file on which a row stands. Frames have no lines.
+    line_of: Callable[[int], int] | None = None
+    separator: str = ","
+
+    def locate(self, row: int) -> Location:
+        if self.line_of is None:
+            return Location(f"{self.name}, row {row + 1}")
+        return Location(self.name, self.line_of(row))
+
+
+def enum_codes(series: pl.Series, size: int) -> Array:
+    codes: Array = series.to_physical().fill_null(0).to_numpy().astype(np.min_scalar_type(size + 1))
+    codes += series.is_not_null().to_numpy() if series.has_nulls() else 1
+    return codes

@@ -1,0 +1,201 @@
+"""Giving one column of a sheet its type, or the type that a model has for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from conceptlearn.data.cells import Distinct, Numbers, Sheet, Text
+from conceptlearn.data.dates import looks_like_date, read_dates
+from conceptlearn.data.instances import admits, foreign_value
+from conceptlearn.data.nominal import cell_term, nominal_column, recoded
+from conceptlearn.data.numbers import (
+    CODE_PATTERN,
+    NOT_A_NUMBER,
+    Reading,
+    marks_for,
+    read_numbers,
+    settled_mark,
+)
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.schema import MISSING, Attribute, Kind, date_text, tidy_number
+from conceptlearn.data.table import Array
+from conceptlearn.errors import ConceptLearnError, notify
+from conceptlearn.logic.printing import plain_text
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Words among this many different numbers are mistakes. Among fewer, all are nominal values.
+MANY_NUMBERS = 6
+MANY_NUMBERS_AROUND_A_COMMON_WORD = 20
+
+
+class Column:
+    def __init__(self, sheet: Sheet, name: str, options: TableOptions) -> None:
+        self.sheet, self.name, self.options = sheet, name, options
+        self.cells = sheet.columns[name]()
+
+    def inferred(self) -> tuple[Attribute, Array]:
+        if self.name in self.options.nominal:
+            return self.nominal()
+        if (kind := self._likely_kind()) is Kind.NOMINAL:
+            return self.nominal()
+        attribute = Attribute(self.name, kind)
+        reading = self._read(attribute)
+        if reading.strays.any():
+            if self.name not in self.options.numeric and not self._are_mistakes(reading):
+                return self.nominal()
+            raise self._stray_error(attribute, reading)
+        return attribute, reading.numbers
+
+    def nominal(self) -> tuple[Attribute, Array]:
+        from_file = self.sheet.line_of is not None
+        return nominal_column(self.name, self._distinct, self.options.missing, from_file)
+
+    def conformed(self, attribute: Attribute, strict: bool) -> tuple[Attribute, Array]:
+        """Code the column as the attribute says. With `strict`, it must stay in the domain."""
+        grown = attribute
+        if attribute.is_coded:
+            terms = [cell_term(cell, self.options.missing) for cell in self._distinct.values]
+            other = attribute.other_code
+            grown = attribute.extended(t for t in terms if attribute.code_of_cell(t) == other)
+            column = recoded(grown, list(map(grown.code_of_cell, terms)), self._distinct.codes)
+        elif (reading := self._read(attribute)).strays.any():
+            raise self._stray_error(attribute, reading)
+        else:
+            column = reading.numbers
+        if strict and (grown is not attribute or attribute.kind is Kind.INTEGER):
+            for cell in np.unique(column).tolist():
+                if not admits(attribute, cell):
+                    row = int(np.argmax(column == cell))
+                    raise self._error(foreign_value(attribute, self._text_at(row)), row)
+        return grown, column
+
+    @cached_property
+    def _distinct(self) -> Distinct:
+        distinct = self.cells.distinct()
+        if isinstance(self.cells, Numbers) and self.cells.dates:
+            seconds = np.array(distinct.values).tolist()
+            return Distinct([date_text(s) if s == s else None for s in seconds], distinct.codes)
+        return distinct
+
+    @cached_property
+    def _texts(self) -> pl.Series:
+        """The text of each row, or of each distinct value after one for the empty cell."""
+        import polars as pl
+
+        if isinstance(self.cells, Text):
+            return self.cells.series
+        return pl.Series(
+            [None, *(plain_text(cell_term(v)) for v in self._distinct.values)], dtype=pl.String
+        )
+
+    def _likely_kind(self) -> Kind:
+        if isinstance(self.cells, Numbers):
+            return Kind.DATE if self.cells.dates else Kind.NUMERIC
+        if self.name in self.options.numeric:
+            return Kind.NUMERIC
+        if isinstance(self.cells, Distinct) and self.cells.categorical:
+            return Kind.NOMINAL
+        texts = (plain_text(cell_term(cell, self.options.missing)) for cell in self.cells.sample())
+        sample = [text for text in texts if text != MISSING and text.lower() not in NOT_A_NUMBER]
+
+        def mostly(test: Callable[[str], object]) -> bool:
+            return 2 * sum(1 for text in sample[:50] if test(text)) > len(sample[:50])
+
+        if mostly(marks_for):
+            return Kind.NOMINAL if self._texts.str.contains(CODE_PATTERN).any() else Kind.NUMERIC
+        return Kind.DATE if mostly(looks_like_date) else Kind.NOMINAL
+
+    def _read(self, attribute: Attribute) -> Reading:
+        if isinstance(self.cells, Numbers):
+            numbers = self.cells.numbers.astype(float, copy=False)
+            if marked := [
+                float(word)
+                for word in self.options.missing
+                if "." in marks_for(word) and "," not in word
+            ]:
+                numbers = np.where(np.isin(numbers, marked), np.nan, numbers)
+            if self.cells.dates != (attribute.kind is Kind.DATE):
+                return Reading(numbers, ~np.isnan(numbers))
+            return Reading(numbers, np.isinf(numbers))
+        if attribute.kind is Kind.DATE:
+            reading = read_dates(self._texts, self.options.missing, self._date_order)
+        else:
+            reading = read_numbers(self._texts, self.options.missing, self._decimal_mark)
+        if isinstance(self.cells, Text):
+            return reading
+        return Reading(*(part[self._distinct.codes] for part in reading))
+
+    def _are_mistakes(self, reading: Reading) -> bool:
+        numbers = len(np.unique(reading.numbers[~np.isnan(reading.numbers)]))
+        words = len(np.unique(self._distinct.codes[reading.strays]))
+        common = reading.strays.sum() > 2
+        return numbers >= max(
+            4 * words, MANY_NUMBERS_AROUND_A_COMMON_WORD if common else MANY_NUMBERS
+        )
+
+    def _decimal_mark(self, texts: pl.Series) -> str:
+        if self.options.decimal:
+            return self.options.decimal
+        if mark := settled_mark(texts.head(20).drop_nulls()):
+            return mark
+        marked = texts.filter(texts.str.contains_any([".", ","]))
+        unclear = marked.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$")
+        mark = settled_mark(marked.filter(~unclear).head(1000))
+        return mark or (self._table_mark(marked.filter(unclear)[0]) if unclear.any() else ".")
+
+    def _table_mark(self, example: str) -> str:
+        """Settle a column of numbers like 1,234 by the other columns, or by the separator."""
+        samples = (cells().sample() for cells in self.sheet.columns.values())
+        if mark := settled_mark(v for sample in samples for v in sample if isinstance(v, str)):
+            return mark
+        if "." in example and self.sheet.separator != ";":
+            return "."
+        if self.sheet.separator == "," and self.sheet.line_of:
+            notify(f"in column '{self.name}', {example} is read as {example.replace(',', '')}.")
+            return "."
+        raise self._error(
+            f"in column '{self.name}', {example} may have decimals or thousands."
+            " Say which is the decimal mark, with --decimal '.' or --decimal ','.",
+            self._row_with(example),
+        )
+
+    def _date_order(self, position: int) -> str:
+        if self.options.dates:
+            return self.options.dates
+        example = self._texts[position]
+        raise self._error(
+            f"in column '{self.name}', {example} may have the day or the month first."
+            " Say which, with --dates dmy or --dates mdy.",
+            self._row_with(example),
+        )
+
+    def _row_with(self, text: str) -> int:
+        position = (self._texts.str.strip_chars() == text).arg_max() or 0
+        return (
+            position
+            if isinstance(self.cells, Text)
+            else int(np.argmax(self._distinct.codes == position))
+        )
+
+    def _text_at(self, row: int) -> str:
+        if isinstance(self.cells, Numbers) and not self.cells.dates:
+            return str(tidy_number(self.cells.numbers[row]))
+        return plain_text(cell_term(self._distinct.values[self._distinct.codes[row] - 1]))
+
+    def _stray_error(self, attribute: Attribute, reading: Reading) -> ConceptLearnError:
+        row = int(np.argmax(reading.strays))
+        noun = "date" if attribute.kind is Kind.DATE else "number"
+        return self._error(
+            f"'{self._text_at(row)}' is not a {noun}, but column '{self.name}' holds {noun}s."
+            " Correct it, name it with --missing, or learn with the column --nominal.",
+            row,
+        )
+
+    def _error(self, message: str, row: int) -> ConceptLearnError:
+        return ConceptLearnError(message, self.sheet.locate(row))

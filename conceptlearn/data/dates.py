@@ -1,0 +1,68 @@
+"""Dates as people spell them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from conceptlearn.data.numbers import NOT_A_NUMBER, Reading
+from conceptlearn.data.schema import MISSING
+from conceptlearn.data.table import Array
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+looks_like_date = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
+    rf"|\d\d?[a-z.]*[- /]{_MONTH}[-, /.]+\d{{2,4}}|{_MONTH}[- .]+\d\d?[a-z]*,?[- ]\d{{2,4}})"
+    r"(?:[T ,]+\d\d?:\d\d.{0,20})?",
+    re.IGNORECASE,
+).fullmatch
+
+# Formats apply after every separator has become a space. `%y` comes first, as `%Y` takes 24 too.
+_NAMED = ["%d %B %y", "%d %B %Y", "%B %d %y", "%B %d %Y"]
+_NUMBERED = {"dmy": ["%d %m %y", "%d %m %Y"], "mdy": ["%m %d %y", "%m %d %Y"]}
+_TIMES = [" %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z"]
+_PARTS = r"^(?P<day>[^:]+?)(?:[T ,]+(?P<time>\d\d?:.*))?$"
+
+
+def read_dates(
+    texts: pl.Series, missing: Collection[str], choose_order: Callable[[int], str]
+) -> Reading:
+    """`choose_order` is given a row that reads both ways, and answers `dmy` or `mdy`."""
+    texts = texts.str.strip_chars().fill_null("")
+    absent = texts.is_in(["", MISSING, *missing]) | texts.str.to_lowercase().is_in(NOT_A_NUMBER)
+    day, time = texts.str.extract_groups(_PARTS).struct.unnest().get_columns()
+    day = day.str.replace(r"(\d)(?:st|nd|rd|th)", "$1").str.replace_all(r"[-/., ]+", " ")
+    times = ([""] if time.has_nulls() else []) + (_TIMES if time.count() else [])
+    spaced = day + (" " + time).fill_null("")
+
+    def seconds(days: list[str]) -> Array:
+        return _first_that_parses(spaced, [d + t for d in days for t in times])
+
+    year_first = day.str.contains(r"^\d{4}").fill_null(False).to_numpy()
+    known = np.where(year_first, seconds(["%Y %m %d"]), seconds(_NAMED))
+    readings = {
+        o: np.where(np.isnan(known) & ~year_first, seconds(f), known) for o, f in _NUMBERED.items()
+    }
+    unread = {order: int(np.isnan(reading).sum()) for order, reading in readings.items()}
+    order = min(unread, key=unread.__getitem__)
+    differing = np.flatnonzero(np.abs(readings["dmy"] - readings["mdy"]) > 0)
+    if unread["dmy"] == unread["mdy"] and len(differing):
+        # Nobody who writes dates with points puts the month first.
+        order = "dmy" if "." in texts[int(differing[0])][:3] else choose_order(int(differing[0]))
+    numbers = np.where(absent.to_numpy(), np.nan, readings[order])
+    return Reading(numbers, np.isnan(numbers) & ~absent.to_numpy())
+
+
+def _first_that_parses(texts: pl.Series, formats: list[str]) -> Array:
+    import polars as pl
+
+    column = pl.first().str
+    attempts = (column.to_datetime(f, time_unit="ms", strict=False).dt.epoch("ms") for f in formats)
+    seconds: Array = texts.to_frame().select(pl.coalesce(attempts)).to_series().to_numpy() / 1000
+    return seconds

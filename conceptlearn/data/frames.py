@@ -1,0 +1,126 @@
+"""pandas, polars and NumPy data as sheets. Neither library is imported to find out which."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from conceptlearn.data.cells import Cells, Distinct, Numbers, Sheet, Text, enum_codes
+from conceptlearn.data.schema import MAX_EXACT
+from conceptlearn.data.table import Array
+from conceptlearn.errors import ConceptLearnError, Location
+
+
+def frame_sheet(frame: Any, name: str = "the table") -> Sheet:
+    columns = _named_columns(frame)
+    if not columns:
+        raise ConceptLearnError("it has no columns.", Location(name))
+    check_names([title for title, _ in columns], Location(name))
+    if len(lengths := {len(column) for _, column in columns}) > 1:
+        raise ConceptLearnError("its columns differ in length.", Location(name))
+    return Sheet(name, {title: partial(cells_of, c) for title, c in columns}, lengths.pop())
+
+
+def check_names(names: Sequence[str], location: Location) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise ConceptLearnError(f"two columns are called '{name}'. Rename one.", location)
+
+
+def numbered(position: int) -> str:
+    return f"a{position + 1}"
+
+
+def _library(value: object) -> str:
+    roots = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    return next((root for root in roots if root in ("pandas", "polars")), "")
+
+
+def _named_columns(frame: Any) -> list[tuple[str, Any]]:
+    if _library(frame) == "pandas" and frame.ndim == 2:
+        return [(str(name), column) for name, column in frame.items()]
+    if _library(frame) == "polars" and hasattr(frame, "lazy"):
+        return [(column.name, column) for column in frame.lazy().collect()]
+    if _library(frame) == "pandas":
+        frame = frame.to_dict()
+    if isinstance(frame, Mapping):
+        return [(str(name), v if np.ndim(v) else [v]) for name, v in frame.items()]
+    if isinstance(frame, Sequence) and frame and all(isinstance(row, Mapping) for row in frame):
+        names = dict.fromkeys(name for row in frame for name in row)
+        return [(str(name), [row.get(name) for row in frame]) for name in names]
+    rows = frame if isinstance(frame, np.ndarray) else np.array(frame, dtype=object)
+    if rows.ndim != 2:
+        raise ConceptLearnError(
+            f"cannot read a table from this {type(frame).__name__}. Give a path, a pandas or polars"
+            " frame, a two-dimensional array, a dict of columns or a list of dicts."
+        )
+    return [(numbered(n), column) for n, column in enumerate(rows.T)]
+
+
+def cells_of(column: Any) -> Cells:
+    if _library(column) == "pandas":
+        return _pandas_cells(column)
+    if _library(column) == "polars":
+        return _polars_cells(column)
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iufM":
+        return _array_cells(column)
+    return object_cells(column.tolist() if isinstance(column, np.ndarray) else column)
+
+
+def object_cells(values: Sequence[object]) -> Distinct:
+    codes: dict[object, int] = {None: 0}
+    try:
+        coded = np.fromiter((codes.setdefault(v, len(codes)) for v in values), int, len(values))
+    except TypeError:
+        raise ConceptLearnError("a cell holds several values. Give each its own column.") from None
+    return Distinct(list(codes)[1:], coded)
+
+
+def _array_cells(array: Array) -> Cells:
+    if array.dtype.kind == "M":
+        return Numbers((array - np.datetime64(0, "s")) / np.timedelta64(1, "s"), dates=True)
+    if (
+        array.dtype.kind in "iu"
+        and len(array)
+        and max(int(array.max()), -int(array.min())) > MAX_EXACT
+    ):
+        return object_cells(array.tolist())
+    return Numbers(array)
+
+
+def _pandas_cells(series: Any) -> Cells:
+    if series.dtype.name == "category":
+        values = series.cat.categories.tolist()
+        codes = series.array.codes.astype(np.min_scalar_type(len(values) + 1))
+        codes += 1  # The -1 of an empty cell wraps round to 0.
+        return Distinct(values, codes, categorical=True, ordered=series.cat.ordered)
+    if series.dtype.kind == "M":
+        return _array_cells(series.dt.tz_localize(None).to_numpy())
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
+        return _array_cells(series.to_numpy())
+    try:
+        codes, values = series.factorize()
+    except (TypeError, NotImplementedError):
+        return object_cells(series.tolist())
+    return Distinct(values.tolist(), codes.astype(np.min_scalar_type(len(values) + 1)) + 1)
+
+
+def _polars_cells(series: Any) -> Cells:
+    import polars as pl
+
+    kind = series.dtype
+    if kind == pl.Enum:
+        values = kind.categories.to_list()
+        return Distinct(values, enum_codes(series, len(values)), categorical=True)
+    if kind == pl.Categorical:
+        coded = Text(series.cast(pl.String)).distinct()
+        return Distinct(coded.values, coded.codes, categorical=True)
+    if kind == pl.String:
+        return Text(series)
+    if kind in (pl.Date, pl.Datetime):
+        return _array_cells(series.cast(pl.Datetime).dt.replace_time_zone(None).to_numpy())
+    if kind.is_float() or (kind.is_integer() and not series.has_nulls()):
+        return _array_cells(series.to_numpy())
+    return object_cells(series.to_list())

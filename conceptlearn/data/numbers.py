@@ -1,0 +1,73 @@
+"""Numbers as people spell them: with a decimal point or comma, and with thousands apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.schema import MISSING
+from conceptlearn.data.table import Array, Mask
+
+if TYPE_CHECKING:
+    import polars as pl
+
+NOT_A_NUMBER = ("na", "n/a", "#n/a", "nan", "null")
+_GAPS = " \u00a0\u202f'\u2019"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_GAPS}][0-9]{{3}})+)"
+    return f"[-+\u2212]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_MATCHERS = {mark: re.compile(pattern).fullmatch for mark, pattern in _PATTERNS.items()}
+# `007` is a code, and so is an integer too long for a float to keep.
+CODE_PATTERN = r"^\s*(?:0[0-9]+|[0-9]{17,})\s*$"
+
+
+class Reading(NamedTuple):
+    """A float for each cell, and the cells that are neither read nor missing."""
+
+    numbers: Array
+    strays: Mask
+
+
+def marks_for(text: str) -> list[str]:
+    """The decimal marks under which this text is a number."""
+    return [mark for mark, matches in _MATCHERS.items() if matches(text)]
+
+
+def settled_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that most of the unambiguous numbers have."""
+    votes = [marks[0] for text in texts if len(marks := marks_for(text.strip())) == 1]
+    return max(_PATTERNS, key=votes.count) if votes else None
+
+
+def read_numbers(
+    texts: pl.Series, missing: Collection[str], choose_mark: Callable[[pl.Series], str]
+) -> Reading:
+    """`choose_mark` is given the cells with a point or a comma, and says which is decimal."""
+    import polars as pl
+
+    plain = texts.cast(pl.Float64, strict=False)
+    if not missing and plain.null_count() == texts.null_count():
+        numbers = plain.to_numpy()
+        if not np.isinf(numbers).any() and choose_mark(texts) == ".":
+            return Reading(numbers, np.zeros(len(texts), bool))
+    texts = texts.str.strip_chars().fill_null("")
+    absent = texts.is_in(["", MISSING, *missing]) | texts.str.to_lowercase().is_in(NOT_A_NUMBER)
+    mark = choose_mark(texts)
+    thousands = dict.fromkeys(_GAPS + ("," if mark == "." else "."), "")
+    plain = texts.str.replace_many(thousands | {mark: ".", "\u2212": "-"}).cast(
+        pl.Float64, strict=False
+    )
+    valid = (
+        texts.str.contains(f"^(?:{_PATTERNS[mark]})$") & ~absent & plain.is_finite()
+    ).fill_null(False)
+    return Reading(
+        np.where(valid.to_numpy(), plain.to_numpy(), np.nan), (~valid & ~absent).to_numpy()
+    )

@@ -1,0 +1,47 @@
+"""What a user can say about a table."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from conceptlearn.errors import ConceptLearnError, suggestion
+
+_CHOICES: dict[str, list[object]] = {
+    "decimal": [".", ","],
+    "dates": ["dmy", "mdy"],
+    "header": [True, False],
+}
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """`ignore`, `nominal` and `numeric` name columns, and `missing` lists words."""
+
+    target: str | None = None
+    positive: object = None
+    ignore: tuple[str, ...] = ()
+    nominal: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    decimal: str | None = None
+    dates: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+
+    @classmethod
+    def of(cls, **given: Any) -> "TableOptions":
+        """Check the options, and take one name where a list of them is expected."""
+        defaults = {field.name: field.default for field in fields(cls)}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        for name, value in chosen.items():
+            if name not in defaults:
+                advice = suggestion(name, defaults)
+                raise ConceptLearnError(f"'{name}' is not an option for a table.{advice}")
+            if value not in _CHOICES.get(name, [value]):
+                allowed = " or ".join(map(repr, _CHOICES[name]))
+                raise ConceptLearnError(f"the option {name} is {allowed}, not {value!r}.")
+            if defaults[name] == ():
+                single = isinstance(value, str | int | float)
+                chosen[name] = tuple(map(str, [value] if single else value))
+            elif name in ("target", "sheet"):
+                chosen[name] = str(value)
+        return cls(**chosen)

@@ -1,0 +1,142 @@
+"""What instances look like: attributes and their domains."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import Enum
+from functools import cached_property
+
+from conceptlearn.data.words import spelling_key
+from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import Term, is_number
+
+MISSING = "?"
+MISSING_CODE = 0
+MAX_ATTRIBUTES = 50_000
+# Floats hold every integer up to this size.
+MAX_EXACT = 2**53
+EPOCH = datetime(1970, 1, 1)
+
+
+class Kind(Enum):
+    NOMINAL = "nominal"
+    ORDERED = "ordered"
+    INTEGER = "integer"
+    NUMERIC = "numeric"
+    DATE = "date"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. Nominal and ordered values are stored as codes, and the others as floats.
+
+    Code 0 is a missing value, `values` are numbered from 1, and higher codes are other values.
+    Among floats NaN is missing, and a date is its seconds since 1970.
+    """
+
+    name: str
+    kind: Kind = Kind.NOMINAL
+    values: tuple[Term, ...] = ()
+    open: bool = False
+    low: float = -math.inf
+    high: float = math.inf
+    derived: bool = False
+    # The values as a frame had them, where they were not terms, such as True and False.
+    originals: tuple[object, ...] = field(default=(), compare=False)
+
+    @property
+    def is_coded(self) -> bool:
+        return self.kind in (Kind.NOMINAL, Kind.ORDERED)
+
+    @property
+    def other_code(self) -> int:
+        return len(self.values) + 1
+
+    @cached_property
+    def _codes(self) -> dict[Term, int]:
+        return {MISSING: MISSING_CODE} | {value: n for n, value in enumerate(self.values, 1)}
+
+    @cached_property
+    def _codes_by_spelling(self) -> dict[object, int]:
+        codes: dict[object, int] = {}
+        for code, value in enumerate(self.values, 1):
+            key = spelling_key(plain_text(value))
+            codes[key] = self.other_code if key in codes else code
+        return codes
+
+    def code_of(self, value: Term) -> int:
+        return self._codes.get(value, self.other_code)
+
+    def code_of_cell(self, value: Term) -> int:
+        """Like `code_of`, but `Yes` finds `yes`, and 2 finds '2'."""
+        if (code := self.code_of(value)) != self.other_code:
+            return code
+        return self._codes_by_spelling.get(spelling_key(plain_text(value)), code)
+
+    def number_of(self, value: Term) -> float | None:
+        """The float that stores a value, or None if the value is of another type."""
+        if value == MISSING:
+            return math.nan
+        if self.kind is not Kind.DATE:
+            return float(value) if is_number(value) and abs(value) < 1e308 else None
+        try:
+            return (datetime.fromisoformat(plain_text(value)) - EPOCH).total_seconds()
+        except (ValueError, TypeError):
+            return None
+
+    def term_of(self, stored: float) -> Term:
+        if self.is_coded:
+            return self.values[int(stored) - 1] if stored else MISSING
+        if math.isnan(stored):
+            return MISSING
+        return date_text(stored) if self.kind is Kind.DATE else tidy_number(stored)
+
+    def extended(self, values: Iterable[Term]) -> Attribute:
+        """The attribute with codes for these values too."""
+        new = self.is_coded and dict.fromkeys(v for v in values if v not in self._codes)
+        if not new:
+            return self
+        originals = (*self.originals, *new) if self.originals else ()
+        return replace(self, values=(*self.values, *new), originals=originals)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The attributes, with the derived ones last, and the class."""
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    target: Attribute
+    positive: Term | None = None
+    # Attributes whose names belong to other predicates, and so are read through `value/3`.
+    taken: frozenset[str] = field(default=frozenset(), compare=False)
+
+    @cached_property
+    def arity(self) -> int:
+        return sum(not attribute.derived for attribute in self.attributes)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {attribute.name: n for n, attribute in enumerate(self.attributes)}
+
+    def position(self, name: Term) -> int:
+        text = plain_text(name)
+        if text not in self.positions:
+            advice = suggestion(text, self.positions)
+            raise ConceptLearnError(f"'{text}' is not an attribute.{advice}")
+        return self.positions[text]
+
+
+def tidy_number(number: float) -> int | float:
+    """A whole float as an integer."""
+    number = float(number)
+    return int(number) if number.is_integer() and abs(number) <= MAX_EXACT else number
+
+
+def date_text(seconds: float) -> str:
+    """ISO's spelling, in which dates sort as text."""
+    return (EPOCH + timedelta(seconds=float(seconds))).isoformat(" ").removesuffix(" 00:00:00")

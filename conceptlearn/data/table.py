@@ -1,0 +1,99 @@
+"""Examples as coded columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema
+from conceptlearn.errors import ConceptLearnError, listing
+from conceptlearn.logic.printing import plain_text, show
+from conceptlearn.logic.terms import Term, struct
+
+Array: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[np.bool_]
+
+_NEGATIVE_OF = {
+    "positive": "negative",
+    "pos": "neg",
+    "yes": "no",
+    "y": "n",
+    "true": "false",
+    "t": "f",
+    "1": "0",
+    "+": "-",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One column for each attribute, and the labels. Instances to classify have no labels."""
+
+    schema: Schema
+    columns: tuple[Array, ...]
+    labels: Array
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @classmethod
+    def unlabelled(cls, schema: Schema, columns: Sequence[Array], rows: int) -> Table:
+        return cls(schema, tuple(columns), blank_column(schema.target, rows))
+
+    def take(self, rows: Array | slice | list[int]) -> Table:
+        return Table(self.schema, tuple(column[rows] for column in self.columns), self.labels[rows])
+
+    def followed_by(self, other: Table) -> Table:
+        """Both tables, under the schema of the second, which may have added values."""
+        columns = tuple(map(np.concatenate, zip(self.columns, other.columns, strict=True)))
+        return Table(other.schema, columns, np.concatenate([self.labels, other.labels]))
+
+    def with_schema(self, **changes: Any) -> Table:
+        return replace(self, schema=replace(self.schema, **changes))
+
+    def row(self, row: int) -> tuple[float, ...]:
+        return tuple(column.item(row) for column in self.columns)
+
+    def instance(self, row: int) -> Term:
+        pairs = zip(self.schema.attributes, self.row(row), strict=True)
+        return struct(self.schema.name, *(a.term_of(cell) for a, cell in pairs if not a.derived))
+
+    def label(self, row: int) -> Term:
+        return self.schema.target.term_of(self.labels[row])
+
+    def positives(self) -> Mask:
+        positives: Mask = self.labels == self.schema.target.code_of(positive_class(self.schema))
+        return positives
+
+
+def code_type(attribute: Attribute) -> np.dtype[Any]:
+    return np.min_scalar_type(attribute.other_code) if attribute.is_coded else np.dtype(float)
+
+
+def blank_column(attribute: Attribute, rows: int) -> Array:
+    missing = MISSING_CODE if attribute.is_coded else np.nan
+    return np.broadcast_to(np.array(missing, code_type(attribute)), rows)
+
+
+def is_missing(column: Array) -> Mask:
+    missing: Mask = np.isnan(column) if column.dtype.kind == "f" else column == MISSING_CODE
+    return missing
+
+
+def positive_class(schema: Schema) -> Term:
+    """The class that is the concept. Labels such as yes and no say which by themselves."""
+    if schema.positive is not None:
+        return schema.positive
+    target = schema.target
+    found = {plain_text(value).casefold(): value for value in target.values}
+    for positive, negative in [*_NEGATIVE_OF.items(), ("1", "-1")]:
+        if target.is_coded and found.keys() <= {positive, negative}:
+            return found.get(positive, 1 if positive == "1" else positive)
+    raise ConceptLearnError(
+        f"say which value of {show(target.name)} is the positive one, with --positive, positive="
+        f" or a fact positive(Value). Its values are: {listing(map(show, target.values))}."
+    )

@@ -1,0 +1,90 @@
+"""A model as SymPy formulas.
+
+A nominal value is a Boolean symbol such as `sky=sunny`, and `sky=?` says that it is missing. A
+number is a real symbol.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import sympy
+from sympy.printing.str import StrPrinter
+
+from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
+from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema, tidy_number
+from conceptlearn.export.plain import only_tests, python_value
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.logic.printing import show
+
+_RELATIONS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
+_MODULE = '''"""The model as SymPy formulas. The first rule whose condition holds decides.
+
+A Boolean symbol such as `sky=sunny` says that an attribute has a value, and `sky=?` that its value
+is missing. A date is its seconds since 1970.
+"""
+
+from sympy import And, Eq, Ne, Not, Or, Symbol, false, true
+
+RULES = [
+{rules}
+]
+
+
+def formula(label):
+    """The condition under which the model gives this class."""
+    result = false
+    for outcome, condition in reversed(RULES):
+        result = Or(condition, result) if outcome == label else And(Not(condition), result)
+    return result'''
+
+
+def lines(learned: Learned) -> Iterator[str]:
+    model, printer = learned.model.decision_list(), _Printer()
+    rules = []
+    for rule, tests in only_tests(model, "SymPy"):
+        label = python_value(model.outcomes.term_of(rule.outcome))
+        rules.append(f"    ({label!r}, {printer.doprint(conjunction(model.schema, tests))}),")
+    yield _MODULE.replace("{rules}", "\n".join(rules))
+
+
+def has_value(attribute: Attribute, code: int) -> Any:
+    value = show(attribute.term_of(code)) if code else "?"
+    return sympy.Symbol(f"{show(attribute.name)}={value}")
+
+
+def number(attribute: Attribute) -> Any:
+    return sympy.Symbol(show(attribute.name), real=True)
+
+
+def conjunction(schema: Schema, tests: Iterable[Test]) -> Any:
+    return sympy.And(*(formula(schema.attributes[test.attribute], test) for test in tests))
+
+
+def formula(attribute: Attribute, test: Test) -> Any:
+    known = ~has_value(attribute, MISSING_CODE)
+    match test:
+        case OneOf(_, codes):
+            return sympy.Or(*(has_value(attribute, code) for code in codes))
+        case NoneOf(_, codes):
+            return sympy.And(known, *(~has_value(attribute, code) for code in codes))
+        case Compare(_, relation, bound):
+            return known & sympy.Rel(number(attribute), tidy_number(bound), _RELATIONS[relation])
+        case Not(inner):
+            return ~formula(attribute, inner)
+    return ~known
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    """Python source in which every name is a string literal."""
+
+    def _print_Symbol(self, symbol: Any) -> str:
+        return f"Symbol({symbol.name!r}{', real=True' if symbol.is_real else ''})"
+
+    def _print_Float(self, value: Any) -> str:
+        return repr(float(value))
+
+    def _print_BooleanTrue(self, _: Any) -> str:
+        return "true"
+
+    def _print_BooleanFalse(self, _: Any) -> str:
+        return "false"

@@ -1,0 +1,99 @@
+"""A model as a `.cl` file that opens as the same model."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+
+from conceptlearn.data.instances import shape
+from conceptlearn.data.schema import Attribute, Kind, Schema
+from conceptlearn.data.table import Table, positive_class
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.restoring import MODEL_FORMAT
+from conceptlearn.logic.database import Database
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import Indicator, Term, make_list, split_clause, struct
+from conceptlearn.models.concepts import Concept
+from conceptlearn.models.listing import clause_text, decision_list_lines
+from conceptlearn.models.rules import Goal
+from conceptlearn.syntax import Sentence
+
+_REWRITTEN = {("concept", 1), ("attribute", 2), ("target", 1), ("positive", 1)}
+
+
+def model_text(learned: Learned) -> str:
+    return "".join(f"{line}\n" for line in _lines(learned))
+
+
+def _lines(learned: Learned) -> Iterator[str]:
+    model, database = learned.model, learned.knowledge.database
+    yield fact(struct("model_format", MODEL_FORMAT), ":- ")
+    if isinstance(model, Concept):
+        yield from declaration_lines(model.schema)
+        yield fact(struct("positive", positive_class(model.schema)))
+        yield from background_lines(database)
+        yield from _concept_lines(learned, model)
+        return
+    rules = model.decision_list()
+    yield from declaration_lines(rules.schema)
+    has_goals = any(isinstance(c, Goal) for rule in rules.rules for c in rule.conditions)
+    if has_goals or rules.schema.arity < len(rules.schema.attributes):
+        yield from background_lines(database)
+    yield ""
+    yield from decision_list_lines(rules)
+
+
+def fact(term: Term, prefix: str = "") -> str:
+    return f"{prefix}{show(term)}."
+
+
+def declaration_lines(schema: Schema) -> Iterator[str]:
+    yield fact(struct("concept", shape(schema)))
+    yield fact(struct("target", schema.target.name))
+    shares_a_name = schema.target.name in schema.positions
+    for attribute in schema.attributes if shares_a_name else (*schema.attributes, schema.target):
+        yield fact(struct("attribute", attribute.name, _domain(attribute)))
+
+
+def _domain(attribute: Attribute) -> Term:
+    if attribute.originals and all(type(value) is bool for value in attribute.originals):
+        return "boolean"
+    if attribute.kind is Kind.INTEGER:
+        return struct("integer", int(attribute.low), int(attribute.high))
+    if not attribute.is_coded:
+        return str(attribute.kind.value)
+    values = make_list(attribute.values)
+    if attribute.kind is Kind.ORDERED:
+        return struct("ordered", values)
+    return struct("open", values) if attribute.open else values
+
+
+def background_lines(database: Database) -> Iterator[str]:
+    """The program's own clauses, which hierarchies, operators and derived attributes need."""
+    for key in [
+        key for key in database.procedures if database.defines(key) and key not in _REWRITTEN
+    ]:
+        yield from procedure_lines(database, key)
+
+
+def procedure_lines(database: Database, key: Indicator) -> Iterator[str]:
+    clauses = list(database.procedure(key).clauses())
+    if not clauses:
+        yield fact(struct("dynamic", struct("/", *key)), ":- ")
+    for clause in clauses:
+        names = clause.origin.names if isinstance(clause.origin, Sentence) else {}
+        head, body = split_clause(struct(":-", clause.head, clause.body))
+        yield clause_text(head, body, {variable: name for name, variable in names.items()})
+
+
+def _concept_lines(learned: Learned, model: Concept) -> Iterator[str]:
+    yield ""
+    yield "% S is the least generalization of these positives. G follows from it and the negatives."
+    yield from example_lines(model.examples, model.deciding_rows())
+    chosen = (
+        (f.name, getattr(learned.options, f.name), f.default) for f in fields(learned.options)
+    )
+    options = make_list(struct(name, value) for name, value, default in chosen if value != default)
+    yield fact(struct("learn", learned.name or "", options), ":- ")
+
+
+def example_lines(table: Table, rows: Iterable[int]) -> Iterator[str]:
+    return (fact(struct("example", table.instance(row), table.label(row))) for row in rows)

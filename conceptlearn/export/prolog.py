@@ -1,0 +1,160 @@
+"""A model as a Prolog program that needs only ISO's built-ins."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from conceptlearn.data.instances import shape
+from conceptlearn.data.schema import MISSING, Schema
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.library import library_database
+from conceptlearn.logic.builtins import CORE
+from conceptlearn.logic.control import TRANSPARENT
+from conceptlearn.logic.database import Database, describe
+from conceptlearn.logic.printing import Style, show
+from conceptlearn.logic.terms import (
+    Indicator,
+    Struct,
+    Term,
+    Var,
+    arguments,
+    indicator,
+    split_clause,
+    struct,
+    subterms,
+)
+from conceptlearn.models.clauses import predicate_name, rule_clause
+from conceptlearn.models.listing import clause_text
+from conceptlearn.syntax import Sentence
+
+PORTABLE = Style(ascii=True)
+# The arguments that are goals, of the built-ins that take any.
+_GOAL_ARGUMENTS = {
+    **dict.fromkeys(TRANSPARENT, slice(None)),
+    ("\\+", 1): slice(None),
+    ("not", 1): slice(None),
+    ("once", 1): slice(None),
+    ("forall", 2): slice(None),
+    ("findall", 3): slice(1, 2),
+    ("catch", 3): slice(0, 3, 2),
+}
+_ACCESSORS = """
+value(X, Attribute, Wanted) :- cell(Attribute, X, Value), Value \\== (?), is_wanted(Wanted, Value).
+missing(X, Attribute) :- cell(Attribute, X, Value), Value == (?).
+
+is_wanted(Wanted, Value) :- nonvar(Wanted), Wanted = {Values}, !, is_among(Values, Value).
+is_wanted(Value, Value).
+is_among((First, Rest), Value) :- !, ( First == Value -> true ; is_among(Rest, Value) ).
+is_among(Value, Value).
+"""
+_OWN = {("value", 3), ("missing", 2), ("cell", 3), ("is_wanted", 2), ("is_among", 2)}
+
+
+def lines(learned: Learned) -> Iterator[str]:
+    model = learned.model.decision_list()
+    # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
+    schema = replace(model.schema, taken=frozenset(model.schema.positions))
+    name = predicate_name(schema)
+    yield f"% Ask {show(name, style=PORTABLE)}({show(shape(schema), style=PORTABLE)}, Class),"
+    yield "% with a value in place of each name, and ? for one that is missing."
+    yield ""
+    called: list[Term] = []
+    for rule in model.rules:
+        head, body, names = rule_clause(schema, rule)
+        instance, label = arguments(head)
+        names[answer := Var()] = "Class" if "Class" not in names.values() else "Class_"
+        called += body
+        yield clause_text(
+            struct(name, instance, answer),
+            [*body, "!", struct("=", answer, label)],
+            names,
+            PORTABLE,
+        )
+    yield _ACCESSORS
+    yield from _cell_lines(schema)
+    called += [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
+    yield from background_lines(learned.knowledge.database, schema, called)
+
+
+def _cell_lines(schema: Schema) -> Iterator[str]:
+    for position, attribute in enumerate(schema.attributes, 1):
+        instance, value, found = Var(), Var(), Var()
+        goal = struct("arg", position, instance, value)
+        if attribute.derived:
+            attempt = struct(
+                "catch",
+                struct(attribute.name, instance, found),
+                struct("error", Var(), Var()),
+                "fail",
+            )
+            goal = struct(
+                ";", struct("->", attempt, struct("=", value, found)), struct("=", value, MISSING)
+            )
+        names = {instance: "X", value: "Value", found: "Found"}
+        yield clause_text(struct("cell", attribute.name, instance, value), [goal], names, PORTABLE)
+
+
+def background_lines(
+    database: Database, schema: Schema | None, goals: Iterable[Term]
+) -> Iterator[str]:
+    """The clauses that the goals can reach, from the program and from the library."""
+    pending, written = list(goals)[::-1], set[Indicator]()
+    while pending:
+        key = indicator(goal := pending.pop())
+        pending += arguments(goal)[_GOAL_ARGUMENTS.get(key or ("", 0), slice(0))]
+        if key is None or key in written or key in CORE or key in TRANSPARENT:
+            continue
+        written.add(key)
+        if schema and key in _OWN:
+            if database.defines(key):
+                raise ConceptLearnError(f"the export needs the name {describe(key)}. Rename yours.")
+        elif schema and key[1] == 2 and key[0] in schema.positions and not database.defines(key):
+            instance, value = Var(), Var()
+            read = struct("value", instance, key[0], value)
+            yield clause_text(struct(key[0], instance, value), [read], None, PORTABLE)
+        else:
+            yield from _procedure_lines(database, key, pending)
+
+
+def _procedure_lines(database: Database, key: Indicator, pending: list[Term]) -> Iterator[str]:
+    owner = database if database.defines(key) else library_database()
+    if not owner.defines(key):
+        raise ConceptLearnError(f"cannot export a call of {describe(key)}: ISO Prolog lacks it.")
+    clauses = list(owner.procedure(key).clauses())
+    yield ""
+    if not clauses:
+        yield f":- dynamic({show(struct('/', *key), style=PORTABLE)})."
+    for clause in clauses:
+        head, body = split_clause(struct(":-", clause.head, clause.body))
+        pending += body + _closures(database, body)
+        names = clause.origin.names if isinstance(clause.origin, Sentence) else {}
+        yield clause_text(
+            head, body, {variable: name for name, variable in names.items()}, PORTABLE
+        )
+
+
+def _closures(database: Database, body: list[Term]) -> list[Term]:
+    """Goals for the predicates that a body may name, as `maplist(tall, Xs)` names `tall/1`."""
+    callers = ("call", "maplist", "foldl", "include", "exclude", "partition")
+    closures = (
+        indicator(g.args[0])
+        for goal in body
+        for g in subterms(goal)
+        if type(g) is Struct and g.name in callers
+    )
+    names = {closure[0] for closure in closures if closure}
+    keys = (
+        [
+            key
+            for owner in (database, library_database())
+            for key in owner.procedures
+            if owner.defines(key)
+        ]
+        if names
+        else []
+    )
+    return [
+        struct(name, *(Var() for _ in range(arity))) if arity else name
+        for name, arity in keys
+        if name in names
+    ]

@@ -1,0 +1,223 @@
+"""The examples: rows of tables, then those written as facts, coded under one schema."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from conceptlearn.data.coding import Loaded, named_class
+from conceptlearn.data.frames import numbered
+from conceptlearn.data.instances import (
+    BadInstance,
+    Derive,
+    check_shapes,
+    code_examples,
+    code_values,
+    infer_attribute,
+)
+from conceptlearn.data.schema import Attribute, Kind, Schema
+from conceptlearn.data.table import Table
+from conceptlearn.errors import ConceptLearnError, Location, suggestion
+from conceptlearn.knowledge.declarations import Declarations
+from conceptlearn.logic.exceptions import brief
+from conceptlearn.logic.terms import Struct, Term, Var, arguments, struct
+from conceptlearn.syntax import Sentence
+
+DEFAULT_TARGET = "class"
+
+# Reads a table, given the declared attributes and the name of the target.
+TableSource: TypeAlias = Callable[[Mapping[str, Attribute], str | None], Loaded]
+
+
+class Written(NamedTuple):
+    """An example that was given as a term."""
+
+    instance: Term
+    label: Term
+    sentence: Sentence | None = None
+
+
+class Examples:
+    """Immutable: adding or removing an example gives new Examples."""
+
+    def __init__(
+        self, table: Table, places: Callable[[int], Location], written: Sequence[Written]
+    ) -> None:
+        self.table = table
+        self.written = written
+        self._places = places
+        self.from_tables = len(table) - len(written)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def instance(self, row: int) -> Term:
+        written = row - self.from_tables
+        return self.written[written].instance if written >= 0 else self.table.instance(row)
+
+    def locate(self, row: int) -> Location | None:
+        if row < self.from_tables:
+            return self._places(row)
+        sentence = self.written[row - self.from_tables].sentence
+        return sentence and sentence.locate()
+
+    def extended(self, more: Sequence[Written], derive: Derive) -> "Examples":
+        if not more:
+            return self
+        with _located(more):
+            instances, labels, _ = zip(*more, strict=True)
+            added = code_examples(self.table.schema, instances, labels, derive)
+        return Examples(self.table.followed_by(added), self._places, [*self.written, *more])
+
+    def without(self, row: int) -> "Examples":
+        table = self.table.take(np.arange(len(self)) != row)
+        if row >= self.from_tables:
+            kept = [w for n, w in enumerate(self.written, self.from_tables) if n != row]
+            return Examples(table, self._places, kept)
+        return Examples(table, lambda n: self._places(n + (n >= row)), self.written)
+
+
+def assemble(
+    declarations: Declarations,
+    sources: Sequence[TableSource],
+    written: Sequence[Written],
+    derive: Derive,
+    announce: Callable[[Schema], None],
+) -> Examples | None:
+    """None if nothing says yet what an instance looks like.
+
+    `announce` is told the attributes before any is derived, since deriving may read them.
+    """
+    if sources:
+        table, places = _read_tables(declarations, sources)
+    elif declarations.concept or written:
+        table, places = _empty_table(declarations, written), lambda _: Location("")
+    else:
+        return None
+    derived = declarations.derived(table.schema.positions, table.schema.target.name)
+    announce(replace(table.schema, attributes=(*table.schema.attributes, *derived)))
+    table = _with_derived(table, derived, derive)
+    examples = Examples(table, places, []).extended(written, derive)
+    schema = _with_known_values(examples.table.schema, declarations)
+    if (
+        (fact := declarations.positive)
+        and schema.positive is None
+        and type(fact.args[0]) is not Var
+    ):
+        try:
+            schema = replace(schema, positive=named_class(schema.target, fact.args[0]))
+        except ConceptLearnError as error:
+            raise fact.error(error.message, fact.args[0]) from None
+    examples.table = replace(examples.table, schema=schema)
+    return examples
+
+
+def _read_tables(declarations: Declarations, sources: Sequence[TableSource]) -> Loaded:
+    table, places = _in_concept_order(
+        sources[0](declarations.attributes, declarations.target), declarations.concept
+    )
+    for source in sources[1:]:
+        schema = table.schema
+        known = {attribute.name: attribute for attribute in (*schema.attributes, schema.target)}
+        concept = struct(schema.name, *schema.positions)
+        more = _in_concept_order(source(known, schema.target.name), concept)
+        places = _chained(places, len(table), more.locate)
+        table = table.followed_by(more.table.with_schema(positive=schema.positive))
+    return Loaded(table, places)
+
+
+def _chained(
+    first: Callable[[int], Location], size: int, second: Callable[[int], Location]
+) -> Callable[[int], Location]:
+    return lambda row: first(row) if row < size else second(row - size)
+
+
+def _in_concept_order(loaded: Loaded, concept: Struct | None) -> Loaded:
+    if concept is None:
+        return loaded
+    table, positions = loaded.table, loaded.table.schema.positions
+    for name in map(str, concept.args):
+        if name not in positions:
+            message = f"the concept has '{name}', but no column does.{suggestion(name, positions)}"
+            raise ConceptLearnError(message, Location(loaded.locate(0).file))
+    chosen = [positions[str(name)] for name in concept.args]
+    attributes = tuple(table.schema.attributes[n] for n in chosen)
+    schema = replace(table.schema, name=concept.name, attributes=attributes)
+    return Loaded(
+        Table(schema, tuple(table.columns[n] for n in chosen), table.labels), loaded.locate
+    )
+
+
+def _empty_table(declarations: Declarations, written: Sequence[Written]) -> Table:
+    instances = [example.instance for example in written]
+    with _located(written):
+        concept = declarations.concept or _concept_like(instances[0])
+        check_shapes(concept, instances)
+    columns = (
+        zip(*map(arguments, instances), strict=True) if instances else [()] * len(concept.args)
+    )
+    attributes = tuple(
+        declarations.attributes.get(name) or infer_attribute(name, values)
+        for name, values in zip(map(str, concept.args), columns, strict=True)
+    )
+    name = declarations.target or DEFAULT_TARGET
+    declared = None if name in concept.args else declarations.attributes.get(name)
+    schema = Schema(concept.name, attributes, declared or Attribute(name, open=True))
+    return code_examples(schema, [], [], lambda *_: "")
+
+
+def _concept_like(instance: Term) -> Struct:
+    if type(instance) is not Struct:
+        message = f"{brief(instance)} is not an instance. Write its values as in obj(small, red)."
+        raise BadInstance(message, 0, instance)
+    return struct(instance.name, *map(numbered, range(len(instance.args))))
+
+
+def _with_derived(table: Table, derived: list[Attribute], derive: Derive) -> Table:
+    instances = [table.instance(row) for row in range(len(table) if derived else 0)]
+    coded = [code_values(a, [derive(a, instance) for instance in instances], True) for a in derived]
+    schema = replace(table.schema, attributes=(*table.schema.attributes, *(a for a, _ in coded)))
+    return Table(schema, (*table.columns, *(column for _, column in coded)), table.labels)
+
+
+def _with_known_values(schema: Schema, declarations: Declarations) -> Schema:
+    """Give each open domain the other leaves of its hierarchy, unless they are another's values."""
+    parents, children = defaultdict(list), defaultdict(list)
+    for (child, parent), _ in declarations.links:
+        parents[child].append(parent)
+        children[parent].append(child)
+    owned = {value for attribute in schema.attributes if parents for value in attribute.values}
+
+    def extended(attribute: Attribute) -> Attribute:
+        if not (parents and attribute.open and attribute.kind is Kind.NOMINAL):
+            return attribute
+        family = _reachable(_reachable(attribute.values, parents), children)
+        return attribute.extended(v for v in family if v not in children and v not in owned)
+
+    return replace(schema, attributes=tuple(map(extended, schema.attributes)))
+
+
+def _reachable(start: Sequence[Term], links: Mapping[Term, list[Term]]) -> list[Term]:
+    found, seen = list(start), set(start)
+    for term in found:
+        new = [other for other in links.get(term, ()) if other not in seen]
+        seen.update(new)
+        found += new
+    return found
+
+
+@contextmanager
+def _located(written: Sequence[Written]) -> Iterator[None]:
+    """Point a fault in an instance at the place where it is written."""
+    try:
+        yield
+    except BadInstance as error:
+        instance, label, sentence = written[error.row]
+        if sentence is None:
+            raise
+        parts = [*arguments(instance), label]
+        skip = parts[: error.position].count(error.part or "")
+        raise sentence.error(error.message, error.part, skip) from None

@@ -1,0 +1,176 @@
+"""Making a knowledge base, and loading programs and tables into it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.coding import Loaded, code_sheet
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.schema import Attribute
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge import accessors, example_predicates, model_predicates
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.examples import TableSource, Written
+from conceptlearn.knowledge.including import named_path, read_program
+from conceptlearn.knowledge.library import library_steps
+from conceptlearn.knowledge.restoring import check_format, load_decision_list
+from conceptlearn.knowledge.values import options_from
+from conceptlearn.logic.builtins import CORE, LIBRARY
+from conceptlearn.logic.control import answers, holds
+from conceptlearn.logic.database import Database
+from conceptlearn.logic.machine import Step
+from conceptlearn.logic.terms import (
+    NIL,
+    Indicator,
+    Struct,
+    Term,
+    arguments,
+    indicator,
+    is_struct,
+    split_clause,
+)
+from conceptlearn.syntax import Sentence, Source
+
+_PREDICATES = [accessors.natives, example_predicates.natives, model_predicates.natives]
+_FORMS = {"pos": "pos(Instance)", "neg": "neg(Instance)", "example": "example(Instance, Class)"}
+_LABELS = {"pos": "positive", "neg": "negative"}
+
+
+def new_knowledge() -> Knowledge:
+    return Knowledge(_new_database)
+
+
+def _new_database(knowledge: Knowledge) -> Database:
+    learning = LIBRARY | {k: s for table in _PREDICATES for k, s in table.steps(knowledge).items()}
+
+    def in_library(key: Indicator) -> Step | None:
+        return learning.get(key) or library_steps().get(key)
+
+    named = partial(accessors.named_steps, knowledge, in_library)
+    database = Database(
+        CORE | example_predicates.core.steps(knowledge), named, lambda: learning, library_steps
+    )
+    advice = "Change the examples with add_example/2 and retract_example/1."
+    database.advice = dict.fromkeys(example_predicates.core, advice)
+    return database
+
+
+def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
+    def source(declared: Mapping[str, Attribute], target: str | None) -> Loaded:
+        return code_sheet(read(), replace(options, target=options.target or target), declared)
+
+    return source
+
+
+def load_program(knowledge: Knowledge, source: Source) -> None:
+    """Load the clauses, and put the directives and queries on the agenda."""
+    _Loader(knowledge).load(read_program(source))
+
+
+def run_directive(knowledge: Knowledge, sentence: Sentence) -> None:
+    with located(sentence):
+        if not holds(knowledge.database, arguments(sentence.term)[0]):
+            raise ConceptLearnError("this directive failed.")
+
+
+@contextmanager
+def located(sentence: Sentence) -> Iterator[None]:
+    """Give an error that has no place yet the place of a sentence."""
+    try:
+        yield
+    except ConceptLearnError as error:
+        error.location = error.location or sentence.locate(getattr(error, "part", None))
+        raise
+
+
+class _Loader:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.sources: list[TableSource] = []
+        self.examples: list[Sentence] = []
+        self.model: Sentence | None = None
+        self.model_key: Indicator | None = None
+        self.model_clauses: list[Sentence] = []
+
+    def load(self, sentences: Sequence[Sentence]) -> None:
+        clauses: list[Sentence] = []
+        for sentence in sentences:
+            if is_struct(sentence.term, ":-", 1):
+                with located(sentence):
+                    self._directive(sentence, sentence.term.args[0])
+            else:
+                (self.knowledge.agenda if is_struct(sentence.term, "?-", 1) else clauses).append(
+                    sentence
+                )
+        for sentence in clauses:
+            self._clause(sentence)
+        if self.model and self.model_key and not self.knowledge.database.defines(("target", 1)):
+            self.knowledge.database.add(Struct("target", (self.model_key[0],), True))
+        self.knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
+        if self.model:
+            load_decision_list(self.knowledge, self.model, self.model_clauses)
+        self._check_arities(clauses)
+
+    def _check_arities(self, clauses: list[Sentence]) -> None:
+        """`pos(small, red)` beside real examples is a slip, and not background knowledge."""
+        state = self.knowledge.state
+        expects_examples = self.examples or (
+            state.has_schema and not self.sources and not self.model
+        )
+        for sentence in clauses if expects_examples else ():
+            name, arity = indicator(sentence.term) or ("", 0)
+            if name in _FORMS and (name, arity) not in example_predicates.core:
+                raise sentence.error(
+                    f"{name} has the wrong number of arguments. Write {_FORMS[name]}."
+                )
+
+    def _directive(self, sentence: Sentence, goal: Term) -> None:
+        match goal:
+            case Struct("data", (name, *rest)) if len(rest) < 2:
+                options = TableOptions.of(**_truths(options_from(rest[0] if rest else NIL)))
+                read = partial(read_sheet, named_path(sentence, name), options)
+                self.sources.append(table_source(read, options))
+            case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not self.model:
+                self.model, self.model_key = sentence, (name, 2)
+            case Struct("decision_list", _):
+                raise ConceptLearnError(
+                    "a file has one model, declared as in decision_list(risk/2)."
+                )
+            case Struct("model_format", (version,)):
+                check_format(version)
+            case Struct("use_module" | "style_check" | "module", _):
+                pass  # These mean something only to other Prologs.
+            case Struct("dynamic" | "discontiguous" | "table", _):
+                run_directive(self.knowledge, sentence)
+            case _:
+                self.knowledge.agenda.append(sentence)
+
+    def _clause(self, sentence: Sentence) -> None:
+        term = sentence.term
+        key = indicator(term.args[0] if is_struct(term, ":-", 2) else term)
+        if key in example_predicates.core:
+            self.examples.append(sentence)
+        elif key and key == self.model_key:
+            self.model_clauses.append(sentence)
+        else:
+            try:
+                self.knowledge.database.add(term, origin=sentence)
+            except ConceptLearnError as error:
+                raise sentence.error(error.message) from None
+
+    def _written(self, sentence: Sentence) -> Iterator[Written]:
+        head, body = split_clause(sentence.term)
+        heads = [head]
+        if body:
+            with located(sentence):
+                heads = list(answers(self.knowledge.database, head, arguments(sentence.term)[1]))
+        for fact in heads:
+            assert type(fact) is Struct
+            yield Written(fact.args[0], _LABELS.get(fact.name, fact.args[-1]), sentence)
+
+
+def _truths(options: dict[str, object]) -> dict[str, object]:
+    return options | ({"header": options["header"] == "true"} if "header" in options else {})

@@ -1,0 +1,175 @@
+"""Kernels that split nodes."""
+
+import numpy as np
+
+from conceptlearn.data.table import Array
+from conceptlearn.kernels import Kernel, helper
+from conceptlearn.learners.trees.layout import MISSING_RANK, ROW_BITS, ROW_MASK, Layout
+from conceptlearn.learners.trees.scoring import (
+    APART,
+    Settings,
+    Workspace,
+    add_row,
+    choose_attribute,
+    clear_tally,
+    sort_by,
+)
+from conceptlearn.models.tree import NONE
+
+# The `attribute` of a node that has yet to be looked at.
+PENDING = -2
+
+
+@Kernel
+def split_nodes(
+    data: Layout,
+    settings: Settings,
+    work: Workspace,
+    nodes: Array,
+    branches: Array,
+    totals: Array,
+    gaps: Array,
+    stack: Array,
+    count: int,
+    budget: int,
+) -> tuple[int, int]:
+    """Grow the first `count` nodes, depth first, until the budget of rows or the room runs out.
+
+    `gaps` gets the rows on either side of each threshold. Returns the nodes and branches in use.
+    """
+    listed, height, widest = 0, count, len(work.starts)
+    for n in range(count):
+        stack[n] = count - 1 - n
+    while height and budget > 0 and max(count, listed) + widest <= len(nodes):
+        height -= 1
+        at = stack[height]
+        node = nodes[at]
+        start, end = int(node["start"]), int(node["end"])
+        budget -= end - start
+        if len(data.targets) and is_constant(data, start, end):
+            node["attribute"] = NONE
+            continue
+        node["attribute"] = choose_attribute(data, settings, work, totals[at], start, end)
+        if node["attribute"] != NONE:
+            if data.slots[node["attribute"]] < 0:
+                branch_at_threshold(data, work, node, gaps[at])
+            else:
+                listed += branch_by_value(data, work, node, branches, listed)
+            node["first_child"] = count
+            count += node["children"]
+            before = height
+            height = make_children(data, settings, work, nodes, totals, at, stack, height)
+            reorder(data, work, nodes, at, height > before)
+        clear_tally(data, work)
+    return count, listed
+
+
+@helper
+def branch_at_threshold(data: Layout, work: Workspace, node: Array, gap: Array) -> None:
+    score = work.scores[node["attribute"]]
+    keys = data.keys[~data.slots[node["attribute"]], node["start"] : node["end"]]
+    cut, default = score["cut"], score["missing"]
+    gap[0], gap[1] = keys[cut - 1] & ROW_MASK, keys[cut] & ROW_MASK
+    if keys[cut] >> ROW_BITS == MISSING_RANK:
+        default = 1
+    node["children"], node["default"] = 3 if default == APART else 2, default
+    for place in range(len(keys)):
+        side = 0 if place < cut else 1
+        data.child_of[keys[place] & ROW_MASK] = (
+            default if keys[place] >> ROW_BITS == MISSING_RANK else side
+        )
+
+
+@helper
+def branch_by_value(data: Layout, work: Workspace, node: Array, branches: Array, first: int) -> int:
+    score, column = work.scores[node["attribute"]], data.slots[node["attribute"]]
+    offset, size, cut = data.offsets[column], score["values"], score["cut"]
+    cells = work.listed[offset : offset + size]
+    # The set with the lowest code comes first, but a missing value's branch comes last.
+    for n in range(size):
+        work.ranking[cells[n]] = cells[n]
+    sort_by(cells[:cut], work.ranking)
+    sort_by(cells[cut:], work.ranking)
+    lacking = min(cells[0], cells[cut]) == offset
+    flipped = (cells[cut] < cells[0]) != lacking
+    for n in range(size):
+        single = (n + size - 1) % size if lacking else n
+        work.starts[cells[n] - offset] = ((n >= cut) != flipped) if cut else single
+    sort_by(cells, work.ranking)
+    for n in range(size):
+        branches[first + n]["code"] = cells[n] - offset
+        branches[first + n]["child"] = work.starts[cells[n] - offset]
+    node["first_branch"], node["branches"], node["children"] = first, size, 2 if cut else size
+    node["default"] = 1 if cut and lacking and (cut if flipped else size - cut) > 1 else NONE
+    for place in range(node["start"], node["end"]):
+        row = np.uint32(data.rows[place])
+        data.child_of[row] = work.starts[data.codes[row, column]]
+    return int(size)
+
+
+@helper
+def make_children(
+    data: Layout,
+    settings: Settings,
+    work: Workspace,
+    nodes: Array,
+    totals: Array,
+    at: int,
+    stack: Array,
+    height: int,
+) -> int:
+    """Count each child's rows, and stack the children that are worth splitting."""
+    node, first = nodes[at], nodes[at]["first_child"]
+    work.starts[: node["children"]] = 0
+    for place in range(node["start"], node["end"]):
+        row = np.uint32(data.rows[place])
+        work.starts[data.child_of[row]] += 1
+        add_row(data, totals[first + data.child_of[row]], row)
+    end = node["end"]
+    for n in range(node["children"] - 1, -1, -1):
+        child = nodes[first + n]
+        child["parent"], child["depth"], child["attribute"] = at, node["depth"] + 1, NONE
+        child["start"], child["end"] = end - work.starts[n], end
+        end = child["start"]
+        if child["depth"] < settings.max_depth and is_mixed(data, totals[first + n], child):
+            child["attribute"], stack[height] = PENDING, first + n
+            height += 1
+    return height
+
+
+@helper
+def is_mixed(data: Layout, total: Array, node: Array) -> bool:
+    classes = 0
+    for label in range(data.width):
+        classes += 1 if total[label] > 0 else 0
+    return bool(node["end"] - node["start"] > 1) if len(data.targets) else classes > 1
+
+
+@helper
+def is_constant(data: Layout, start: int, end: int) -> bool:
+    place = start + 1
+    while place < end and data.targets[data.rows[place]] == data.targets[data.rows[start]]:
+        place += 1
+    return place == end
+
+
+@helper
+def reorder(data: Layout, work: Workspace, nodes: Array, at: int, keys_too: bool) -> None:
+    """Group a node's rows by child, keeping their order."""
+    group(data, work, nodes, at, data.rows)
+    for line in range(len(data.keys) if keys_too else 0):
+        group(data, work, nodes, at, data.keys[line])
+
+
+@helper
+def group(data: Layout, work: Workspace, nodes: Array, at: int, items: Array) -> None:
+    node = nodes[at]
+    start, end, spare = np.uint32(node["start"]), np.uint32(node["end"]), data.spare
+    for n in range(node["children"]):
+        work.starts[n] = nodes[node["first_child"] + n]["start"]
+    for place in range(start, end):
+        child = np.uint32(data.child_of[np.uint32(int(items[place]) & ROW_MASK)])
+        spare[np.uint32(work.starts[child])] = items[place]
+        work.starts[child] += 1
+    for place in range(start, end):
+        items[place] = spare[place]

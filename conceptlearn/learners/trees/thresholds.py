@@ -1,0 +1,45 @@
+"""Thresholds with as few digits as keep their meaning."""
+
+import numpy as np
+
+from conceptlearn.data.schema import Attribute, Kind
+from conceptlearn.data.table import Array
+
+_DATE_UNITS = (86_400, 3_600, 60, 1)
+
+
+def thresholds_between(attribute: Attribute, low: Array, high: Array) -> Array:
+    """For each pair, a round number from `low` up to, but not, `high`. Above NaN, infinity."""
+    if attribute.kind in (Kind.ORDERED, Kind.INTEGER):
+        chosen = np.floor(low / 2 + high / 2)
+    elif attribute.kind is Kind.DATE:
+        chosen = np.nextafter(_round_date(low, high), -np.inf)
+    else:
+        chosen = _round_number(low, high)
+    return np.where(np.isnan(high), np.inf, chosen)
+
+
+def _round_number(low: Array, high: Array) -> Array:
+    """The shortest decimal in the middle half of the gap, so that the margin stays fair."""
+    middle, margin = low / 2 + high / 2, high / 4 - low / 4
+    chosen = low.copy()
+    with np.errstate(all="ignore"):
+        finest = np.floor(np.log10(margin))
+        for exponent in (finest, finest + 1, finest + 2):
+            unit = 10.0 ** np.abs(exponent)
+            rounded = np.where(
+                exponent < 0, np.rint(middle * unit) / unit, np.rint(middle / unit) * unit
+            )
+            fits = (np.abs(rounded - middle) <= margin) & (low <= rounded) & (rounded < high)
+            chosen[fits] = rounded[fits]
+    return chosen + 0.0  # Adding 0 turns -0 into 0.
+
+
+def _round_date(low: Array, high: Array) -> Array:
+    """The first moment of the later side: at midnight if one lies between."""
+    chosen = high.copy()
+    for unit in reversed(_DATE_UNITS):
+        rounded = np.ceil((low / 2 + high / 2) / unit) * unit
+        rounded = np.where(rounded > high, rounded - unit, rounded)
+        chosen[rounded > low] = rounded[rounded > low]
+    return chosen

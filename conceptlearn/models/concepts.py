@@ -1,0 +1,215 @@
+"""Models that say whether an instance belongs to one concept."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+
+import numpy as np
+
+from conceptlearn.data.conditions import Compare, Not, OneOf, Test
+from conceptlearn.data.schema import Attribute
+from conceptlearn.data.table import Array, Table, positive_class
+from conceptlearn.errors import ResourceError
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import Term
+from conceptlearn.models.model import Model
+from conceptlearn.models.rules import DecisionList, Rule
+from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction, point_at
+from conceptlearn.spaces.order import ANY
+from conceptlearn.spaces.patterns import conjunction_tests, read_conjunction
+from conceptlearn.spaces.protocol import Collapsed
+from conceptlearn.spaces.value_sets import ValueSets
+from conceptlearn.spaces.version_space import VersionSpace
+
+POSITIVE, NEGATIVE, UNKNOWN = 1, 2, 3
+VERDICTS = ("positive", "negative", "unknown")
+MAX_EXPORTED_MEMBERS = 10_000
+
+
+class Concept(Model):
+    """`predict` answers with the codes POSITIVE, NEGATIVE and UNKNOWN."""
+
+    def __init__(self, examples: Table, space: AttributeSpace) -> None:
+        self.examples, self.space, self.schema = examples, space, examples.schema
+
+    @cached_property
+    def outcomes(self) -> Attribute:
+        """The examples' own labels, where they have one for the verdict."""
+        target, positive = self.schema.target, positive_class(self.schema)
+        others = [value for value in target.values if value != positive]
+        negative = others[0] if len(others) == 1 else _unlike("negative", [positive])
+        values = (positive, negative, _unlike("unknown", [positive, negative]))
+        originals = dict(zip(target.values, target.originals, strict=False))
+        return Attribute(
+            target.name, values=values, originals=tuple(originals.get(v, v) for v in values)
+        )
+
+    def predict(self, table: Table) -> Array:
+        model = self.widened(table)
+        return model.verdicts(model.space.coordinates(table))
+
+    def widened(self, table: Table) -> Concept:
+        """A hierarchy or an operator may have a place for values that no example had."""
+        if not self.space.bias.steps or not any(_has_news(o, table) for o in self.space.orders):
+            return self
+        examples = self.examples.with_schema(attributes=table.schema.attributes)
+        seen = examples.followed_by(table.with_schema(target=self.schema.target))
+        return self.within(examples, AttributeSpace(seen, self.space.bias))
+
+    @abstractmethod
+    def within(self, examples: Table, space: AttributeSpace) -> Concept:
+        """This model in a space that knows more values."""
+
+    @abstractmethod
+    def verdicts(self, columns: Sequence[Array]) -> Array: ...
+
+    def deciding_rows(self) -> list[int]:
+        """Examples from which the learner would make this same model."""
+        return list(range(len(self.examples)))
+
+    def witnesses(self) -> list[int]:
+        """A few positives that have the same least generalization as all of them."""
+        rows, chosen = np.flatnonzero(self.examples.positives()), []
+        columns, hull = self.space.coordinates(self.examples), self.space.bottom
+        while len(rows):
+            chosen.append(int(rows[0]))
+            hull = self.space.stretched(hull, point_at(columns, rows[0]))
+            # Numbers in rising order would each be outside the last hull, so try the far end too.
+            rows = rows[~self.space.covered(hull, columns)[rows]][::-1]
+        return sorted(chosen)
+
+    def rules_for(self, hypotheses: Iterable[Conjunction], verdict: int) -> Iterator[Rule]:
+        for hypothesis in hypotheses:
+            if hypothesis != self.space.bottom:
+                for tests in self._on_stored_values(
+                    conjunction_tests(self.space.orders, hypothesis)
+                ):
+                    yield Rule(tests, verdict)
+
+    def listed(self, rules: Iterable[Rule]) -> DecisionList:
+        chosen = list(islice(rules, MAX_EXPORTED_MEMBERS + 1))
+        if len(chosen) > MAX_EXPORTED_MEMBERS:
+            raise ResourceError(
+                f"as clauses, this model passes the limit of {MAX_EXPORTED_MEMBERS:,}."
+                " Add examples, or learn find_s or rules."
+            )
+        schema = replace(self.schema, target=self.outcomes)
+        return DecisionList(schema, [*chosen, Rule((), NEGATIVE)])
+
+    def _on_stored_values(self, tests: list[Test]) -> list[tuple[Test, ...]]:
+        """Sets of numbers become comparisons, with one rule for each combination."""
+        variants: list[tuple[Test, ...]] = [()]
+        for test in tests:
+            stored, listed = (
+                self.schema.attributes[test.attribute],
+                self.space.schema.attributes[test.attribute],
+            )
+            options: list[tuple[Test, ...]] = [(test,)]
+            if listed.is_coded and not stored.is_coded and not isinstance(test, Not):
+                numbers = [
+                    stored.number_of(listed.term_of(c)) or 0.0 for c in getattr(test, "codes", ())
+                ]
+                equal = [(Compare(test.attribute, "=:=", number),) for number in numbers]
+                unequal = tuple(Compare(test.attribute, "=\\=", number) for number in numbers)
+                options = [*equal] if isinstance(test, OneOf) else [unequal]
+            variants = [v + option for v in variants for option in options][
+                : MAX_EXPORTED_MEMBERS + 1
+            ]
+        return variants
+
+
+def _unlike(word: str, taken: Collection[Term]) -> str:
+    return f"{word}_class" if word in map(plain_text, taken) else word
+
+
+def _has_news(order: object, table: Table) -> bool:
+    if not isinstance(order, ValueSets) or not order.attribute.open:
+        return False
+    return bool(
+        (order.coordinates(table.columns[order.position]) == order.attribute.other_code).any()
+    )
+
+
+class Disjunction(Concept):
+    """An instance is positive if any of the hypotheses covers it."""
+
+    noun = "a list of hypotheses"
+
+    def __init__(
+        self, examples: Table, space: AttributeSpace, disjuncts: list[Conjunction]
+    ) -> None:
+        super().__init__(examples, space)
+        self.disjuncts = disjuncts
+
+    @cached_property
+    def reads(self) -> Collection[int]:
+        return {n for h in self.disjuncts for n, element in enumerate(h) if element is not ANY}
+
+    def within(self, examples: Table, space: AttributeSpace) -> Concept:
+        terms = map(self.space.term, self.disjuncts)
+        disjuncts = (read_conjunction(space.schema, space.orders, term) for term in terms)
+        return type(self)(examples, space, [h for h in disjuncts if h])
+
+    def verdicts(self, columns: Sequence[Array]) -> Array:
+        verdicts = np.full(len(columns[0]), NEGATIVE, np.uint8)
+        for hypothesis in self.disjuncts:
+            verdicts[self.space.covered(hypothesis, columns)] = POSITIVE
+        return verdicts
+
+    def decision_list(self) -> DecisionList:
+        return self.listed(self.rules_for(self.disjuncts, POSITIVE))
+
+
+class MostSpecific(Disjunction):
+    """What Find-S gives: one hypothesis."""
+
+    noun = "the hypothesis of Find-S"
+
+    def deciding_rows(self) -> list[int]:
+        return self.witnesses()
+
+
+class SpaceModel(Concept):
+    """Every hypothesis that fits the examples. It answers only where they all agree."""
+
+    noun = "a version space"
+
+    def __init__(self, examples: Table, space: AttributeSpace, shown: str = "SG") -> None:
+        """`shown` names the boundaries that the learner is about."""
+        super().__init__(examples, space)
+        self.shown = shown
+        self.columns = space.coordinates(examples)
+        self.is_positive = examples.positives()
+        rows = np.flatnonzero(self.is_positive), np.flatnonzero(~self.is_positive)
+        self.members = VersionSpace.of(space, self.columns, *rows)
+
+    @cached_property
+    def reads(self) -> Collection[int]:
+        return {order.position for order in self.members.orders}
+
+    def deciding_rows(self) -> list[int]:
+        return sorted([*self.witnesses(), *np.flatnonzero(~self.is_positive).tolist()])
+
+    def within(self, examples: Table, space: AttributeSpace) -> SpaceModel:
+        return SpaceModel(examples, space, self.shown)
+
+    def verdicts(self, columns: Sequence[Array]) -> Array:
+        positive, negative = self.members.verdicts(columns)
+        return np.select([positive, negative], [POSITIVE, NEGATIVE], UNKNOWN).astype(np.uint8)
+
+    def decision_list(self) -> DecisionList:
+        if self.members.is_collapsed():
+            raise Collapsed
+        specific = list(self.members.specific())
+        common = specific[0]
+        for member in specific[1:]:
+            common = tuple(
+                o.meet(common[o.position], member[o.position]) for o in self.space.orders
+            )
+        open_members = (g for g in self.members.general() if g != common)
+        sure = self.rules_for([common], POSITIVE)
+        return self.listed(chain(sure, self.rules_for(open_members, UNKNOWN)))

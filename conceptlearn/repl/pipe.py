@@ -1,0 +1,32 @@
+"""The prompt, when its input or output is not a terminal."""
+
+import sys
+from contextlib import suppress
+
+from conceptlearn.repl.session import Quit, Session, is_complete
+
+ANSWERS_AT_A_TIME = 100
+
+
+def converse(session: Session) -> None:
+    """Answers come in pages, since nobody is there to ask for each. A line `;` turns the page."""
+    lines = iter(sys.stdin.readline, "")
+    unread: list[str] = []
+
+    def wants_more(count: int) -> bool:
+        if count % ANSWERS_AT_A_TIME:
+            return True
+        print("... (send ; for more)", flush=True)
+        unread.append(next(lines, ""))
+        return unread[-1].strip() == ";"
+
+    text = ""
+    with suppress(Quit):
+        while line := unread.pop(0) if unread else next(lines, ""):
+            if text or line.strip() not in (";", "."):
+                text += line
+            if is_complete(text):
+                session.enter(text, wants_more)
+                sys.stdout.flush()
+                text = ""
+        session.enter(text, wants_more)

@@ -1,0 +1,60 @@
+"""The prompt in a terminal."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from conceptlearn.repl.session import Quit, Session, is_complete
+
+GREETING = "conceptlearn. End a query with a full stop. Leave with halt. or Ctrl-D."
+
+
+def converse(session: Session) -> None:
+    prompt: PromptSession[str] = PromptSession(
+        "?- ", multiline=True, prompt_continuation="   ", history=_history(), key_bindings=_keys()
+    )
+    print(GREETING)
+    with suppress(Quit, EOFError):
+        while True:
+            with suppress(KeyboardInterrupt):
+                session.enter(prompt.prompt(), _wants_more)
+                print()
+
+
+def _keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter")
+    def send_or_continue(event: KeyPressEvent) -> None:
+        if is_complete(event.current_buffer.text):
+            event.current_buffer.validate_and_handle()
+        else:
+            event.current_buffer.newline()
+
+    return keys
+
+
+def _history() -> History:
+    path = Path(click.get_app_dir("conceptlearn")) / "history"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    except OSError:
+        return InMemoryHistory()
+    return FileHistory(path)
+
+
+def _wants_more(_: int) -> bool:
+    keys = KeyBindings()
+
+    @keys.add("<any>")
+    @keys.add("enter")
+    def decide(event: KeyPressEvent) -> None:
+        event.app.exit(result=event.data)
+
+    asking: PromptSession[str] = PromptSession(key_bindings=keys, erase_when_done=True)
+    return asking.prompt("(; for more, Enter to stop) ") in (";", " ", "n")

@@ -1,0 +1,117 @@
+"""Conjunctions with one constraint for each attribute: a product of orders."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import TypeAlias
+
+import numpy as np
+
+from conceptlearn.data.table import Array, Mask, Table
+from conceptlearn.errors import ResourceError
+from conceptlearn.logic.terms import Term
+from conceptlearn.spaces.bias import Bias, order_for
+from conceptlearn.spaces.order import ANY, EMPTY, Element
+from conceptlearn.spaces.patterns import conjunction_term
+
+Conjunction: TypeAlias = tuple[Element, ...]
+Point: TypeAlias = Sequence[float]
+Columns: TypeAlias = Sequence[Array]
+
+MAX_GENERALIZATIONS = 10_000
+
+
+class AttributeSpace:
+    def __init__(self, observed: Table, bias: Bias) -> None:
+        """The table gives the schema, and the numbers at which bounds can lie."""
+        self.bias = bias
+        pairs = enumerate(zip(observed.schema.attributes, observed.columns, strict=True))
+        self.orders = [order_for(n, attribute, bias, column) for n, (attribute, column) in pairs]
+        self.schema = replace(observed.schema, attributes=tuple(o.attribute for o in self.orders))
+        self.top: Conjunction = (ANY,) * len(self.orders)
+        self.bottom: Conjunction = (EMPTY,) * len(self.orders)
+
+    def coordinates(self, table: Table) -> list[Array]:
+        return [order.coordinates(table.columns[order.position]) for order in self.orders]
+
+    def points(self, table: Table) -> Iterator[Point]:
+        columns = self.coordinates(table)
+        return (point_at(columns, row) for row in range(len(table)))
+
+    def covers(self, hypothesis: Conjunction, instance: Point) -> bool:
+        return all(o.allows(hypothesis[o.position], instance[o.position]) for o in self.orders)
+
+    def covered(self, hypothesis: Conjunction, columns: Columns) -> Mask:
+        """`covers` for whole columns."""
+        covered = np.ones(len(columns[0]), bool)
+        for order, element, column in zip(self.orders, hypothesis, columns, strict=True):
+            if element is not ANY:
+                covered &= order.covers(element, column)
+        return covered
+
+    def more_general(self, general: Conjunction, specific: Conjunction) -> bool:
+        return all(o.includes(general[o.position], specific[o.position]) for o in self.orders)
+
+    def hull(self, columns: Columns, rows: Array) -> Conjunction:
+        """For each attribute, the values that a hypothesis must allow to cover these rows."""
+        hulls = []
+        for order, column in zip(self.orders, columns, strict=True):
+            # Most attributes are seen to be free after a few rows.
+            free = order.closures(order.hull(column[rows[:256]])) == [ANY]
+            hulls.append(ANY if free else order.hull(column[rows]))
+        return tuple(hulls)
+
+    def stretched(self, hull: Conjunction, instance: Point) -> Conjunction:
+        return tuple(o.union(hull[o.position], o.point(instance[o.position])) for o in self.orders)
+
+    def closures(self, hull: Conjunction) -> list[Conjunction]:
+        """The least hypotheses above a hull."""
+        choices = [order.closures(hull[order.position]) for order in self.orders]
+        if math.prod(map(len, choices)) > MAX_GENERALIZATIONS:
+            raise ResourceError(
+                f"there are over {MAX_GENERALIZATIONS:,} least generalizations."
+                " Give fewer values several parents."
+            )
+        return list(product(*choices))
+
+    def generalizations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
+        return self.closures(self.stretched(hypothesis, instance))
+
+    def specializations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
+        return [
+            replaced(hypothesis, order.position, element)
+            for order in self.orders
+            for element in order.avoiding(hypothesis[order.position], instance[order.position])
+        ] or [self.bottom]
+
+    def neighbours(self, hypothesis: Conjunction, upward: bool) -> Iterator[Conjunction]:
+        """The hypotheses that are one step of one operator away."""
+        for order in self.orders if hypothesis != self.bottom else ():
+            for element in order.neighbours(hypothesis[order.position], upward):
+                yield replaced(hypothesis, order.position, element)
+
+    def operators(self, specific: Conjunction, general: Conjunction) -> list[str]:
+        changes = zip(self.orders, specific, general, strict=True)
+        names = (
+            "const_to_var" if wide is ANY else order.operator(wide)
+            for order, narrow, wide in changes
+            if narrow not in (wide, EMPTY)
+        )
+        return list(dict.fromkeys(names))
+
+    def size(self) -> int:
+        return 1 + math.prod(order.size() for order in self.orders)
+
+    def term(self, hypothesis: Conjunction) -> Term:
+        return conjunction_term(self.schema, self.orders, hypothesis)[0]
+
+
+def replaced(hypothesis: Conjunction, position: int, element: Element) -> Conjunction:
+    return (*hypothesis[:position], element, *hypothesis[position + 1 :])
+
+
+def point_at(columns: Columns, row: int) -> Point:
+    return [column.item(row) for column in columns]

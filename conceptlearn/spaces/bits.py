@@ -1,0 +1,30 @@
+"""Sets of rows as Python integers, which intersect thousands of rows in one step."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conceptlearn.data.table import Mask
+
+
+def to_bits(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+def to_mask(bits: int, size: int) -> Mask:
+    packed = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little").view(bool)
+
+
+def all_bits(size: int) -> int:
+    return (1 << size) - 1
+
+
+def lowest(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def positions(bits: int) -> Iterator[int]:
+    while bits:
+        yield lowest(bits)
+        bits &= bits - 1

@@ -1,0 +1,171 @@
+"""A version space of conjunctions, kept as the hull of the positives and the negatives (Hirsh).
+
+S, G and the class of an instance all follow from those two, and none of them needs G listed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from operator import and_
+
+import numpy as np
+
+from conceptlearn.data.table import Array, Mask
+from conceptlearn.errors import ResourceError
+from conceptlearn.spaces.attribute_space import (
+    AttributeSpace,
+    Columns,
+    Conjunction,
+    Point,
+    point_at,
+    replaced,
+)
+from conceptlearn.spaces.bits import all_bits, lowest, to_bits, to_mask
+from conceptlearn.spaces.hitting_sets import GeneralBoundary
+from conceptlearn.spaces.order import ANY
+from conceptlearn.spaces.protocol import Boundaries, Collapsed
+
+MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
+# Looking for redundant negatives stops after this many in a row that make none redundant.
+PATIENCE = 300
+CACHED_BITS = 2**30
+
+
+class VersionSpace(Boundaries[Conjunction]):
+    def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
+        self.space, self.seed, self.negatives = space, seed, negatives
+        self.orders = [order for order in space.orders if seed[order.position] is not ANY]
+
+    @classmethod
+    def of(
+        cls, space: AttributeSpace, columns: Columns, positive: Array, negative: Array
+    ) -> VersionSpace:
+        """The space of the examples in the given rows."""
+        seed = space.hull(columns, positive)
+        return cls(space, seed, _taken(seed, columns, negative))
+
+    def with_positive(self, instance: Point) -> VersionSpace:
+        return VersionSpace(self.space, self.space.stretched(self.seed, instance), self.essential)
+
+    def __contains__(self, hypothesis: Conjunction) -> bool:
+        fits = self.space.more_general(hypothesis, self.seed)
+        return fits and not self.space.covered(hypothesis, self.negatives).any()
+
+    def specific(self) -> Iterator[Conjunction]:
+        """Choose among each attribute's least constraints, so long as no negative is covered."""
+        closures = [order.closures(self.seed[order.position]) for order in self.space.orders]
+        sure = tuple(options[0] if len(options) == 1 else ANY for options in closures)
+        forks = [
+            [(n, e, to_bits(self.space.orders[n].covers(e, self.negatives[n]))) for e in options]
+            for n, options in enumerate(closures)
+            if len(options) > 1
+        ]
+        stuck = (list(accumulate((bits for *_, bits in fork), and_))[-1] for fork in forks[::-1])
+        hopeless = list(accumulate(stuck, and_, initial=-1))[::-1]
+        pending = [(0, sure, to_bits(self.space.covered(sure, self.negatives)))]
+        steps = 0
+        while pending:
+            depth, hypothesis, covered = pending.pop()
+            if (steps := steps + 1) > MAX_STEPS_BETWEEN_MEMBERS:
+                raise ResourceError(
+                    f"the search for S passed its limit of {MAX_STEPS_BETWEEN_MEMBERS:,} steps."
+                    " Give fewer values several parents."
+                )
+            if covered & hopeless[depth]:
+                continue
+            if depth == len(forks):
+                steps = 0
+                yield hypothesis
+                continue
+            for position, element, bits in reversed(forks[depth]):
+                pending.append((depth + 1, replaced(hypothesis, position, element), covered & bits))
+
+    def general(self, costs: Sequence[int] | None = None) -> Iterator[Conjunction]:
+        """With a cost for constraining each attribute, the cheapest members come first."""
+        if self.is_collapsed():
+            return
+        members = self._boundary.cheapest_first(costs) if costs else self._boundary.members()
+        yield next(members, self.space.bottom)
+        yield from members
+
+    @cached_property
+    def _boundary(self) -> GeneralBoundary:
+        return GeneralBoundary(self.space, self.seed, self.essential)
+
+    @cached_property
+    def essential(self) -> Columns:
+        """The negatives, less most of those that leaving out another one leaves out too."""
+        size = len(self.negatives[0])
+        ways_out = np.zeros(size, np.uint16)
+        for order in self.orders:
+            ways_out += ~order.covers(self.seed[order.position], self.negatives[order.position])
+        columns = _taken(self.seed, self.negatives, np.argsort(ways_out, kind="stable"))
+        shadows = _Shadows(self, columns)
+        kept, unseen, idle = 0, all_bits(size), 0
+        while unseen and idle < PATIENCE:
+            row = lowest(unseen)
+            shadow = shadows.of(point_at(columns, row)) | 1 << row
+            idle = 0 if (shadow & (kept | unseen)).bit_count() > 1 else idle + 1
+            kept, unseen = kept & ~shadow | 1 << row, unseen & ~shadow
+        return _taken(self.seed, columns, to_mask(kept | unseen, size))
+
+    def verdicts(self, columns: Columns) -> tuple[Mask, Mask]:
+        """The instances that every member covers, and those that none does."""
+        if self.is_collapsed():
+            raise Collapsed
+        size = len(columns[0])
+        positive, negative = np.ones(size, bool), np.zeros(size, bool)
+        for member in self.specific():
+            positive &= self.space.covered(member, columns)
+        in_bulk = size * 20 > len(self.essential[0])
+        if in_bulk:
+            negative = self._shadowed(columns)
+        if not in_bulk or any(order.branches for order in self.orders):
+            self._settle(columns, np.flatnonzero(~positive & ~negative), negative)
+        return positive, negative
+
+    def _shadowed(self, columns: Columns) -> Mask:
+        shadows, shadowed = _Shadows(self, columns), 0
+        for negative in zip(*(column.tolist() for column in self.essential), strict=True):
+            shadowed |= shadows.of(negative)
+        return to_mask(shadowed, len(columns[0]))
+
+    def _settle(self, columns: Columns, rows: Array, negative: Mask) -> None:
+        """An instance is negative if adding it as a positive leaves no hypothesis."""
+        collapses: dict[Conjunction, bool] = {}
+        for row in rows.tolist():
+            grown = self.with_positive(point_at(columns, row))
+            if grown.seed not in collapses:
+                collapses[grown.seed] = grown.is_collapsed()
+            negative[row] = collapses[grown.seed]
+
+
+class _Shadows:
+    """The shadow of a negative is the rows that no hypothesis covers without covering it too."""
+
+    def __init__(self, version_space: VersionSpace, columns: Columns) -> None:
+        self.orders, self.seed, self.columns = version_space.orders, version_space.seed, columns
+        self.size = len(columns[0])
+        self.cache: dict[tuple[int, float], int] = {}
+
+    def of(self, negative: Point) -> int:
+        shadow = all_bits(self.size)
+        for order in self.orders:
+            position, value = key = order.position, negative[order.position]
+            if (bits := self.cache.get(key)) is None:
+                bits = to_bits(~order.escapes(self.seed[position], value, self.columns[position]))
+                if len(self.cache) * self.size < CACHED_BITS:
+                    self.cache[key] = bits
+            shadow &= bits
+        return shadow
+
+
+def _taken(seed: Conjunction, columns: Columns, rows: Array) -> Columns:
+    """Some rows of the columns that still matter. The others take no memory."""
+    size = int(rows.sum()) if rows.dtype == bool else len(rows)
+    unused = np.broadcast_to(np.uint8(0), size)
+    return [
+        unused if hull is ANY else column[rows] for hull, column in zip(seed, columns, strict=True)
+    ]

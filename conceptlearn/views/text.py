@@ -1,0 +1,53 @@
+"""Any model or trace as lines of text."""
+
+from collections.abc import Iterable, Iterator
+
+from conceptlearn.errors import ResourceError, plural
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.learners.trees.gains import NodeScored
+from conceptlearn.learners.version_spaces import ExampleSeen
+from conceptlearn.models.concepts import Disjunction, SpaceModel
+from conceptlearn.models.listing import decision_list_lines
+from conceptlearn.models.rules import DecisionList
+from conceptlearn.models.tree import Tree
+from conceptlearn.views.spaces import disjunction_lines, space_lines, step_lines
+from conceptlearn.views.trees import node_lines, tree_lines
+
+NODES_DRAWN = 80
+
+
+def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str]:
+    match model := learned.model:
+        case SpaceModel():
+            yield from space_lines(model)
+        case Disjunction():
+            yield from disjunction_lines(model)
+        case _:
+            if isinstance(model, Tree) and len(model.nodes) <= NODES_DRAWN:
+                yield from (f"% {line}" for line in tree_lines(model))
+                yield ""
+            yield from _rule_lines(model.decision_list(), most_rules)
+
+
+def _rule_lines(model: DecisionList, most: int | None) -> Iterator[str]:
+    yield from decision_list_lines(model, most)
+    if most is not None and len(model.rules) > most:
+        yield f"% ... and {len(model.rules) - most:,} more. The query rule(Clause) lists them all."
+    summary = plural(len(model.rules), "clause")
+    if (support := sum(rule.support for rule in model.rules)) and model.outcomes.is_coded:
+        errors = round(support - sum(rule.correct for rule in model.rules))
+        summary += f", {plural(errors, 'training error')} in {plural(round(support), 'example')}"
+    yield f"% {summary}."
+
+
+def trace_lines(events: Iterable[object]) -> Iterator[str]:
+    try:
+        for event in events:
+            match event:
+                case ExampleSeen():
+                    yield from step_lines(event)
+                case NodeScored():
+                    yield from node_lines(event)
+            yield ""
+    except ResourceError as error:
+        yield f"The trace stops here: {error.message} The result below does not depend on it.\n"
