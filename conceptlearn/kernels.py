@@ -52,7 +52,7 @@ def _compile(function: _F) -> Any:
     from numba.extending import register_jitable
 
     while _unregistered:
-        register_jitable(error_model="numpy", _nrt=False)(_unregistered.pop())
+        register_jitable(error_model="numpy", _nrt=False, forceinline=True)(_unregistered.pop())
     try:
         return njit(nogil=True, cache=True, error_model="numpy")(function)
     except RuntimeError:  # No folder can be written to, so nothing can be cached.

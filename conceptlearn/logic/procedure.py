@@ -117,11 +117,9 @@ class Procedure:
         return self._retry((None, clauses, 0, len(clauses), self.generation, frame), machine)
 
     def _retry(self, choice: Frame, machine: Machine) -> Frame:
-        clauses: list[Clause]
-        position: int
         _, clauses, position, end, generation, frame = choice
         while position < end:
-            clause = clauses[position]
+            clause: Clause = clauses[position]
             position += 1
             if clause.erased > generation:
                 cut = len(machine.choices)

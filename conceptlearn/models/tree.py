@@ -73,9 +73,8 @@ class Tree(Model):
         defers = (
             (best.sum(axis=1) > 1) & (self.nodes["children"] == 0) & (self.nodes["parent"] != NONE)
         )
-        return np.where(defers, majority[self.nodes["parent"]], majority).astype(
-            code_type(self.outcomes)
-        )
+        decisions: Array = np.where(defers, majority[self.nodes["parent"]], majority)
+        return decisions.astype(code_type(self.outcomes))
 
     def route(self, table: Table) -> Array:
         """The node at which each row comes to rest."""

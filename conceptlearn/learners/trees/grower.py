@@ -13,7 +13,7 @@ from conceptlearn.learners.trees.thresholds import thresholds_between
 from conceptlearn.models.tree import BRANCH, NODE, NONE, Tree, on_a_line
 
 CELLS_IN_A_TURN = 20_000_000
-NODES_IN_A_TURN = 100_000
+NODES_IN_A_TURN = 20_000
 
 
 class _Part(NamedTuple):
@@ -121,7 +121,7 @@ def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -
 
 def root_total(layout: Layout) -> Array:
     weights = layout.weights if len(layout.weights) else None
-    total = np.bincount(layout.labels, weights, layout.width).astype(float)
+    total: Array = np.bincount(layout.labels, weights, layout.width).astype(float)
     if len(layout.targets):
         total[1] = layout.targets.sum() if weights is None else layout.targets @ weights
     return total

@@ -17,26 +17,29 @@ ROW_MASK = (1 << ROW_BITS) - 1
 MISSING_RANK = (1 << 31) - 1
 MAX_CLASSES = 10_000
 MAX_TALLY_CELLS = 200_000_000
-_BLOCK_ROWS = 16_384
+_BLOCK_ROWS = 8_192
+_SMALL_TABLE = 65_536
 
 
 class Layout(NamedTuple):
-    """A node owns one stretch of `rows`, and the same stretch of each line of `keys`.
+    """A node owns one stretch of places: in `rows`, in `codes` and in each line of `keys`.
 
-    Splitting a node reorders its stretch, and keeps each child's part sorted.
+    Splitting a node reorders its stretch, so every node is read in one sweep of memory.
     """
 
-    codes: Array  # the nominal attributes, row by row
+    codes: Array  # for each place, the nominal attributes and then the class
+    words: Array  # the same memory as `codes`, for moving it eight bytes at a time
     offsets: Array  # where each nominal attribute's codes start in a tally
     keys: Array  # for each other attribute, its rows in order, as rank << ROW_BITS | row
     slots: Array  # for each attribute, its column of `codes`, or else ~(its line of `keys`)
-    labels: Array  # classes from 0
+    labels: Array  # for each row, its class from 0
     targets: Array  # standardised numbers to predict; empty for classes
     weights: Array  # empty if all are 1
     rows: Array
-    child_of: Array  # scratch: the branch that each row takes
-    spare: Array  # scratch: room for reordering a stretch
-    xlogx: Array  # x * log2(x) for whole x; empty if weights are not whole
+    next_rows: Array  # scratch: as large as `rows`
+    child_of: Array  # scratch: the branch that each row takes; empty if there are no keys
+    spare: Array  # scratch: as large as `words`
+    xlogx: Array  # x * log2(x) for the first whole x; empty if weights are not whole
     width: int  # the numbers in one total: a weight for each class, or else weight and sum
 
 
@@ -55,40 +58,47 @@ def lay_out(table: Table, weights: Array | None = None) -> Layout:
         lined,
         size,
     )
+    labels = (table.labels - 1 if target.is_coded else np.zeros(size, np.uint8)).astype(
+        np.min_scalar_type(width), copy=False
+    )
+    codes = _row_by_row([*(table.columns[n] for n in nominal), labels])
     layout = Layout(
-        codes=_row_by_row([table.columns[n] for n in nominal], size),
+        codes=codes,
+        words=codes.view(np.int64).ravel(),
         offsets=offsets,
         keys=keys,
         slots=slots,
-        labels=(table.labels - 1).astype(np.uint16)
-        if target.is_coded
-        else np.zeros(size, np.uint16),
+        labels=labels.astype(np.uint16),
         targets=np.empty(0) if target.is_coded else standardised(table.labels),
         weights=np.empty(0),
         rows=np.arange(size, dtype=np.int32),
-        child_of=np.empty(size, np.int32),
-        spare=np.empty(size, np.int64),
-        xlogx=_xlogx_table(size),
+        next_rows=np.empty(size, np.int32),
+        child_of=np.empty(size if lined else 0, np.int32),
+        spare=np.empty(codes.nbytes // 8, np.int64),
+        xlogx=_xlogx_table(size if lined else min(size, _SMALL_TABLE)),
         width=width,
     )
     return layout if weights is None else reweighted(layout, weights)
 
 
 def reweighted(layout: Layout, weights: Array) -> Layout:
-    """A fresh layout of the rows whose weight is not zero, which needs no new sort."""
+    """From an unused layout, one of the rows whose weight is not zero. It needs no new sort."""
     present = weights > 0
     rows = np.flatnonzero(present).astype(np.int32)
     keys = np.empty((len(layout.keys), len(rows)), np.int64)
     for line, old in zip(keys, layout.keys, strict=True):
         np.compress(present.take(old & ROW_MASK), old, out=line)
-    tabulated = (weights % 1 == 0).all() and weights.sum() < len(layout.xlogx)
+    codes = layout.codes.take(rows, axis=0)
     return layout._replace(
+        codes=codes,
+        words=codes.view(np.int64).ravel(),
         keys=keys,
         weights=weights.astype(float),
         rows=rows,
+        next_rows=np.empty_like(rows),
         child_of=np.empty_like(layout.child_of),
         spare=np.empty_like(layout.spare),
-        xlogx=layout.xlogx if tabulated else np.empty(0),
+        xlogx=layout.xlogx if (weights % 1 == 0).all() else np.empty(0),
     )
 
 
@@ -133,15 +143,18 @@ def _settle_near_ties(column: Array, rows: Array, rises: Array) -> Array:
     return rises
 
 
-def _row_by_row(columns: list[Array], size: int) -> Array:
-    small = all(column.dtype == np.uint8 for column in columns)
-    codes = np.empty((size, len(columns)), np.uint8 if small else np.int32)
+def _row_by_row(columns: list[Array]) -> Array:
+    size, small = len(columns[0]), all(column.dtype == np.uint8 for column in columns)
+    codes = np.zeros((size, -(-len(columns) // 8) * 8), np.uint8 if small else np.uint32)
 
     def fill(start: int) -> None:
-        rows = slice(start, start + _BLOCK_ROWS)
-        codes[rows] = np.array([column[rows] for column in columns]).T
+        # Blocks that fit in the cache turn round several times faster than whole columns.
+        for first in range(start, min(start + 16 * _BLOCK_ROWS, size), _BLOCK_ROWS):
+            rows = slice(first, first + _BLOCK_ROWS)
+            for position, column in enumerate(columns):
+                codes[rows, position] = column[rows]
 
-    in_parallel(fill, range(0, size if columns else 0, _BLOCK_ROWS), size)
+    in_parallel(fill, range(0, size, 16 * _BLOCK_ROWS), size)
     return codes
 
 

@@ -46,11 +46,13 @@ class Workspace(NamedTuple):
     scores: Array
     order: Array  # the attributes, in the order in which they are tried
     sums: Array  # a few totals
+    child_for: Array  # the branch that each code of the chosen attribute takes
     starts: Array  # the next free place in each branch
 
 
 def new_workspace(layout: Layout) -> Workspace:
     codes, attributes = int(layout.offsets[-1]), len(layout.slots)
+    widest = int(np.diff(layout.offsets).max(initial=3))
     return Workspace(
         tally=np.zeros((codes, layout.width)),
         listed=np.zeros(codes, np.int64),
@@ -58,14 +60,15 @@ def new_workspace(layout: Layout) -> Workspace:
         scores=np.zeros(attributes, SCORE),
         order=np.arange(attributes),
         sums=np.zeros((4, layout.width)),
-        starts=np.zeros(int(np.diff(layout.offsets).max(initial=3)) + 3, np.int64),
+        child_for=np.zeros(widest, np.uint32),
+        starts=np.zeros(widest, np.uint32),
     )
 
 
 @helper
 def xlogx(table: Array, x: float) -> float:
-    if len(table):
-        return table[np.uint32(x)]  # type: ignore[no-any-return]
+    if 0 <= x < len(table):
+        return float(table[np.uint32(x)])
     return x * math.log2(x) if x > 1e-12 else 0.0
 
 
@@ -95,25 +98,26 @@ def weigh(data: Layout, squares: bool, total: Array) -> tuple[float, float]:
 
 
 @helper
-def add_row(data: Layout, total: Array, row: int | np.uint32) -> None:
+def add_row(data: Layout, total: Array, row: int, label: int) -> None:
     weight = data.weights[row] if len(data.weights) else 1.0
-    total[data.labels[row]] += weight
+    total[label] += weight
     if len(data.targets):
         total[1] += weight * data.targets[row]
 
 
 @helper
 def tally_rows(data: Layout, tally: Array, start: int, end: int) -> None:
-    codes, offsets, width = data.codes, data.offsets, data.width
-    for place in range(start, end if codes.shape[1] else start):
-        row = np.uint32(data.rows[place])
-        weight = data.weights[row] if len(data.weights) else 1.0
-        label = data.labels[row]
-        for column in range(codes.shape[1]):
-            tally[np.uint32(offsets[column] + codes[row, column]), label] += weight
+    offsets, columns = data.offsets, len(data.offsets) - 1
+    for place in range(start, end if columns else start):
+        codes = data.codes[np.uint32(place)]
+        weight = data.weights[data.rows[place]] if len(data.weights) else 1.0
+        label = codes[columns]
+        for column in range(columns):
+            tally[np.uint64(offsets[column] + codes[column]), label] += weight
         if len(data.targets):
-            for column in range(codes.shape[1]):
-                tally[offsets[column] + codes[row, column], width - 1] += weight * data.targets[row]
+            amount = weight * data.targets[data.rows[place]]
+            for column in range(columns):
+                tally[np.uint64(offsets[column] + codes[column]), 1] += amount
 
 
 @helper
@@ -130,9 +134,9 @@ def list_values(data: Layout, work: Workspace, column: int, start: int, end: int
             count += 1 if weight > 0 else 0
         return count
     for place in range(start, end):
-        work.ranking[first + data.codes[data.rows[place], column]] = -1.0
+        work.ranking[first + data.codes[place, column]] = -1.0
     for place in range(start, end):
-        cell = first + data.codes[data.rows[place], column]
+        cell = first + data.codes[place, column]
         if work.ranking[cell] < 0:
             work.ranking[cell] = cell
             work.listed[first + count] = cell
@@ -242,7 +246,8 @@ def score_thresholds(
     known = len(keys)
     while known and keys[known - 1] >> ROW_BITS == MISSING_RANK:
         known -= 1
-        add_row(data, unknown, keys[known] & ROW_MASK)
+        row = keys[known] & ROW_MASK
+        add_row(data, unknown, row, data.labels[row])
     best = math.inf
     if not known:
         return best

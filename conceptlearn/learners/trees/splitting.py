@@ -94,16 +94,15 @@ def branch_by_value(data: Layout, work: Workspace, node: Array, branches: Array,
     flipped = (cells[cut] < cells[0]) != lacking
     for n in range(size):
         single = (n + size - 1) % size if lacking else n
-        work.starts[cells[n] - offset] = ((n >= cut) != flipped) if cut else single
+        work.child_for[cells[n] - offset] = ((n >= cut) != flipped) if cut else single
     sort_by(cells, work.ranking)
     for n in range(size):
         branches[first + n]["code"] = cells[n] - offset
-        branches[first + n]["child"] = work.starts[cells[n] - offset]
+        branches[first + n]["child"] = work.child_for[cells[n] - offset]
     node["first_branch"], node["branches"], node["children"] = first, size, 2 if cut else size
     node["default"] = 1 if cut and lacking and (cut if flipped else size - cut) > 1 else NONE
-    for place in range(node["start"], node["end"]):
-        row = np.uint32(data.rows[place])
-        data.child_of[row] = work.starts[data.codes[row, column]]
+    for place in range(node["start"], node["end"] if len(data.keys) else node["start"]):
+        data.child_of[data.rows[place]] = work.child_for[data.codes[place, column]]
     return int(size)
 
 
@@ -120,11 +119,7 @@ def make_children(
 ) -> int:
     """Count each child's rows, and stack the children that are worth splitting."""
     node, first = nodes[at], nodes[at]["first_child"]
-    work.starts[: node["children"]] = 0
-    for place in range(node["start"], node["end"]):
-        row = np.uint32(data.rows[place])
-        work.starts[data.child_of[row]] += 1
-        add_row(data, totals[first + data.child_of[row]], row)
+    total_children(data, work, node, totals[first : first + node["children"]])
     end = node["end"]
     for n in range(node["children"] - 1, -1, -1):
         child = nodes[first + n]
@@ -135,6 +130,25 @@ def make_children(
             child["attribute"], stack[height] = PENDING, first + n
             height += 1
     return height
+
+
+@helper
+def total_children(data: Layout, work: Workspace, node: Array, totals: Array) -> None:
+    """Fill in each child's total, and leave its number of rows in `starts`."""
+    work.starts[: len(totals)] = 0
+    column, last = data.slots[node["attribute"]], len(data.offsets) - 1
+    if column < 0 or len(data.weights) or len(data.targets):
+        for place in range(np.uint32(node["start"]), np.uint32(node["end"])):
+            child = child_at(data, work, column, place)
+            work.starts[child] += 1
+            add_row(data, totals[child], data.rows[place], data.codes[place, last])
+        return
+    offset = data.offsets[column]  # Here the tally has counted them already.
+    for cell in work.listed[offset : offset + node["branches"]]:
+        child = work.child_for[cell - offset]
+        for label in range(data.width):
+            totals[child, label] += work.tally[cell, label]
+            work.starts[child] += int(work.tally[cell, label])
 
 
 @helper
@@ -154,22 +168,56 @@ def is_constant(data: Layout, start: int, end: int) -> bool:
 
 
 @helper
-def reorder(data: Layout, work: Workspace, nodes: Array, at: int, keys_too: bool) -> None:
-    """Group a node's rows by child, keeping their order."""
-    group(data, work, nodes, at, data.rows)
-    for line in range(len(data.keys) if keys_too else 0):
-        group(data, work, nodes, at, data.keys[line])
+def child_at(data: Layout, work: Workspace, column: int, place: int) -> np.uint32:
+    if column < 0:
+        return np.uint32(data.child_of[np.uint32(data.rows[place])])
+    return np.uint32(work.child_for[data.codes[place, np.uint32(column)]])
 
 
 @helper
-def group(data: Layout, work: Workspace, nodes: Array, at: int, items: Array) -> None:
-    node = nodes[at]
-    start, end, spare = np.uint32(node["start"]), np.uint32(node["end"]), data.spare
+def reorder(data: Layout, work: Workspace, nodes: Array, at: int, will_split: bool) -> None:
+    """Group a node's places by child, keeping their order. Leaves need only their rows."""
+    node, words, spare = nodes[at], data.words, data.spare
+    start, end = np.uint64(node["start"]), np.uint64(node["end"])
+    column, size = data.slots[node["attribute"]], np.uint64(data.codes.strides[0] // 8)
+    rewind(work, nodes, node)
+    for place in range(start, end):
+        child = child_at(data, work, column, place)
+        new = np.uint64(work.starts[child])
+        work.starts[child] += 1
+        data.next_rows[new] = data.rows[place]
+        source, target = place * size, new * size
+        while will_split and target < new * size + size:
+            spare[target] = words[source]
+            source, target = source + np.uint64(1), target + np.uint64(1)
+    copy_back(data.next_rows, data.rows, start, end)
+    if will_split:
+        copy_back(spare, words, start * size, end * size)
+        for line in range(len(data.keys)):
+            rewind(work, nodes, node)
+            reorder_keys(
+                data, work, data.keys[line], spare[start * (size - np.uint64(1)) :], start, end
+            )
+
+
+@helper
+def reorder_keys(
+    data: Layout, work: Workspace, keys: Array, spare: Array, start: np.uint64, end: np.uint64
+) -> None:
+    for place in range(start, end):
+        child = np.uint32(data.child_of[np.uint32(keys[place] & ROW_MASK)])
+        spare[work.starts[child]] = keys[place]
+        work.starts[child] += 1
+    copy_back(spare, keys, start, end)
+
+
+@helper
+def copy_back(source: Array, target: Array, start: np.uint64, end: np.uint64) -> None:
+    for place in range(start, end):
+        target[place] = source[place]
+
+
+@helper
+def rewind(work: Workspace, nodes: Array, node: Array) -> None:
     for n in range(node["children"]):
         work.starts[n] = nodes[node["first_child"] + n]["start"]
-    for place in range(start, end):
-        child = np.uint32(data.child_of[np.uint32(int(items[place]) & ROW_MASK)])
-        spare[np.uint32(work.starts[child])] = items[place]
-        work.starts[child] += 1
-    for place in range(start, end):
-        items[place] = spare[place]
