@@ -13,7 +13,7 @@ from conceptlearn.learners.trees.thresholds import thresholds_between
 from conceptlearn.models.tree import BRANCH, NODE, NONE, Tree, on_a_line
 
 CELLS_IN_A_TURN = 20_000_000
-NODES_IN_A_TURN = 20_000
+NODES_IN_A_TURN = 15_000
 
 
 class _Part(NamedTuple):
@@ -100,7 +100,7 @@ class _Grower:
         part.nodes["first_branch"] += self.branch_count
         for whole, new in zip(self.grown, part, strict=True):
             if end > len(whole):
-                whole.resize((end + end // 4, *whole.shape[1:]), refcheck=False)
+                whole.resize((end + end // 16, *whole.shape[1:]), refcheck=False)
             whole[share], whole[self.count : end] = new[:given], new[given:]
         self.branches.append(branches)
         self.count, self.branch_count = end, self.branch_count + len(branches)
@@ -120,10 +120,10 @@ def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -
 
 
 def root_total(layout: Layout) -> Array:
-    weights = layout.weights if len(layout.weights) else None
-    total: Array = np.bincount(layout.labels, weights, layout.width).astype(float)
+    weights = layout.weights[layout.rows] if len(layout.weights) else None
+    total: Array = np.bincount(layout.codes[:, len(layout.offsets) - 1], weights, layout.width).astype(float)
     if len(layout.targets):
-        total[1] = layout.targets.sum() if weights is None else layout.targets @ weights
+        total[1] = np.sum(layout.targets[layout.rows] * (1 if weights is None else weights))
     return total
 
 
@@ -135,7 +135,8 @@ def class_order(table: Table) -> Array:
         seen |= dict.fromkeys(table.labels[start : start + 4096].tolist())
         if len(seen) == classes:
             break
-    return np.array([*(seen | dict.fromkeys(range(1, classes + 1)))], int) - 1
+    order = seen | dict.fromkeys(range(1, classes + 1))
+    return np.array([code - 1 for code in order], int)
 
 
 def _set_thresholds(table: Table, nodes: Array, gaps: Array) -> None:

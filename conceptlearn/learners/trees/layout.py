@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     offsets: Array  # where each nominal attribute's codes start in a tally
     keys: Array  # for each other attribute, its rows in order, as rank << ROW_BITS | row
     slots: Array  # for each attribute, its column of `codes`, or else ~(its line of `keys`)
-    labels: Array  # for each row, its class from 0
+    labels: Array  # for each row, its class from 0; empty if there are no keys
     targets: Array  # standardised numbers to predict; empty for classes
     weights: Array  # empty if all are 1
     rows: Array
@@ -68,7 +68,7 @@ def lay_out(table: Table, weights: Array | None = None) -> Layout:
         offsets=offsets,
         keys=keys,
         slots=slots,
-        labels=labels.astype(np.uint16),
+        labels=labels[: size if lined else 0].astype(np.uint16),
         targets=np.empty(0) if target.is_coded else standardised(table.labels),
         weights=np.empty(0),
         rows=np.arange(size, dtype=np.int32),
