@@ -1,8 +1,8 @@
 """Other tools, each on the same frame. Their own conversion of it is timed too."""
 
-import lightgbm
+import time
+
 import pandas as pd
-from sklearn.tree import DecisionTreeClassifier
 
 
 def features_and_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
@@ -16,10 +16,32 @@ def as_numbers(features: pd.DataFrame) -> pd.DataFrame:
 
 
 def lightgbm_tree(frame: pd.DataFrame) -> None:
+    import lightgbm
+
     settings = {"objective": "binary", "num_leaves": 255, "verbosity": -1}
     lightgbm.train(settings, lightgbm.Dataset(*features_and_labels(frame)), num_boost_round=1)
 
 
 def sklearn_tree(frame: pd.DataFrame) -> None:
+    from sklearn.tree import DecisionTreeClassifier
+
     features, labels = features_and_labels(frame)
     DecisionTreeClassifier(criterion="entropy", random_state=0).fit(as_numbers(features), labels)
+
+
+def textbook_update(frame: pd.DataFrame, give_up_after: float) -> tuple[float, int]:
+    """Mitchell's update of G, on bit sets, for a first positive and then negatives.
+
+    Returns the seconds that it ran, and the negatives that it finished.
+    """
+    start, general = time.perf_counter(), [0]
+    positive, *negatives = frame.drop(columns="label").to_numpy()
+    for seen, negative in enumerate(negatives):
+        ways_out = [1 << int(n) for n in (negative != positive).nonzero()[0]]
+        kept = [g for g in general if g & sum(ways_out)]
+        for g in [g for g in general if not g & sum(ways_out)]:
+            kept += [g | way for way in ways_out if all(other & ~(g | way) for other in kept)]
+            if time.perf_counter() - start > give_up_after:
+                return time.perf_counter() - start, seen
+        general = kept
+    return time.perf_counter() - start, len(negatives)

@@ -33,6 +33,14 @@ def real(rows: int, columns: int = 20, noise: float = 0.05, seed: int = 0) -> pd
     )
 
 
+def conjunction(rows: int, columns: int, kind: str) -> pd.DataFrame:
+    """One rule of four conditions, without noise."""
+    frame = {"nominal": nominal, "real": real}[kind](rows, columns).drop(columns="label")
+    first = frame.iloc[:, :4]
+    tests = first.isin(["north"]) if kind == "nominal" else first > 0.4
+    return _labelled(dict(frame.items()), tests.all(axis=1).to_numpy())
+
+
 def _labelled(table: dict[str, object], positive: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(
         table | {"label": pd.Categorical.from_codes(positive.astype(np.int8), ["no", "yes"])}

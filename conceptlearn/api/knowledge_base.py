@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from conceptlearn.api.concepts import Hypotheses, add_example, remove_example
 from conceptlearn.api.inputs import is_program, sheet_of
 from conceptlearn.api.model import Model
-from conceptlearn.api.version_space import add_example, remove_example, wrap
+from conceptlearn.api.version_space import VersionSpace
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
-from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.base import Knowledge, Learned
 from conceptlearn.knowledge.loading import load_program, new_knowledge, run_directive, table_source
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.knowledge.values import to_python
 from conceptlearn.learners.registry import default_learner
 from conceptlearn.logic.terms import is_struct
+from conceptlearn.models.concepts import Concept
+from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.syntax import Source, read_goal
 
 
@@ -53,6 +56,12 @@ class KnowledgeBase:
         examples = plural(len(state.examples), "example")
         attributes = plural(len(state.schema.attributes), "attribute")
         return f"<knowledge base with {examples} of {attributes}>"
+
+
+def wrap(learned: Learned) -> Model:
+    if isinstance(learned.model, SpaceModel):
+        return VersionSpace(learned)
+    return Hypotheses(learned) if isinstance(learned.model, Concept) else Model(learned)
 
 
 def load(source: Any, **options: Any) -> KnowledgeBase:

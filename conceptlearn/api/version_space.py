@@ -3,102 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
-from typing import Any, cast
+from random import Random
+from typing import Any, NamedTuple, cast
 
-from conceptlearn.api.inputs import instance_term
-from conceptlearn.api.model import Model
-from conceptlearn.data.nominal import cell_term
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.base import Knowledge, Learned
-from conceptlearn.knowledge.example_predicates import retract_example
-from conceptlearn.knowledge.generality import Generality
-from conceptlearn.logic.exceptions import brief
+from conceptlearn.api.concepts import ConceptModel, Hypothesis, Members
+from conceptlearn.knowledge import bounds
+from conceptlearn.knowledge.inquiry import best_of_pool, next_query
+from conceptlearn.knowledge.merging import merged
+from conceptlearn.knowledge.space_predicates import is_member, posterior
+from conceptlearn.learners.remedies import remedies
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.concepts import VERDICTS, Concept, Disjunction, SpaceModel
-from conceptlearn.spaces.attribute_space import AttributeSpace
-from conceptlearn.spaces.protocol import Space
-from conceptlearn.views.hypotheses import constraints
-
-MEMBERS_IN_A_REPR = 10
+from conceptlearn.models.space_model import SpaceModel
+from conceptlearn.spaces.estimating import Estimate
+from conceptlearn.spaces.noise import Fit
+from conceptlearn.syntax import read_term
 
 
-class Hypothesis:
-    """It prints as the term that the language has for it."""
+class Example(NamedTuple):
+    """`row` counts the examples from 0, and `place` is where this one stands in its file."""
 
-    __slots__ = ("_knowledge", "_member", "_space")
-
-    def __init__(self, knowledge: Knowledge, space: Space[Any, Any], member: object) -> None:
-        self._knowledge, self._space, self._member = knowledge, space, member
-
-    @property
-    def term(self) -> Term:
-        return self._space.term(self._member)
-
-    @property
-    def constraints(self) -> dict[str, str]:
-        """What it asks of each attribute that it does not leave free."""
-        member: Any = self._member
-        return constraints(self._space, member) if isinstance(self._space, AttributeSpace) else {}
-
-    def covers(self, instance: object) -> bool:
-        knowledge = self._knowledge
-        return Generality(knowledge.state).covers(
-            self.term, instance_term(instance, knowledge.schema)
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hypothesis) and str(self) == str(other)
-
-    def __hash__(self) -> int:
-        return hash(str(self))
-
-    def __repr__(self) -> str:
-        return show(self.term)
+    row: int
+    instance: Term
+    label: Term
+    place: str | None
 
 
-class Members:
-    """Hypotheses that are listed only as far as they are asked for."""
+class BestFit(NamedTuple):
+    """`exact` is False if the search ran out of budget, so that a better hypothesis may exist."""
 
-    def __init__(
-        self, learned: Learned, space: Space[Any, Any], members: Callable[[], Iterator[Any]]
-    ) -> None:
-        self._knowledge, self._space, self._members = learned.knowledge, space, members
-
-    def __iter__(self) -> Iterator[Hypothesis]:
-        knowledge, space = self._knowledge, self._space
-        return (Hypothesis(knowledge, space, member) for member in self._members())
-
-    def __repr__(self) -> str:
-        shown = list(map(repr, islice(self, MEMBERS_IN_A_REPR + 1)))
-        more = ", ..." if shown[MEMBERS_IN_A_REPR:] else ""
-        return f"[{', '.join(shown[:MEMBERS_IN_A_REPR])}{more}]"
-
-
-class ConceptModel(Model):
-    """A model of one concept. It follows the examples of its knowledge base."""
-
-    def classify(self, instance: object) -> str:
-        """`positive`, `negative` or `unknown`."""
-        return VERDICTS[int(self.learned.model.predict(self.code_one(instance))[0]) - 1]
-
-    def add_example(self, instance: object, label: object) -> None:
-        add_example(self.learned.knowledge, instance, label)
-
-    def retract_example(self, instance: object) -> None:
-        remove_example(self.learned.knowledge, instance)
-
-
-class Hypotheses(ConceptModel):
-    """One hypothesis, as Find-S gives, or a disjunction of several."""
-
-    @property
-    def disjuncts(self) -> list[Hypothesis]:
-        model = cast(Disjunction, self.learned.model)
-        return [Hypothesis(self.learned.knowledge, model.space, h) for h in model.disjuncts]
-
-    specific = disjuncts
+    hypothesis: Hypothesis
+    exceptions: list[Example]
+    exact: bool
 
 
 class VersionSpace(ConceptModel):
@@ -106,30 +42,117 @@ class VersionSpace(ConceptModel):
     def _model(self) -> SpaceModel:
         return cast(SpaceModel, self.learned.model)
 
+    def _members(self, members: Callable[[], Iterator[Any]]) -> Members:
+        return Members(self.learned, self._model.members.space, members)
+
+    def _hypothesis(self, member: object) -> Hypothesis:
+        return Hypothesis(self.learned.knowledge, self._model.space, member)
+
     @property
     def specific(self) -> Members:
-        return Members(self.learned, self._model.space, self._model.members.specific)
+        return self._members(self._model.members.specific)
 
     @property
     def general(self) -> Members:
-        return Members(self.learned, self._model.space, self._model.members.general)
+        return self._members(self._model.members.general)
+
+    @property
+    def shortest_general(self) -> Members:
+        """G, with the members that constrain the fewest attributes first."""
+        return self._members(self._model.shortest_first)
 
     @property
     def status(self) -> str:
         """`open`, `converged` or `collapsed`."""
         return self._model.members.status().value
 
+    def __contains__(self, hypothesis: str | Hypothesis) -> bool:
+        return is_member(self.learned.state, self._model, _term(hypothesis))
 
-def wrap(learned: Learned) -> Model:
-    if isinstance(learned.model, SpaceModel):
-        return VersionSpace(learned)
-    return Hypotheses(learned) if isinstance(learned.model, Concept) else Model(learned)
+    def count(self) -> int:
+        """The exact number of hypotheses. Raises ResourceError if that is too hard."""
+        return self._model.count()
+
+    def vote(self, instance: object) -> tuple[int, int]:
+        """The number of hypotheses that cover the instance, and the number of all."""
+        (yes,), total = self._model.votes(self.code_one(instance))
+        return yes, total
+
+    def estimated_count(self, seed: int = 0) -> Estimate:
+        return self._model.estimated_count(seed)
+
+    def estimated_vote(self, instance: object, seed: int = 0) -> Estimate:
+        """The share of the hypotheses that cover the instance."""
+        return self._model.estimated_vote(self.code_one(instance), seed)
+
+    def next_query(self, pool: Any = None) -> Term | int | None:
+        """The instance that best halves the space. From a table, the number of its row.
+
+        None if no answer would teach anything.
+        """
+        if pool is None:
+            return next_query(self.learned, self._model)
+        return best_of_pool(self._model, self.code(pool))
+
+    def posterior(self, hypothesis: str | Hypothesis) -> float:
+        return posterior(self.learned.state, self._model, _term(hypothesis))
+
+    def map_hypothesis(self) -> Hypothesis:
+        return self._hypothesis(self._model.most_probable())
+
+    def ml_hypothesis(self) -> Hypothesis:
+        return self.best_hypothesis().hypothesis
+
+    def best_hypothesis(self) -> BestFit:
+        """The conjunction that gets the fewest examples wrong."""
+        return self._fit(self._model.fewest_errors)
+
+    def mdl_hypothesis(self) -> BestFit:
+        return self._fit(self._model.shortest_description)
+
+    def bayes_optimal(self, instance: object) -> str:
+        return self._model.bayes_optimal(self.code_one(instance))[0]
+
+    def gibbs_sample(self, count: int = 1, seed: int = 0) -> list[Hypothesis]:
+        random = Random(seed)
+        return [self._hypothesis(self._model.weights.sample(random)) for _ in range(count)]
+
+    def language_size(self) -> bounds.Bound:
+        return bounds.language_size(self._model.space, self._model)
+
+    def sample_bound(self, error: float, risk: float) -> bounds.Bound:
+        return bounds.sample_bound(self.language_size().value, error, risk)
+
+    def mistake_bound(self) -> bounds.Bound:
+        return bounds.mistake_bound(self.language_size().value)
+
+    def conflict(self) -> list[Example]:
+        """A minimal set of examples that no hypothesis fits. The last collapsed the space."""
+        return self._examples(self._model.conflict)
+
+    def remedies(self) -> list[str]:
+        return list(map(show, remedies(self._model))) if self._model.conflict else []
+
+    def merge(self, other: VersionSpace) -> VersionSpace:
+        """The space of the examples of both, under this one's operators. Neither changes."""
+        return VersionSpace(merged(self.learned, other.learned))
+
+    def _fit(self, fit: Fit) -> BestFit:
+        return BestFit(self._hypothesis(fit.hypothesis), self._examples(fit.exceptions), fit.exact)
+
+    def _examples(self, rows: list[int]) -> list[Example]:
+        examples = self.learned.state.examples
+        places = (examples.locate(row) for row in rows)
+        return [
+            Example(
+                row,
+                examples.instance(row),
+                examples.table.label(row),
+                str(place) if place else None,
+            )
+            for row, place in zip(rows, places, strict=True)
+        ]
 
 
-def add_example(knowledge: Knowledge, instance: object, label: object) -> None:
-    knowledge.add_example(instance_term(instance, knowledge.schema), cell_term(label))
-
-
-def remove_example(knowledge: Knowledge, instance: object) -> None:
-    if not retract_example(knowledge, term := instance_term(instance, knowledge.schema)):
-        raise ConceptLearnError(f"no example is like {brief(term)}.")
+def _term(hypothesis: str | Hypothesis) -> Term:
+    return read_term(hypothesis) if isinstance(hypothesis, str) else hypothesis.term

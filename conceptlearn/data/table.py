@@ -97,3 +97,15 @@ def positive_class(schema: Schema) -> Term:
         f"say which value of {show(target.name)} is the positive one, with --positive, positive="
         f" or a fact positive(Value). Its values are: {listing(map(show, target.values))}."
     )
+
+
+def same_rows(columns: Sequence[Array]) -> Array:
+    """A number for each row, which equal rows share."""
+    kinds = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        codes = np.unique(column, return_inverse=True)[1] if column.dtype.kind == "f" else column
+        width = int(codes.max(initial=0)) + 1
+        if int(kinds.max(initial=0)) * width >= 1 << 62:
+            kinds = np.unique(kinds, return_inverse=True)[1]
+        kinds = kinds * width + codes
+    return kinds

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 from conceptlearn.data.instances import shape
+from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.table import Table, positive_class
 from conceptlearn.knowledge.base import Learned
@@ -86,12 +87,14 @@ def procedure_lines(database: Database, key: Indicator) -> Iterator[str]:
 
 def _concept_lines(learned: Learned, model: Concept) -> Iterator[str]:
     yield ""
-    yield "% S is the least generalization of these positives. G follows from it and the negatives."
+    yield "% The examples that decide the model. Other positives would change nothing."
     yield from example_lines(model.examples, model.deciding_rows())
     chosen = (
         (f.name, getattr(learned.options, f.name), f.default) for f in fields(learned.options)
     )
-    options = make_list(struct(name, value) for name, value, default in chosen if value != default)
+    options = make_list(
+        struct(name, cell_term(value)) for name, value, default in chosen if value != default
+    )
     yield fact(struct("learn", learned.name or "", options), ":- ")
 
 

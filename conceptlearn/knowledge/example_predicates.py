@@ -67,16 +67,7 @@ def retract_example(knowledge: Knowledge, pattern: Term) -> bool:
 
 @natives("consistent")
 def _consistent(knowledge: Knowledge, hypothesis: Term) -> bool:
-    state = knowledge.state
-    generality, examples = Generality(state), state.examples
-    positives = examples.table.positives()
-    if conjunction := generality.conjunction(hypothesis):
-        covered = state.space.covered(conjunction, state.space.coordinates(examples.table))
-        return bool((covered == positives).all())
-    return all(
-        generality.covers(hypothesis, examples.instance(row)) == p
-        for row, p in enumerate(positives)
-    )
+    return Generality(knowledge.state).is_consistent(hypothesis)
 
 
 @natives("entropy")

@@ -1,10 +1,12 @@
 """What `covers`, `more_general` and `lgg` mean, given a program's hierarchies and clauses."""
 
+from collections.abc import Iterator
+
 from conceptlearn.data.goals import set_members
 from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import State
-from conceptlearn.knowledge.declarations import QUESTION_MARK
+from conceptlearn.knowledge.declarations import DECLARATIONS, QUESTION_MARK
 from conceptlearn.logic import subsumption
 from conceptlearn.logic.control import holds
 from conceptlearn.logic.terms import (
@@ -17,14 +19,18 @@ from conceptlearn.logic.terms import (
     is_struct,
     join,
     resolve,
+    split,
     split_clause,
+    struct,
     substitute,
     subterms,
     variables,
 )
 from conceptlearn.logic.unification import match
 from conceptlearn.spaces.attribute_space import Conjunction
+from conceptlearn.spaces.clause_steps import Vocabulary, generalizations, specializations
 from conceptlearn.spaces.patterns import read_conjunction
+from conceptlearn.spaces.steps import single_steps
 
 
 class Generality:
@@ -57,6 +63,10 @@ class Generality:
         head, body = split_clause(copy(checked_hypothesis(hypothesis)))
         if head == "false":
             return False
+        if is_struct(head, "\\+", 1) or is_struct(head, ";", 2):
+            inverted = head.name == "\\+"
+            parts = split(";", head.args[0] if inverted else head)
+            return inverted != any(self.covers(part, instance) for part in parts)
         if is_struct(instance, ":-", 2):
             return subsumption.subsumes(copy(hypothesis), instance, self.includes)
         if (bindings := match(head, instance, None, self.includes)) is None:
@@ -65,6 +75,18 @@ class Generality:
             return False
         return not body or holds(
             self.database, substitute(join(",", body), lambda v: bindings.get(v, v))
+        )
+
+    def is_consistent(self, hypothesis: Term) -> bool:
+        examples = self.state.examples
+        positives = examples.table.positives()
+        if conjunction := self.conjunction(hypothesis):
+            space = self.state.space
+            return bool(
+                (space.covered(conjunction, space.coordinates(examples.table)) == positives).all()
+            )
+        return all(
+            self.covers(hypothesis, examples.instance(row)) == p for row, p in enumerate(positives)
         )
 
     def more_general(self, general: Term, specific: Term) -> bool:
@@ -88,6 +110,31 @@ class Generality:
         return [
             subsumption.lgg(left, right, subsumption.AntiUnifier(self._common_node), self.includes)
         ]
+
+    def steps(self, hypothesis: Term, upward: bool) -> Iterator[tuple[str, Term]]:
+        """Each operator that applies, with the hypothesis that one step of it gives."""
+        if conjunction := self.conjunction(hypothesis):
+            space = self.state.space
+            return ((name, space.term(h)) for name, h in single_steps(space, conjunction, upward))
+        return (
+            generalizations(resolve(hypothesis), self.bias)
+            if upward
+            else self._specializations(resolve(hypothesis))
+        )
+
+    def _specializations(self, clause: Term) -> Iterator[tuple[str, Term]]:
+        return specializations(clause, self.bias, Vocabulary.of(self._known_terms()))
+
+    def _known_terms(self) -> Iterator[Term]:
+        """The examples and the facts, whose constants and literals a specialization may use."""
+        if self.state.has_schema:
+            yield from map(self.state.examples.instance, range(len(self.state.examples)))
+        for key, procedure in self.database.procedures.items():
+            if procedure.defined and key not in DECLARATIONS and key != ("hypothesis", 2):
+                yield from (
+                    struct(":-", "fact", c.head) for c in procedure.clauses() if c.body == "true"
+                )
+        yield from (struct("is_a", *link.args) for link in self.state.declarations.links)
 
     def _common_node(self, a: Term, b: Term) -> Term | None:
         if not self.bias.steps or variables(a, b):

@@ -11,7 +11,7 @@ from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.schema import Attribute
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge import accessors, example_predicates, model_predicates
+from conceptlearn.knowledge import accessors, example_predicates, model_predicates, space_predicates
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.including import named_path, read_program
@@ -34,7 +34,12 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.syntax import Sentence, Source
 
-_PREDICATES = [accessors.natives, example_predicates.natives, model_predicates.natives]
+_PREDICATES = [
+    accessors.natives,
+    example_predicates.natives,
+    model_predicates.natives,
+    space_predicates.natives,
+]
 _FORMS = {"pos": "pos(Instance)", "neg": "neg(Instance)", "example": "example(Instance, Class)"}
 _LABELS = {"pos": "positive", "neg": "negative"}
 

@@ -10,8 +10,9 @@ from conceptlearn.logic.exceptions import need_atom
 from conceptlearn.logic.natives import Natives, Rows
 from conceptlearn.logic.terms import NIL, Term, copy, make_clause, resolve
 from conceptlearn.models.clauses import rule_clause
-from conceptlearn.models.concepts import VERDICTS, Concept, Disjunction, MostSpecific, SpaceModel
+from conceptlearn.models.concepts import VERDICTS, Concept, Disjunction, MostSpecific
 from conceptlearn.models.model import Model
+from conceptlearn.models.space_model import SpaceModel
 
 _M = TypeVar("_M", bound=Model)
 natives = Natives()
@@ -50,6 +51,16 @@ def _lgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
     return [(term,) for term in Generality(knowledge.state).least_generalizations(left, right)]
 
 
+@natives("generalization")
+def _generalization(knowledge: Knowledge, hypothesis: Term, operator: Term, result: Term) -> Rows:
+    return Generality(knowledge.state).steps(hypothesis, upward=True)
+
+
+@natives("specialization")
+def _specialization(knowledge: Knowledge, hypothesis: Term, operator: Term, result: Term) -> Rows:
+    return Generality(knowledge.state).steps(hypothesis, upward=False)
+
+
 @natives("learn")
 def _learn(knowledge: Knowledge, learner: Term) -> bool:
     return _learn_with(knowledge, learner, NIL)
@@ -86,18 +97,7 @@ def _specific(knowledge: Knowledge, hypothesis: Term) -> Rows:
     if knowledge.current and isinstance(knowledge.current.model, MostSpecific):
         return _disjunct(knowledge, hypothesis)
     model = current(knowledge, SpaceModel)
-    return zip(map(model.space.term, model.members.specific()))
-
-
-@natives("general")
-def _general(knowledge: Knowledge, hypothesis: Term) -> Rows:
-    model = current(knowledge, SpaceModel)
-    return zip(map(model.space.term, model.members.general()))
-
-
-@natives("status")
-def _status(knowledge: Knowledge, status: Term) -> Rows:
-    return [(current(knowledge, SpaceModel).members.status().value,)]
+    return zip(map(model.members.space.term, model.members.specific()))
 
 
 @natives("disjunct")

@@ -18,6 +18,8 @@ MODULES = {
     "specific_to_general": "version_spaces",
     "general_to_specific": "version_spaces",
     "candidate_elimination": "version_spaces",
+    "disjunctive": "disjunctive",
+    "rote": "version_spaces",
     "id3": "trees.learners",
 }
 
@@ -28,6 +30,13 @@ class Problem:
 
     table: Table
     bias: Bias
+
+    def need_classes(self, learner: str) -> None:
+        if not (target := self.table.schema.target).is_coded:
+            raise ConceptLearnError(
+                f"{learner} predicts classes, but {target.name} is declared numeric."
+                " Drop that declaration, or learn a tree."
+            )
 
 
 @dataclass(frozen=True)

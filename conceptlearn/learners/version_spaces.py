@@ -5,16 +5,22 @@ never blows up. The textbook's updates give the trace, and tests hold the two eq
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, NoOptions, Problem
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.concepts import Concept, MostSpecific, SpaceModel
+from conceptlearn.models.concepts import Concept, MostSpecific
+from conceptlearn.models.rote import Rote
+from conceptlearn.models.space_model import SpaceModel, SpaceSettings
 from conceptlearn.spaces import searches
 from conceptlearn.spaces.attribute_space import AttributeSpace
+from conceptlearn.spaces.priors import Prior
 from conceptlearn.spaces.protocol import Space
 from conceptlearn.spaces.searches import Update
 
@@ -40,13 +46,30 @@ def _find_s(problem: Problem, _: NoOptions) -> MostSpecific:
     return MostSpecific(table, space, [least])
 
 
-def _version_space(shown: str, problem: Problem, _: NoOptions) -> SpaceModel:
-    return SpaceModel(problem.table, AttributeSpace(problem.table, problem.bias), shown)
+@dataclass(frozen=True)
+class SpaceOptions:
+    errors: int = option(0, "how many examples a hypothesis may get wrong")
+    prior: Literal["uniform", "description_length"] = option("uniform", "weighs the hypotheses")
+    unbiased: bool = option(False, "take every set of instances as a hypothesis")
+
+
+def _version_space(shown: str, problem: Problem, options: SpaceOptions) -> SpaceModel:
+    if options.unbiased and options.errors:
+        raise ConceptLearnError("the options errors and unbiased do not go together. Choose one.")
+    settings = SpaceSettings(shown, options.errors, options.unbiased, Prior(options.prior))
+    return SpaceModel(problem.table, AttributeSpace(problem.table, problem.bias), settings)
+
+
+def _rote(problem: Problem, _: NoOptions) -> Rote:
+    problem.need_classes("rote")
+    return Rote(problem.table)
 
 
 def _trace(
     search: Search, shown: str, problem: Problem, _: object, model: Concept
 ) -> Iterator[ExampleSeen]:
+    if isinstance(model, SpaceModel) and model.members is not model.strict:
+        raise ConceptLearnError("there is no trace with the options errors and unbiased.")
     table, space = problem.table, model.space
     positives = table.positives().tolist()
     start = Update(
@@ -57,9 +80,9 @@ def _trace(
         yield ExampleSeen(space, row, table.instance(row), positives[row], update)
 
 
-def _searcher(summary: str, search: Search, shown: str) -> Learner[NoOptions]:
+def _searcher(summary: str, search: Search, shown: str) -> Learner[SpaceOptions]:
     learn, trace = partial(_version_space, shown), partial(_trace, search, shown)
-    return Learner(summary, NoOptions, learn, trace, incremental=True)
+    return Learner(summary, SpaceOptions, learn, trace, incremental=True)
 
 
 find_s = Learner(
@@ -77,4 +100,7 @@ general_to_specific = _searcher(
 )
 candidate_elimination = _searcher(
     "The version space: every hypothesis between S and G.", searches.candidate_elimination, "SG"
+)
+rote = Learner(
+    "The examples themselves. Any other instance is unknown.", NoOptions, _rote, incremental=True
 )

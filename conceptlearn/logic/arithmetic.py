@@ -110,13 +110,9 @@ def _power(base: Number, exponent: Number) -> Number:
     if type(base) is int and type(exponent) is int and (exponent >= 0 or abs(base) == 1):
         _check_size((abs(base).bit_length() - 1) * abs(exponent))
         return int(base ** abs(exponent))
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
     return math.pow(base, exponent)
-
-
-def _integer_power(base: Number, exponent: Number) -> Number:
-    if type(base) is int and type(exponent) is int and exponent < 0 and abs(base) != 1:
-        raise ZeroDivisionError if base == 0 else type_error("float", base)
-    return _power(base, exponent)
 
 
 def _shift_left(a: int, places: int) -> int:
@@ -148,7 +144,7 @@ FUNCTIONS: dict[Indicator, Function] = {
     ("xor", 2): _on_integers(operator.xor),
     ("\\", 1): _on_integers(operator.invert),
     ("**", 2): _power,
-    ("^", 2): _integer_power,
+    ("^", 2): _power,
     ("min", 2): min,
     ("max", 2): max,
     ("atan2", 2): math.atan2,

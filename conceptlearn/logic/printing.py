@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, islice
 from typing import TypeAlias
+from unicodedata import is_normalized
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY, INFIX, PREFIX, TERM_PRIORITY
@@ -122,7 +123,7 @@ def _compound(term: Struct, style: Style) -> tuple[list[_Piece], int]:
 
 def _starts_with_name(term: Term) -> bool:
     if type(term) is Struct:
-        return term.name not in INFIX and term.name not in PREFIX
+        return not (_is_operator(term.name) or term.name == "{}")
     return not (is_number(term) or _is_operator(term))
 
 
@@ -158,17 +159,20 @@ def _atom(name: str, style: Style) -> str:
 @lru_cache(maxsize=4096)
 def _reads_bare(name: str) -> bool:
     if _WORD.fullmatch(name):
-        return not name[0].isupper()
+        return not name[0].isupper() and is_normalized("NFC", name)
     if name and SYMBOLS.issuperset(name):
         return name != "." and not name.startswith("/*")
     return name in (NIL, "{}", "!", ";")
 
 
 def _quote(text: str, mark: str, style: Style) -> str:
+    # The reader composes accents, so text that is not composed must hide from it.
+    only_ascii = style.ascii or not is_normalized("NFC", text)
+
     def escape(char: str) -> str:
         if char == mark or char in _ESCAPES:
             return _ESCAPES.get(char, "\\" + mark)
-        plain = char.isprintable() and (char.isascii() or not style.ascii)
+        plain = char.isprintable() and (char.isascii() or not only_ascii)
         return char if plain else f"\\x{ord(char):X}\\"
 
     return mark + "".join(map(escape, text)) + mark

@@ -6,7 +6,8 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -21,9 +22,7 @@ from conceptlearn.models.rules import DecisionList, Rule
 from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction, point_at
 from conceptlearn.spaces.order import ANY
 from conceptlearn.spaces.patterns import conjunction_tests, read_conjunction
-from conceptlearn.spaces.protocol import Collapsed
 from conceptlearn.spaces.value_sets import ValueSets
-from conceptlearn.spaces.version_space import VersionSpace
 
 POSITIVE, NEGATIVE, UNKNOWN = 1, 2, 3
 VERDICTS = ("positive", "negative", "unknown")
@@ -41,8 +40,8 @@ class Concept(Model):
         """The examples' own labels, where they have one for the verdict."""
         target, positive = self.schema.target, positive_class(self.schema)
         others = [value for value in target.values if value != positive]
-        negative = others[0] if len(others) == 1 else _unlike("negative", [positive])
-        values = (positive, negative, _unlike("unknown", [positive, negative]))
+        negative = others[0] if len(others) == 1 else unlike("negative", [positive])
+        values = (positive, negative, unlike("unknown", [positive, negative]))
         originals = dict(zip(target.values, target.originals, strict=False))
         return Attribute(
             target.name, values=values, originals=tuple(originals.get(v, v) for v in values)
@@ -52,7 +51,7 @@ class Concept(Model):
         model = self.widened(table)
         return model.verdicts(model.space.coordinates(table))
 
-    def widened(self, table: Table) -> Concept:
+    def widened(self, table: Table) -> Self:
         """A hierarchy or an operator may have a place for values that no example had."""
         if not self.space.bias.steps or not any(_has_news(o, table) for o in self.space.orders):
             return self
@@ -61,7 +60,7 @@ class Concept(Model):
         return self.within(examples, AttributeSpace(seen, self.space.bias))
 
     @abstractmethod
-    def within(self, examples: Table, space: AttributeSpace) -> Concept:
+    def within(self, examples: Table, space: AttributeSpace) -> Self:
         """This model in a space that knows more values."""
 
     @abstractmethod
@@ -122,8 +121,8 @@ class Concept(Model):
         return variants
 
 
-def _unlike(word: str, taken: Collection[Term]) -> str:
-    return f"{word}_class" if word in map(plain_text, taken) else word
+def unlike(word: str, taken: Collection[Term]) -> str:
+    return f"{word}_2" if word in map(plain_text, taken) else word
 
 
 def _has_news(order: object, table: Table) -> bool:
@@ -149,7 +148,7 @@ class Disjunction(Concept):
     def reads(self) -> Collection[int]:
         return {n for h in self.disjuncts for n, element in enumerate(h) if element is not ANY}
 
-    def within(self, examples: Table, space: AttributeSpace) -> Concept:
+    def within(self, examples: Table, space: AttributeSpace) -> Self:
         terms = map(self.space.term, self.disjuncts)
         disjuncts = (read_conjunction(space.schema, space.orders, term) for term in terms)
         return type(self)(examples, space, [h for h in disjuncts if h])
@@ -171,45 +170,3 @@ class MostSpecific(Disjunction):
 
     def deciding_rows(self) -> list[int]:
         return self.witnesses()
-
-
-class SpaceModel(Concept):
-    """Every hypothesis that fits the examples. It answers only where they all agree."""
-
-    noun = "a version space"
-
-    def __init__(self, examples: Table, space: AttributeSpace, shown: str = "SG") -> None:
-        """`shown` names the boundaries that the learner is about."""
-        super().__init__(examples, space)
-        self.shown = shown
-        self.columns = space.coordinates(examples)
-        self.is_positive = examples.positives()
-        rows = np.flatnonzero(self.is_positive), np.flatnonzero(~self.is_positive)
-        self.members = VersionSpace.of(space, self.columns, *rows)
-
-    @cached_property
-    def reads(self) -> Collection[int]:
-        return {order.position for order in self.members.orders}
-
-    def deciding_rows(self) -> list[int]:
-        return sorted([*self.witnesses(), *np.flatnonzero(~self.is_positive).tolist()])
-
-    def within(self, examples: Table, space: AttributeSpace) -> SpaceModel:
-        return SpaceModel(examples, space, self.shown)
-
-    def verdicts(self, columns: Sequence[Array]) -> Array:
-        positive, negative = self.members.verdicts(columns)
-        return np.select([positive, negative], [POSITIVE, NEGATIVE], UNKNOWN).astype(np.uint8)
-
-    def decision_list(self) -> DecisionList:
-        if self.members.is_collapsed():
-            raise Collapsed
-        specific = list(self.members.specific())
-        common = specific[0]
-        for member in specific[1:]:
-            common = tuple(
-                o.meet(common[o.position], member[o.position]) for o in self.space.orders
-            )
-        open_members = (g for g in self.members.general() if g != common)
-        sure = self.rules_for([common], POSITIVE)
-        return self.listed(chain(sure, self.rules_for(open_members, UNKNOWN)))

@@ -67,6 +67,11 @@ class AttributeSpace:
     def stretched(self, hull: Conjunction, instance: Point) -> Conjunction:
         return tuple(o.union(hull[o.position], o.point(instance[o.position])) for o in self.orders)
 
+    def meet(self, left: Conjunction, right: Conjunction) -> Conjunction:
+        """What both cover, which need not be a hypothesis of this space."""
+        both = tuple(o.meet(left[o.position], right[o.position]) for o in self.orders)
+        return self.bottom if EMPTY in both else both
+
     def closures(self, hull: Conjunction) -> list[Conjunction]:
         """The least hypotheses above a hull."""
         choices = [order.closures(hull[order.position]) for order in self.orders]
@@ -86,12 +91,6 @@ class AttributeSpace:
             for order in self.orders
             for element in order.avoiding(hypothesis[order.position], instance[order.position])
         ] or [self.bottom]
-
-    def neighbours(self, hypothesis: Conjunction, upward: bool) -> Iterator[Conjunction]:
-        """The hypotheses that are one step of one operator away."""
-        for order in self.orders if hypothesis != self.bottom else ():
-            for element in order.neighbours(hypothesis[order.position], upward):
-                yield replaced(hypothesis, order.position, element)
 
     def operators(self, specific: Conjunction, general: Conjunction) -> list[str]:
         changes = zip(self.orders, specific, general, strict=True)

@@ -12,11 +12,11 @@ import numpy as np
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.spaces.attribute_space import AttributeSpace, Columns, Conjunction
-from conceptlearn.spaces.bits import all_bits, lowest, positions, to_bits
+from conceptlearn.spaces.bits import all_bits, positions, to_bits
+from conceptlearn.spaces.choices import factors_of, tabulate
 from conceptlearn.spaces.order import ANY, EMPTY, Element
 
 MAX_STEPS_BETWEEN_MEMBERS = 2_000_000
-MAX_TABLE_CELLS = 400_000_000
 
 
 class Choice(NamedTuple):
@@ -30,38 +30,32 @@ class Choice(NamedTuple):
 
 
 class GeneralBoundary:
+    """The search branches on the first negative still covered, so put the hardest first."""
+
     def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
         self.space = space
         self.size = len(negatives[0])
         self.choices: list[Choice] = []
-        self.excluders: list[int] = []
+        self.excluders: dict[int, int] = {}
         self._tabulate(seed, negatives)
 
     def _tabulate(self, seed: Conjunction, negatives: Columns) -> None:
-        factors = [
-            (order, factor)
-            for order in self.space.orders
-            if seed[order.position] is not ANY
-            for factor in order.factors(seed[order.position], negatives[order.position])
-        ]
-        if self.size * sum(len(factor) for _, factor in factors) > MAX_TABLE_CELLS:
-            raise ResourceError("G has too many bounds to choose from. Add positive examples.")
-        rows = [
-            ~o.covers(option.element, negatives[o.position]) for o, f in factors for option in f[1:]
-        ]
-        excluded = np.array(rows, bool).reshape(len(rows), self.size)
-        # The search branches on the first negative still covered, so the hardest come first.
-        excluded = excluded[:, np.argsort(excluded.sum(axis=0), kind="stable")]
-        self.excluders = list(map(to_bits, np.ascontiguousarray(excluded.T)))
-        for order, factor in factors:
-            first = len(self.choices)
-            hits = [0, *map(to_bits, excluded[first : first + len(factor) - 1])]
-            others = ~(all_bits(len(factor) - 1) << first)
-            for (element, parents), hit in zip(factor[1:], hits[1:], strict=True):
-                needs = [hit & ~hits[parent] for parent in parents]
-                self.choices.append(
-                    Choice(order.position, element, all_bits(self.size) ^ hit, needs, others)
-                )
+        factors = factors_of(self.space.orders, seed, negatives)
+        for order, options, excluded in tabulate(factors, negatives):
+            others = ~(all_bits(len(options) - 1) << len(self.choices))
+            for (element, parents), rows in zip(options[1:], excluded[1:], strict=True):
+                needs = [rows & ~excluded[parent] for parent in parents]
+                misses = all_bits(self.size) ^ rows
+                self.choices.append(Choice(order.position, element, misses, needs, others))
+
+    def excluding(self, negative: int) -> int:
+        """The choices that leave out a negative, which is given as its bit."""
+        if (choices := self.excluders.get(negative.bit_length())) is None:
+            choices = to_bits(
+                np.array([not choice.misses & negative for choice in self.choices], bool)
+            )
+            self.excluders[negative.bit_length()] = choices
+        return choices
 
     def members(self) -> Iterator[Conjunction]:
         return self._search(None)
@@ -76,12 +70,12 @@ class GeneralBoundary:
         if not self.size:
             yield self.space.top
             return
-        choices, excluders, orders = self.choices, self.excluders, self.space.orders
+        choices, excluding, orders = self.choices, self.excluding, self.space.orders
         # Each entry: the choices left to try, those allowed later, the negatives still covered,
         # the negatives that justify each choice made, and the hypothesis so far.
         justified: list[int] = []
         stack = [
-            (excluders[0], ~excluders[0], all_bits(self.size), justified, list(self.space.top))
+            (excluding(1), ~excluding(1), all_bits(self.size), justified, list(self.space.top))
         ]
         steps = 0
         while stack:
@@ -110,7 +104,7 @@ class GeneralBoundary:
                     if steps > MAX_STEPS_BETWEEN_MEMBERS:
                         raise _too_hard()
                     stack.append((untried, allowed, covered, justified, elements))
-                    untried = allowed & compatible & excluders[lowest(left)]
+                    untried = allowed & compatible & excluding(left & -left)
                     allowed = (allowed & compatible) ^ untried
                     covered, justified, elements = left, still, extended
 
@@ -143,11 +137,11 @@ class _Ceiling:
 
     def admits(self, elements: list[Element], covered: int, allowed: int) -> bool:
         """Negatives that share no attribute that could leave them out each add their own cost."""
-        choices, excluders = self.boundary.choices, self.boundary.excluders
+        choices, excluding = self.boundary.choices, self.boundary.excluding
         paid = {n for n, element in enumerate(elements) if element is not ANY}
         least = sum(self.costs[n] for n in paid)
         while covered and least <= self.height:
-            options = [choices[n] for n in positions(excluders[lowest(covered)] & allowed)]
+            options = [choices[n] for n in positions(excluding(covered & -covered) & allowed)]
             if not options:
                 return False
             least += min(0 if c.position in paid else self.costs[c.position] for c in options)

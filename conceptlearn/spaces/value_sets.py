@@ -129,7 +129,7 @@ class Family(ValueSets):
         return [codes for codes in self._containing[min(seed)] if codes >= seed]
 
     def closures(self, hull: Element) -> list[Element]:
-        return [hull] if hull == EMPTY else _least(self.above(hull)) or [ANY]
+        return [hull] if hull == EMPTY else least(self.above(hull)) or [ANY]
 
     def avoiding(self, element: Element, value: float) -> list[Element]:
         return self._greatest([s for s in self._below(element) if value not in s])
@@ -150,7 +150,7 @@ class Family(ValueSets):
         return (
             []
             if element is ANY
-            else _least([s for s in self.above(element) if s != element]) or [ANY]
+            else least([s for s in self.above(element) if s != element]) or [ANY]
         )
 
     def operator(self, element: Element) -> str:
@@ -201,9 +201,9 @@ class Subsets(ValueSets):
         return int(2**self.count - 1)
 
 
-def _least(sets: list[Codes]) -> list[Element]:
-    least: list[Codes] = []
+def least(sets: list[Codes]) -> list[Element]:
+    found: list[Codes] = []
     for codes in sorted(sets, key=len):
-        if not any(smaller <= codes for smaller in least):
-            least.append(codes)
-    return least
+        if not any(smaller <= codes for smaller in found):
+            found.append(codes)
+    return found

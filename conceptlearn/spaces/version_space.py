@@ -5,10 +5,11 @@ S, G and the class of an instance all follow from those two, and none of them ne
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import and_
+from random import Random
 
 import numpy as np
 
@@ -23,9 +24,10 @@ from conceptlearn.spaces.attribute_space import (
     replaced,
 )
 from conceptlearn.spaces.bits import all_bits, lowest, to_bits, to_mask
+from conceptlearn.spaces.estimating import Estimate, estimate_count
 from conceptlearn.spaces.hitting_sets import GeneralBoundary
 from conceptlearn.spaces.order import ANY
-from conceptlearn.spaces.protocol import Boundaries, Collapsed
+from conceptlearn.spaces.protocol import Boundaries, Collapsed, Tally
 
 MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
 # Looking for redundant negatives stops after this many in a row that make none redundant.
@@ -34,6 +36,8 @@ CACHED_BITS = 2**30
 
 
 class VersionSpace(Boundaries[Conjunction]):
+    space: AttributeSpace
+
     def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
         self.space, self.seed, self.negatives = space, seed, negatives
         self.orders = [order for order in space.orders if seed[order.position] is not ANY]
@@ -82,13 +86,28 @@ class VersionSpace(Boundaries[Conjunction]):
             for position, element, bits in reversed(forks[depth]):
                 pending.append((depth + 1, replaced(hypothesis, position, element), covered & bits))
 
-    def general(self, costs: Sequence[int] | None = None) -> Iterator[Conjunction]:
-        """With a cost for constraining each attribute, the cheapest members come first."""
+    def general(self) -> Iterator[Conjunction]:
+        return self._or_bottom(lambda: self._boundary.members())
+
+    def cheapest(self, costs: Sequence[int]) -> Iterator[Conjunction]:
+        return self._or_bottom(lambda: self._boundary.cheapest_first(costs))
+
+    def _or_bottom(self, search: Callable[[], Iterator[Conjunction]]) -> Iterator[Conjunction]:
+        """If every instance is a negative example, `false` is all that is left."""
         if self.is_collapsed():
-            return
-        members = self._boundary.cheapest_first(costs) if costs else self._boundary.members()
-        yield next(members, self.space.bottom)
-        yield from members
+            return iter(())
+        members = search()
+        return chain([next(members, self.space.bottom)], members)
+
+    def tally(self, saved: list[int]) -> Tally:
+        from conceptlearn.spaces.counting import Diagram
+
+        return Diagram(self.space, self.seed, self.essential, saved)
+
+    def estimate(self, random: Random) -> Estimate:
+        if self.is_collapsed():
+            return Estimate(0, 0, 0)
+        return estimate_count(self.space, self.seed, self.essential, random)
 
     @cached_property
     def _boundary(self) -> GeneralBoundary:
@@ -102,7 +121,7 @@ class VersionSpace(Boundaries[Conjunction]):
         for order in self.orders:
             ways_out += ~order.covers(self.seed[order.position], self.negatives[order.position])
         columns = _taken(self.seed, self.negatives, np.argsort(ways_out, kind="stable"))
-        shadows = _Shadows(self, columns)
+        shadows = Shadows(self.space, self.seed, columns)
         kept, unseen, idle = 0, all_bits(size), 0
         while unseen and idle < PATIENCE:
             row = lowest(unseen)
@@ -112,7 +131,6 @@ class VersionSpace(Boundaries[Conjunction]):
         return _taken(self.seed, columns, to_mask(kept | unseen, size))
 
     def verdicts(self, columns: Columns) -> tuple[Mask, Mask]:
-        """The instances that every member covers, and those that none does."""
         if self.is_collapsed():
             raise Collapsed
         size = len(columns[0])
@@ -127,7 +145,7 @@ class VersionSpace(Boundaries[Conjunction]):
         return positive, negative
 
     def _shadowed(self, columns: Columns) -> Mask:
-        shadows, shadowed = _Shadows(self, columns), 0
+        shadows, shadowed = Shadows(self.space, self.seed, columns), 0
         for negative in zip(*(column.tolist() for column in self.essential), strict=True):
             shadowed |= shadows.of(negative)
         return to_mask(shadowed, len(columns[0]))
@@ -142,11 +160,12 @@ class VersionSpace(Boundaries[Conjunction]):
             negative[row] = collapses[grown.seed]
 
 
-class _Shadows:
+class Shadows:
     """The shadow of a negative is the rows that no hypothesis covers without covering it too."""
 
-    def __init__(self, version_space: VersionSpace, columns: Columns) -> None:
-        self.orders, self.seed, self.columns = version_space.orders, version_space.seed, columns
+    def __init__(self, space: AttributeSpace, seed: Conjunction, columns: Columns) -> None:
+        self.orders = [order for order in space.orders if seed[order.position] is not ANY]
+        self.seed, self.columns = seed, columns
         self.size = len(columns[0])
         self.cache: dict[tuple[int, float], int] = {}
 

@@ -5,7 +5,9 @@ import re
 import sys
 
 MAX_DIGITS = 3_000
-_ESCAPE = re.compile(r"\\x([0-9a-fA-F]+)\\|\\u([0-9a-fA-F]{4})|\\([0-7]+)\\|\\(.)|''|\"\"", re.S)
+_ESCAPE = re.compile(
+    r"\\x([0-9a-fA-F]+)\\|\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|\\([0-7]+)\\|\\(.)|''|\"\"", re.S
+)
 _SINGLE = dict(zip("abfnrtves0\\'\"`", "\a\b\f\n\r\t\v\x1b \0\\'\"`", strict=True)) | {"\n": ""}
 
 
@@ -36,7 +38,7 @@ def unquote(token: str) -> str:
             return _SINGLE[single]
         if not found[0].startswith("\\"):
             return token[0] if found[0][0] == token[0] else found[0]
-        code = int(octal, 8) if octal else int(hexadecimal or unicode, 16)
+        code = int(octal, 8) if octal else int(hexadecimal or unicode[1:], 16)
         if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
             raise ValueError(f"{found[0]} is not a character.")
         return chr(code)

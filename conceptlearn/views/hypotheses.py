@@ -8,7 +8,7 @@ from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term, arguments
 from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction
 from conceptlearn.spaces.order import ANY, Element, Order
-from conceptlearn.spaces.protocol import Space
+from conceptlearn.spaces.protocol import Language
 from conceptlearn.views.conditions import values_text
 from conceptlearn.views.grid import LINE_WIDTH, aligned
 
@@ -48,9 +48,7 @@ def constraints(space: AttributeSpace, hypothesis: Conjunction) -> dict[str, str
     }
 
 
-def hypothesis_lines(
-    space: Space[Any, Any], lines: Sequence[Line], indent: str = "  "
-) -> list[str]:
+def hypothesis_lines(space: Language[Any], lines: Sequence[Line], indent: str = "  ") -> list[str]:
     """One column for each attribute if that fits. If not, each constraint has its name."""
     if not isinstance(space, AttributeSpace):
         return aligned(
@@ -111,15 +109,13 @@ def _inline(cells: dict[str, str]) -> str:
     return ", ".join(joined(*pair) for pair in cells.items())
 
 
-def _term_text(space: Space[Any, Any], line: Line) -> str:
+def _term_text(space: Language[Any], line: Line) -> str:
     if line.instance is not None:
         return show(line.instance)
     if line.hypothesis is None:
         return "(no members)"
     if line.hypothesis == space.bottom:
         return "false"
-    return (
-        "_ (covers everything)"
-        if line.hypothesis == space.top
-        else show(space.term(line.hypothesis))
-    )
+    if line.hypothesis == space.top:
+        return "_ (covers everything)"
+    return show(space.term(line.hypothesis))

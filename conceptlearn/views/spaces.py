@@ -4,14 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from conceptlearn.errors import plural
+from conceptlearn.errors import ResourceError, harmless, plural
+from conceptlearn.knowledge.examples import Examples
+from conceptlearn.learners.disjunctive import Cluster
+from conceptlearn.learners.remedies import remedies
 from conceptlearn.learners.version_spaces import ExampleSeen
-from conceptlearn.models.concepts import Disjunction, MostSpecific, SpaceModel
-from conceptlearn.spaces.protocol import Space, Status
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import split
+from conceptlearn.models.concepts import Disjunction, MostSpecific
+from conceptlearn.models.space_model import SpaceModel
+from conceptlearn.spaces.intervals import RealIntervals
+from conceptlearn.spaces.protocol import Language, Space, Status
 from conceptlearn.spaces.searches import Change, Fate
 from conceptlearn.views.hypotheses import Line, hypothesis_lines
 
 MEMBERS_SHOWN = 20
+CELLS_COUNTED_UNASKED = 400
 _REASONS = {
     Fate.MISSES_THIS_POSITIVE: "does not cover this positive",
     Fate.COVERS_THIS_NEGATIVE: "covers this negative",
@@ -27,17 +35,78 @@ _MEANINGS = {
 }
 
 
-def space_lines(model: SpaceModel) -> Iterator[str]:
-    status, size = model.members.status(), len(model.examples)
-    yield f"The version space is {status.value}: {_MEANINGS[status]} the {plural(size, 'example')}."
-    if status is Status.COLLAPSED:
-        return
-    if status is Status.CONVERGED:
-        boundaries = {"S = G": model.members.specific()}
-    else:
-        both = {"S": model.members.specific(), "G": model.members.general()}
-        boundaries = {name: both[name] for name in model.shown}
-    yield from _boundary_lines(model.space, [], boundaries)
+def space_lines(model: SpaceModel, examples: Examples) -> Iterator[str]:
+    errors, members = model.settings.errors, model.members
+    scope = f"all but {errors:,} of the" if errors else "the"
+    try:
+        status = members.status()
+        size = plural(len(examples), "example")
+        yield f"The version space is {status}: {_MEANINGS[status]} {scope} {size}."
+        if status is Status.CONVERGED:
+            yield from _boundary_lines(members.space, [], {"S = G": members.specific()})
+        elif status is Status.OPEN:
+            both = {"S": members.specific, "G": members.general}
+            yield from _boundary_lines(
+                members.space, [], {n: both[n]() for n in model.settings.shown}
+            )
+            yield from _size_lines(model)
+    except ResourceError as error:
+        yield f"The rest is not shown: {error.message}"
+    if errors:
+        yield from _fit_lines(model, examples)
+    elif members.is_collapsed():
+        yield from _collapse_lines(model, examples)
+
+
+def _size_lines(model: SpaceModel) -> Iterator[str]:
+    """The count, where it is sure to come at once."""
+    if len(model.examples) * len(model.space.orders) <= CELLS_COUNTED_UNASKED:
+        reals = any(isinstance(order, RealIntervals) for order in model.space.orders)
+        note = ", counted over the observed cut points" if reals else ""
+        yield f"It has {plural(model.count(), 'hypothesis', 'hypotheses')}{note}."
+
+
+def _collapse_lines(model: SpaceModel, examples: Examples) -> Iterator[str]:
+    yield f"It collapsed at example {model.conflict[-1] + 1}. No hypothesis fits these together:"
+    yield from hypothesis_lines(
+        model.space, [_example_line(examples, row) for row in model.conflict]
+    )
+    yield "Any one of these would help:"
+    for remedy in remedies(model):
+        is_goal = getattr(remedy, "name", "") == "learn"
+        yield "  " + " ".join(f"{'?- ' * is_goal}{show(part)}." for part in split(",", remedy))
+
+
+def _fit_lines(model: SpaceModel, examples: Examples) -> Iterator[str]:
+    fit = model.fewest_errors
+    best = (
+        "The best hypothesis" if fit.exact else "The search ran out of budget. Its best hypothesis"
+    )
+    yield f"{best} has {plural(len(fit.exceptions), 'exception')}:"
+    shown = [_example_line(examples, row) for row in fit.exceptions[:MEMBERS_SHOWN]]
+    yield from hypothesis_lines(model.space, [Line("best", fit.hypothesis), *shown])
+    if len(fit.exceptions) > MEMBERS_SHOWN:
+        yield "  There are more. The query best_hypothesis(H, Wrong) lists them all."
+
+
+def _example_line(examples: Examples, row: int) -> Line:
+    label, place = show(examples.table.label(row)), examples.locate(row)
+    remark = f"{label}, at {place._replace(column=0)}" if place else label
+    return Line(f"example {row + 1}", instance=examples.instance(row), remark=harmless(remark))
+
+
+def cluster_lines(cluster: Cluster) -> Iterator[str]:
+    lines = []
+    yield f"A cluster starts from example {cluster.attempts[0].row + 1}"
+    for row, before, after, blocker in cluster.attempts:
+        lines.append(Line(f"example {row + 1}", instance=cluster.examples.instance(row)))
+        if blocker is not None:
+            lines.append(
+                Line("  reject", after, remark=f"covers the negative example {blocker + 1}")
+            )
+        elif operators := cluster.space.operators(before, after):
+            lines.append(Line("  accept", after, remark=f"by {', '.join(operators)}"))
+    yield from hypothesis_lines(cluster.space, [*lines, Line("result", cluster.hypothesis)])
 
 
 def disjunction_lines(model: Disjunction) -> Iterator[str]:
@@ -88,7 +157,7 @@ def _change_lines(space: Space[Any, Any], change: Change[Any]) -> Iterator[Line]
 
 
 def _boundary_lines(
-    space: Space[Any, Any], lines: list[Line], boundaries: Mapping[str, Iterable[Any]]
+    space: Language[Any], lines: list[Line], boundaries: Mapping[str, Iterable[Any]]
 ) -> Iterator[str]:
     notes = []
     for name, members in boundaries.items():

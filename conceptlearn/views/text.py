@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from conceptlearn.errors import ResourceError, plural
 from conceptlearn.knowledge.base import Learned
+from conceptlearn.learners.disjunctive import Cluster
 from conceptlearn.learners.trees.gains import NodeScored
 from conceptlearn.learners.version_spaces import ExampleSeen
-from conceptlearn.models.concepts import Disjunction, SpaceModel
+from conceptlearn.models.concepts import Disjunction
 from conceptlearn.models.listing import decision_list_lines
 from conceptlearn.models.rules import DecisionList
+from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.models.tree import Tree
-from conceptlearn.views.spaces import disjunction_lines, space_lines, step_lines
+from conceptlearn.views.spaces import cluster_lines, disjunction_lines, space_lines, step_lines
 from conceptlearn.views.trees import node_lines, tree_lines
 
 NODES_DRAWN = 80
@@ -19,7 +21,7 @@ NODES_DRAWN = 80
 def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str]:
     match model := learned.model:
         case SpaceModel():
-            yield from space_lines(model)
+            yield from space_lines(model, learned.state.examples)
         case Disjunction():
             yield from disjunction_lines(model)
         case _:
@@ -46,6 +48,8 @@ def trace_lines(events: Iterable[object]) -> Iterator[str]:
             match event:
                 case ExampleSeen():
                     yield from step_lines(event)
+                case Cluster():
+                    yield from cluster_lines(event)
                 case NodeScored():
                     yield from node_lines(event)
             yield ""

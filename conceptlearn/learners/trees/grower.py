@@ -121,7 +121,9 @@ def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -
 
 def root_total(layout: Layout) -> Array:
     weights = layout.weights[layout.rows] if len(layout.weights) else None
-    total: Array = np.bincount(layout.codes[:, len(layout.offsets) - 1], weights, layout.width).astype(float)
+    total: Array = np.bincount(
+        layout.codes[:, len(layout.offsets) - 1], weights, layout.width
+    ).astype(float)
     if len(layout.targets):
         total[1] = np.sum(layout.targets[layout.rows] * (1 if weights is None else weights))
     return total

@@ -57,7 +57,9 @@ def _length(_: Machine, items: Term, length: Term) -> Rows:
     def padded(size: int) -> tuple[Term, Term]:
         return make_list(known + [Var() for _ in range(check_length(size) - len(known))]), size
 
-    return map(padded, count(len(known))) if wanted is None else [padded(wanted)]
+    if wanted is None:
+        return map(padded, count(len(known)))
+    return [] if 0 <= wanted < len(known) else [padded(wanted)]
 
 
 @core("sort")

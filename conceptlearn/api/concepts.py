@@ -1,0 +1,110 @@
+"""Hypotheses and the models made of them, for Python callers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, cast
+
+from conceptlearn.api.inputs import instance_term
+from conceptlearn.api.model import Model
+from conceptlearn.data.nominal import cell_term
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.example_predicates import retract_example
+from conceptlearn.knowledge.generality import Generality
+from conceptlearn.logic.exceptions import brief
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import Term
+from conceptlearn.models.concepts import VERDICTS, Disjunction
+from conceptlearn.spaces.attribute_space import AttributeSpace
+from conceptlearn.spaces.protocol import Language
+from conceptlearn.views.hypotheses import constraints
+
+MEMBERS_IN_A_REPR = 10
+
+
+class Hypothesis:
+    """It prints as the term that the language has for it."""
+
+    __slots__ = ("_knowledge", "_member", "_space")
+
+    def __init__(self, knowledge: Knowledge, space: Language[Any], member: object) -> None:
+        self._knowledge, self._space, self._member = knowledge, space, member
+
+    @property
+    def term(self) -> Term:
+        return self._space.term(self._member)
+
+    @property
+    def constraints(self) -> dict[str, str]:
+        """What it asks of each attribute that it does not leave free."""
+        member: Any = self._member
+        return constraints(self._space, member) if isinstance(self._space, AttributeSpace) else {}
+
+    def covers(self, instance: object) -> bool:
+        knowledge = self._knowledge
+        return Generality(knowledge.state).covers(
+            self.term, instance_term(instance, knowledge.schema)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hypothesis) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __repr__(self) -> str:
+        return show(self.term)
+
+
+class Members:
+    """Hypotheses that are listed only as far as they are asked for."""
+
+    def __init__(
+        self, learned: Learned, space: Language[Any], members: Callable[[], Iterator[Any]]
+    ) -> None:
+        self._knowledge, self._space, self._members = learned.knowledge, space, members
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        knowledge, space = self._knowledge, self._space
+        return (Hypothesis(knowledge, space, member) for member in self._members())
+
+    def __repr__(self) -> str:
+        shown = list(map(repr, islice(self, MEMBERS_IN_A_REPR + 1)))
+        more = ", ..." if shown[MEMBERS_IN_A_REPR:] else ""
+        return f"[{', '.join(shown[:MEMBERS_IN_A_REPR])}{more}]"
+
+
+class ConceptModel(Model):
+    """A model of one concept. It follows the examples of its knowledge base."""
+
+    def classify(self, instance: object) -> str:
+        """`positive`, `negative` or `unknown`."""
+        return VERDICTS[int(self.learned.model.predict(self.code_one(instance))[0]) - 1]
+
+    def add_example(self, instance: object, label: object) -> None:
+        add_example(self.learned.knowledge, instance, label)
+
+    def retract_example(self, instance: object) -> None:
+        remove_example(self.learned.knowledge, instance)
+
+
+class Hypotheses(ConceptModel):
+    """One hypothesis, as Find-S gives, or a disjunction of several."""
+
+    @property
+    def disjuncts(self) -> list[Hypothesis]:
+        model = cast(Disjunction, self.learned.model)
+        return [Hypothesis(self.learned.knowledge, model.space, h) for h in model.disjuncts]
+
+    specific = disjuncts
+
+
+def add_example(knowledge: Knowledge, instance: object, label: object) -> None:
+    knowledge.add_example(instance_term(instance, knowledge.schema), cell_term(label))
+
+
+def remove_example(knowledge: Knowledge, instance: object) -> None:
+    if not retract_example(knowledge, term := instance_term(instance, knowledge.schema)):
+        raise ConceptLearnError(f"no example is like {brief(term)}.")

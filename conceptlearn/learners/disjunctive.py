@@ -1,0 +1,112 @@
+"""Several conjunctions, for a concept that no single one describes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ResourceError, listing, notify
+from conceptlearn.learners.registry import Learner, NoOptions, Problem
+from conceptlearn.models.concepts import Disjunction
+from conceptlearn.spaces.attribute_space import AttributeSpace, Columns, Conjunction, point_at
+from conceptlearn.spaces.bits import lowest, to_bits
+from conceptlearn.spaces.version_space import Shadows
+
+MAX_DISJUNCTS = 1_000
+# Among this many positives or fewer, each is tried, so that a trace shows them all.
+FEW_ROWS = 30
+
+
+class Attempt(NamedTuple):
+    """Trying to cover one more positive. `blocker` is the negative that stood in the way."""
+
+    row: int
+    before: Conjunction
+    after: Conjunction
+    blocker: int | None
+
+
+class Cluster(NamedTuple):
+    """One step of the trace. The hypothesis is `false` if even its seed covers a negative."""
+
+    space: AttributeSpace
+    examples: Table
+    attempts: list[Attempt]
+    hypothesis: Conjunction
+
+
+def grow_clusters(space: AttributeSpace, table: Table) -> Iterator[Cluster]:
+    """Start from the first positive not yet covered, and take in every other that can be."""
+    columns, positive = space.coordinates(table), table.positives()
+    waiting, negatives = (
+        np.flatnonzero(positive),
+        _Negatives(space, columns, np.flatnonzero(~positive)),
+    )
+    while len(waiting):
+        candidates = [column[waiting] for column in columns]
+        attempts = list(_attempts(space, candidates, waiting, negatives))
+        hypothesis = attempts[-1].after if attempts[-1].blocker is None else attempts[-1].before
+        yield Cluster(space, table, attempts, hypothesis)
+        waiting = waiting[1:][~space.covered(hypothesis, candidates)[1:]]
+
+
+class _Negatives:
+    def __init__(self, space: AttributeSpace, columns: Columns, rows: Array) -> None:
+        self.space, self.all_columns, self.rows = space, columns, rows
+        self.columns = [column[rows] for column in columns]
+
+    def first_covered(self, hypothesis: Conjunction) -> int | None:
+        covered = self.space.covered(hypothesis, self.columns)
+        return int(self.rows[covered.argmax()]) if covered.any() else None
+
+
+def _attempts(
+    space: AttributeSpace, candidates: Columns, rows: Array, negatives: _Negatives
+) -> Iterator[Attempt]:
+    hypothesis, untried = space.bottom, to_bits(np.ones(len(rows), bool))
+    shadows = Shadows(space, hypothesis, candidates)
+    while untried:
+        place = lowest(untried)
+        untried &= untried - 1
+        tried = [
+            (h, negatives.first_covered(h))
+            for h in space.generalizations(hypothesis, point_at(candidates, place))
+        ]
+        wider, blocker = min(tried, key=lambda pair: pair[1] is not None)
+        yield Attempt(int(rows[place]), hypothesis, wider, blocker)
+        if blocker is None:
+            hypothesis, shadows = wider, Shadows(space, wider, candidates)
+            untried &= ~to_bits(space.covered(wider, candidates))
+        elif hypothesis == space.bottom:
+            return
+        elif len(rows) > FEW_ROWS:
+            # One negative usually stands in the way of many positives, which need not be tried.
+            untried &= ~shadows.of(point_at(negatives.all_columns, blocker))
+
+
+def _learn(problem: Problem, _: NoOptions) -> Disjunction:
+    space = AttributeSpace(problem.table, problem.bias)
+    disjuncts, left_out = [], []
+    for cluster in grow_clusters(space, problem.table):
+        if cluster.hypothesis == space.bottom:
+            left_out.append(cluster.attempts[0].row + 1)
+        else:
+            disjuncts.append(cluster.hypothesis)
+        if len(disjuncts) + len(left_out) > MAX_DISJUNCTS:
+            raise ResourceError(
+                f"the concept needs more disjuncts than the limit of {MAX_DISJUNCTS:,}, so its"
+                " labels are probably noisy. Learn rules instead."
+            )
+    if left_out:
+        notify(f"no hypothesis covers these positives without a negative: {listing(left_out)}.")
+    return Disjunction(problem.table, space, disjuncts)
+
+
+disjunctive = Learner(
+    "Clusters of positive examples, each generalized while it covers no negative.",
+    NoOptions,
+    _learn,
+    lambda problem, _, model: grow_clusters(model.space, problem.table),
+    incremental=True,
+)

@@ -1,0 +1,184 @@
+"""A version space as a model, and the questions that it answers without listing its members."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from itertools import chain
+from random import Random
+from typing import Any, Self
+
+import numpy as np
+
+from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.models.concepts import NEGATIVE, POSITIVE, UNKNOWN, VERDICTS, Concept
+from conceptlearn.models.rules import DecisionList
+from conceptlearn.spaces import priors
+from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction
+from conceptlearn.spaces.conflicts import collapse_test, minimal_conflict
+from conceptlearn.spaces.estimating import Estimate
+from conceptlearn.spaces.noise import Fit, best_fit
+from conceptlearn.spaces.priors import Prior
+from conceptlearn.spaces.protocol import Boundaries, Collapsed, Tally
+from conceptlearn.spaces.tolerant import TolerantSpace
+from conceptlearn.spaces.unbiased import UnbiasedSpace
+from conceptlearn.spaces.version_space import VersionSpace
+
+
+@dataclass(frozen=True)
+class SpaceSettings:
+    shown: str = "SG"  # the boundaries that the learner is about
+    errors: int = 0
+    unbiased: bool = False
+    prior: Prior = Prior.UNIFORM
+
+
+class SpaceModel(Concept):
+    """Every hypothesis that fits the examples. It answers only where they all agree."""
+
+    noun = "a version space"
+
+    def __init__(self, examples: Table, space: AttributeSpace, settings: SpaceSettings) -> None:
+        super().__init__(examples, space)
+        self.settings = settings
+        self.columns, self.is_positive = space.coordinates(examples), examples.positives()
+        rows = np.flatnonzero(self.is_positive), np.flatnonzero(~self.is_positive)
+        self.strict = VersionSpace.of(space, self.columns, *rows)
+        self.members: Boundaries[Any] = self.strict
+        if settings.unbiased:
+            self.members = UnbiasedSpace(space, examples)
+        elif settings.errors:
+            self.members = TolerantSpace(space, self.columns, self.is_positive, settings.errors)
+
+    @cached_property
+    def reads(self) -> Collection[int]:
+        return (
+            {o.position for o in self.strict.orders}
+            if self.members is self.strict
+            else super().reads
+        )
+
+    def deciding_rows(self) -> list[int]:
+        if self.members is not self.strict or self.strict.is_collapsed():
+            return super().deciding_rows()
+        return sorted([*self.witnesses(), *np.flatnonzero(~self.is_positive).tolist()])
+
+    def within(self, examples: Table, space: AttributeSpace) -> Self:
+        return type(self)(examples, space, self.settings)
+
+    def verdicts(self, columns: Sequence[Array]) -> Array:
+        positive, negative = self.members.verdicts(columns)
+        return np.select([positive, negative], [POSITIVE, NEGATIVE], UNKNOWN).astype(np.uint8)
+
+    def decision_list(self) -> DecisionList:
+        self.need_conjunctions()
+        if self.members.is_collapsed():
+            raise Collapsed
+        common = reduce(self.space.meet, self.members.specific())
+        disputed = (g for g in self.members.general() if g != common)
+        return self.listed(
+            chain(self.rules_for([common], POSITIVE), self.rules_for(disputed, UNKNOWN))
+        )
+
+    def need_conjunctions(self) -> None:
+        if self.settings.unbiased:
+            raise ConceptLearnError("a space without bias cannot do this. Learn it with a bias.")
+
+    def count(self) -> int:
+        return 0 if self.members.is_collapsed() else self.counts.total
+
+    @cached_property
+    def counts(self) -> Tally:
+        return self._tally(Prior.UNIFORM)
+
+    @cached_property
+    def weights(self) -> Tally:
+        return (
+            self.counts
+            if self.settings.prior is Prior.UNIFORM
+            else self._tally(self.settings.prior)
+        )
+
+    def _tally(self, prior: Prior) -> Tally:
+        if self.members.is_collapsed():
+            raise Collapsed
+        return self.members.tally(priors.savings(self.space, prior))
+
+    def votes(self, table: Table, weighed: bool = False) -> tuple[list[int], int]:
+        """For each instance the members that cover it, and then all the members."""
+        model = self.widened(table)
+        tally = model.weights if weighed else model.counts
+        vote = cache(tally.vote)
+        return [vote(tuple(point)) for point in model.space.points(table)], tally.total
+
+    def probabilities(self, table: Table) -> Array:
+        votes, total = self.votes(table, weighed=True)
+        return np.array([(yes / total, (total - yes) / total) for yes in votes]).reshape(-1, 2)
+
+    def bayes_optimal(self, table: Table) -> list[str]:
+        """The verdict with the greater posterior, which is `unknown` only at an exact tie."""
+        votes, total = self.votes(table, weighed=True)
+        return [VERDICTS[2 if 2 * yes == total else 2 * yes < total] for yes in votes]
+
+    def estimated_count(self, seed: int = 0) -> Estimate:
+        return self._plain().estimate(Random(seed))
+
+    def estimated_vote(self, table: Table, seed: int = 0) -> Estimate:
+        """The share of the members that cover one instance."""
+        model = self.widened(table)
+        if not (whole := model.estimated_count(seed)).value:
+            raise Collapsed
+        part = model.strict.with_positive(next(model.space.points(table))).estimate(Random(seed))
+        ratios = part.value / whole.value, part.low / whole.high, part.high / whole.low
+        return Estimate(*(min(ratio, 1.0) for ratio in ratios))
+
+    def _plain(self) -> VersionSpace:
+        if self.members is not self.strict:
+            raise ConceptLearnError(
+                "estimates need a space without the options errors and unbiased."
+            )
+        return self.strict
+
+    def posterior(self, hypothesis: Conjunction) -> float:
+        saved = priors.savings(self.space, self.settings.prior)
+        total = self.weights.total
+        return priors.weight(saved, hypothesis) / total if hypothesis in self.members else 0.0
+
+    def shortest_first(self) -> Iterator[Any]:
+        return self.members.cheapest([1] * len(self.space.orders))
+
+    def most_probable(self) -> Conjunction:
+        """Among members of equal posterior, one with the shortest description."""
+        self.need_conjunctions()
+        if self.members.is_collapsed():
+            raise Collapsed
+        best: Conjunction = next(self.members.cheapest(priors.constraint_bits(self.space)))
+        return best
+
+    @cached_property
+    def fewest_errors(self) -> Fit:
+        if not self.strict.is_collapsed():
+            return Fit(next(self.strict.specific()), [], exact=True)
+        # Among hypotheses with equally many errors, the shortest wins.
+        costs = [1.0] * len(self.space.orders)
+        return best_fit(self.space, self.columns, self.is_positive, costs, len(costs) + 1)
+
+    @cached_property
+    def shortest_description(self) -> Fit:
+        """The bits of the hypothesis, and those that name each of its exceptions, are least."""
+        bits = math.log2(max(len(self.examples), 2))
+        return best_fit(
+            self.space, self.columns, self.is_positive, priors.constraint_bits(self.space), bits
+        )
+
+    @cached_property
+    def conflict(self) -> list[int]:
+        """A minimal set of rows that no hypothesis fits exactly. Empty if one fits them all."""
+        collapses = collapse_test(self.space, self.columns, self.is_positive)
+        if isinstance(self.members, UnbiasedSpace):
+            collapses = self.members.contradicts
+        everything = np.arange(len(self.examples))
+        return minimal_conflict(len(everything), collapses) if collapses(everything) else []

@@ -1,0 +1,72 @@
+"""Each factor's choices, with the examples that each one leaves out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.errors import ResourceError
+from conceptlearn.spaces.attribute_space import AttributeSpace, Columns, Conjunction
+from conceptlearn.spaces.bits import to_bits
+from conceptlearn.spaces.order import ANY, Factor, Order
+
+MAX_TABLE_CELLS = 1_000_000_000
+
+
+class Choices(NamedTuple):
+    order: Order
+    options: Factor
+    excluded: list[int]  # for each option, a set of examples
+
+
+def factors_of(
+    orders: Sequence[Order], seed: Conjunction, beside: Columns | None
+) -> list[tuple[Order, Factor]]:
+    """The factors above a seed: whole, or with only the bounds beside some examples."""
+    return [
+        (order, factor)
+        for order in orders
+        if seed[order.position] is not ANY
+        for factor in order.factors(
+            seed[order.position], None if beside is None else beside[order.position]
+        )
+    ]
+
+
+def tabulate(factors: Sequence[tuple[Order, Factor]], columns: Columns) -> list[Choices]:
+    if len(columns[0]) * sum(len(factor) for _, factor in factors) > MAX_TABLE_CELLS:
+        raise ResourceError(
+            f"the choices times the examples pass the limit of {MAX_TABLE_CELLS:,}."
+            " Use fewer examples, or learn rules."
+        )
+    return [
+        Choices(
+            o, factor, [to_bits(~o.covers(element, columns[o.position])) for element, _ in factor]
+        )
+        for o, factor in factors
+    ]
+
+
+def related_first(space: AttributeSpace, seed: Conjunction, negatives: Columns) -> list[Order]:
+    """The attributes that matter, with those that can leave out the same negative side by side."""
+    orders = {order.position: order for order in space.orders if seed[order.position] is not ANY}
+    outside = np.array(
+        [~o.covers(seed[n], negatives[n][:2_000]) for n, o in orders.items()], bool, ndmin=2
+    )
+    positions = np.array(list(orders), int)
+    groups = [positions[column].tolist() for column in outside.T]
+    groups_of = defaultdict(list)
+    for group in sorted(groups, key=len):
+        for position in group:
+            groups_of[position].append(group)
+    placed: dict[int, None] = {}
+    for start in sorted(orders, key=lambda position: -len(groups_of[position])):
+        reached = [start]
+        for position in reached:
+            if position not in placed:
+                placed[position] = None
+                reached += dict.fromkeys(
+                    n for group in groups_of[position] for n in group if n not in placed
+                )
+    return [orders[position] for position in placed]

@@ -1,0 +1,135 @@
+"""Hypotheses that may get some examples wrong, found by branch and bound."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.table import Mask
+from conceptlearn.errors import ResourceError
+from conceptlearn.spaces.attribute_space import AttributeSpace, Columns, Conjunction, replaced
+from conceptlearn.spaces.bits import all_bits, to_bits
+from conceptlearn.spaces.choices import factors_of, tabulate
+from conceptlearn.spaces.order import ANY, EMPTY, Element, Order
+
+MAX_WORK = 3_000_000
+MAX_MEMBERS = 200_000
+MAX_BOUNDS_TRIED = 500
+# Looking at a set of this many examples counts as one unit of work.
+ROWS_IN_A_UNIT = 4_000
+
+
+class Fit(NamedTuple):
+    """A hypothesis and the rows that it gets wrong. `exact` if the search proved it best."""
+
+    hypothesis: Conjunction
+    exceptions: list[int]
+    exact: bool
+
+
+class _Step(NamedTuple):
+    order: Order
+    element: Element
+    excluded: int
+
+
+def best_fit(
+    space: AttributeSpace,
+    columns: Columns,
+    positive: Mask,
+    costs: Sequence[float],
+    error_cost: float,
+) -> Fit:
+    """The hypothesis with the least cost, for the attributes that it constrains and its errors."""
+    steps, exact = _useful_steps(space, columns, positive)
+    positives, size = to_bits(positive), len(positive)
+    wanted = positives.bit_count()
+    best, least = space.bottom, error_cost * wanted + sum(costs)
+    pending = [(0.0, space.top, all_bits(size), 0.0, steps, 0)]
+    work = 0
+    while pending and work < MAX_WORK:
+        bound, hypothesis, covered, spent, steps, start = pending.pop()
+        if bound >= least:
+            continue
+        if (cost := spent + error_cost * (covered ^ positives).bit_count()) < least:
+            best, least = hypothesis, cost
+        work += (len(steps) - start) * (1 + size // ROWS_IN_A_UNIT)
+        ranked = []
+        for step in steps[start:]:
+            left = covered & ~step.excluded
+            price = spent + (
+                costs[step.order.position] if hypothesis[step.order.position] is ANY else 0
+            )
+            floor = price + error_cost * (wanted - (left & positives).bit_count())
+            if floor < least and (covered ^ left) & ~positives:
+                ranked.append(((left ^ positives).bit_count(), floor, price, left, step))
+        # Each branch may use only the steps after its own, so no set of steps is tried twice.
+        ranked.sort(key=lambda entry: entry[:2])
+        steps, reach = [entry[-1] for entry in ranked], 0
+        for n in reversed(range(len(ranked))):
+            _, floor, price, left, (order, element, excluded) = ranked[n]
+            floor += error_cost * (left & ~positives & ~reach).bit_count()
+            reach |= excluded
+            if floor < least and (meet := order.meet(hypothesis[order.position], element)) != EMPTY:
+                pending.append(
+                    (floor, replaced(hypothesis, order.position, meet), left, price, steps, n + 1)
+                )
+    exceptions = np.flatnonzero(space.covered(best, columns) != positive).tolist()
+    return Fit(best, exceptions, exact and all(entry[0] >= least for entry in pending))
+
+
+def _useful_steps(
+    space: AttributeSpace, columns: Columns, positive: Mask
+) -> tuple[list[_Step], bool]:
+    """The constraints that just leave out some negative, and whether these are all of them."""
+    factors = factors_of(space.orders, space.bottom, [np.unique(c[~positive]) for c in columns])
+    most = max(20, min(MAX_BOUNDS_TRIED, 100_000_000 // (len(factors) * len(positive) + 1)))
+    thinned = [(order, factor[:: len(factor) // most + 1]) for order, factor in factors]
+    steps = [
+        _Step(order, option.element, rows)
+        for order, options, excluded in tabulate(thinned, columns)
+        for option, rows in zip(options[1:], excluded[1:], strict=True)
+    ]
+    return steps, all(len(factor) < most for _, factor in factors)
+
+
+def tolerated(
+    space: AttributeSpace, columns: Columns, positive: Mask, errors: int
+) -> Iterator[Conjunction]:
+    """Every hypothesis that gets at most `errors` examples wrong."""
+    positives, size = to_bits(positive), len(positive)
+    factors = [
+        [
+            _Step(order, option.element, rows)
+            for option, rows in zip(options, excluded, strict=True)
+            if (rows & positives).bit_count() <= errors
+        ]
+        for order, options, excluded in tabulate(
+            factors_of(space.orders, space.bottom, None), columns
+        )
+    ]
+    reaches = [max(accumulate((step.excluded for step in steps), or_)) for steps in factors]
+    stuck = [~(reach | positives) for reach in accumulate(reaches[::-1], or_, initial=0)][::-1]
+    if positives.bit_count() <= errors:
+        yield space.bottom
+    pending, work, found = [(0, space.top, all_bits(size))], 0, 0
+    while pending:
+        depth, hypothesis, covered = pending.pop()
+        if (work := work + 1 + size // ROWS_IN_A_UNIT) > MAX_WORK or found > MAX_MEMBERS:
+            raise ResourceError(
+                f"the search for hypotheses with at most {errors} wrong ran out of budget"
+                f" ({MAX_MEMBERS:,} members or {MAX_WORK:,} steps). Ask best_hypothesis(H, Wrong)."
+            )
+        if (positives & ~covered | covered & stuck[depth]).bit_count() > errors:
+            continue
+        if depth == len(factors):
+            found += 1
+            yield hypothesis
+            continue
+        for order, element, excluded in reversed(factors[depth]):
+            if (meet := order.meet(hypothesis[order.position], element)) != EMPTY:
+                pending.append(
+                    (depth + 1, replaced(hypothesis, order.position, meet), covered & ~excluded)
+                )
