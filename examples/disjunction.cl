@@ -15,7 +15,7 @@ pos(fruit(banana, yellow, small)).
 ?- learn(candidate_elimination).
 
 ?- conflict(Examples).
-%= Examples = [pos(fruit(banana, yellow, large)), pos(fruit(apple, red, large)), neg(fruit(apple, yellow, large))]
+%= Examples = [pos(fruit(apple, red, small)), pos(fruit(banana, yellow, large)), neg(fruit(apple, yellow, large))]
 
 % Clusters of positives grow only while they cover no negative.
 ?- learn(disjunctive, [trace(true)]).
