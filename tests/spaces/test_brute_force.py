@@ -78,3 +78,10 @@ def test_a_saved_space_has_the_same_boundaries_and_verdicts(tmp_path_factory, pr
     if problem.consistent:
         expected = [problem.verdict(instance) for instance in problem.instances]
         assert space.predict(pl.DataFrame(problem.columns)).tolist() == expected
+
+
+def test_a_verdict_does_not_depend_on_the_other_rows_of_a_batch():
+    text = "concept(o(x, c)). attribute(x, numeric). is_a(red, warm). neg(o(?, red))."
+    space = cl.loads(text).learn("candidate_elimination")
+    batch = pl.DataFrame({"x": [1.0, 1.0], "c": ["red", "unseen"]})
+    assert space.predict(batch)[0] == space.classify([1.0, "red"])
