@@ -1,8 +1,16 @@
 """Other tools, each on the same frame. Their own conversion of it is timed too."""
 
+import re
+import subprocess
+import tempfile
 import time
 
 import pandas as pd
+import polars as pl
+
+from benchmarks.measure import output, seconds
+
+WEKA = "/usr/share/java/weka.jar"
 
 
 def features_and_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
@@ -45,3 +53,46 @@ def textbook_update(frame: pd.DataFrame, give_up_after: float) -> tuple[float, i
                 return time.perf_counter() - start, seen
         general = kept
     return time.perf_counter() - start, len(negatives)
+
+
+def sklearn_forest(frame: pd.DataFrame, held_out: pd.DataFrame) -> float:
+    """Its accuracy on other rows."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    (features, labels), (asked, truth) = features_and_labels(frame), features_and_labels(held_out)
+    forest = RandomForestClassifier(n_jobs=-1, random_state=0).fit(as_numbers(features), labels)
+    return forest.score(as_numbers(asked), truth)
+
+
+def weka_seconds(classifier: str, frame: pd.DataFrame, give_up_after: float) -> tuple[str, float]:
+    """Weka's own figure for building the model, which leaves out reading the file."""
+    header = [
+        f"@attribute {name} "
+        + ("numeric" if column.dtype == float else f"{{{','.join(column.cat.categories)}}}")
+        for name, column in frame.items()
+    ]
+    with tempfile.NamedTemporaryFile("w", suffix=".arff") as file:
+        file.write("\n".join(["@relation planted", *header, "@data", ""]))
+        file.write(pl.from_pandas(frame).write_csv(include_header=False))
+        file.flush()
+
+        def build(name: str) -> list[str]:
+            return [
+                "java",
+                "-Xmx16g",
+                "-cp",
+                WEKA,
+                f"weka.classifiers.{name}",
+                "-t",
+                file.name,
+                "-no-cv",
+            ]
+
+        reading = seconds(lambda: output(*build("rules.ZeroR")), runs=1)
+        try:
+            done = subprocess.run(
+                build(classifier), capture_output=True, text=True, timeout=reading + give_up_after
+            )
+        except subprocess.TimeoutExpired:
+            return f"{classifier}, stopped unfinished", give_up_after
+    return classifier, float(re.search(r"build model: ([0-9.]+)", done.stdout)[1])

@@ -59,10 +59,10 @@ def _one_positive(attributes: int, negatives: int, differing: float) -> pd.DataF
 
 
 def _listing() -> None:
-    frame = _one_positive(40, 60, 0.25)
+    frame = _one_positive(32, 50, 0.25)
     space = cl.load(frame).learn("candidate_elimination")
     members = sum(1 for _ in space.general)
     ours = seconds(lambda: sum(1 for _ in space.general))
     within(f"listing a G of {members:,}", members / ours / 1e6, "million a second")
     spent, seen = peers.textbook_update(frame, give_up_after=110 * ours)
-    speedup("listing G", ours, f"the textbook update, stopped at negative {seen} of 60", spent, 100)
+    speedup("listing G", ours, f"the textbook update, stopped at negative {seen} of 50", spent, 100)

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from conceptlearn.data.cells import Sheet
-from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.frames import frame_sheet, table_sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.loading import load_program, new_knowledge
 from conceptlearn.logic.terms import Struct, Term, struct
-from conceptlearn.syntax import read_term
+from conceptlearn.syntax import Source, read_term
 
 PROGRAM_SUFFIXES = (".cl", ".pl")
 
@@ -29,6 +30,10 @@ def is_program(source: Any) -> bool:
 def sheet_of(source: Any, options: TableOptions) -> Sheet:
     if isinstance(source, Sheet):
         return source
+    if is_program(source):
+        knowledge = new_knowledge()
+        load_program(knowledge, Source.from_file(Path(source)))
+        return table_sheet(knowledge.state.problem.table, str(source))
     return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
 
 

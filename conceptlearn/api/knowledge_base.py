@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from conceptlearn.api.concepts import Hypotheses, add_example, remove_example
 from conceptlearn.api.inputs import is_program, sheet_of
@@ -17,11 +18,15 @@ from conceptlearn.knowledge.base import Knowledge, Learned
 from conceptlearn.knowledge.loading import load_program, new_knowledge, run_directive, table_source
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.knowledge.values import to_python
-from conceptlearn.learners.registry import default_learner
+from conceptlearn.learners.options import checked
+from conceptlearn.learners.registry import default_learner, options_for
 from conceptlearn.logic.terms import is_struct
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.syntax import Source, read_goal
+
+if TYPE_CHECKING:
+    from conceptlearn.api.evaluation import Evaluations
 
 
 class KnowledgeBase:
@@ -34,6 +39,34 @@ class KnowledgeBase:
         """Learn a model, and make it the current one. `conceptlearn learners` lists the options."""
         name = learner or default_learner(self.knowledge.state.problem)
         return wrap(self.knowledge.learn(name, options))
+
+    def evaluate(
+        self,
+        learners: str | Iterable[str] | Mapping[str, Mapping[str, object]] | None = None,
+        /,
+        **options: object,
+    ) -> Evaluations:
+        """Cross-validate one learner or several on the same folds.
+
+        `folds`, `holdout`, `seed` and `curve` say how. Other options go to the learners that have
+        them, and a dict gives each learner its own.
+        """
+        from conceptlearn.api.evaluation import Evaluations
+        from conceptlearn.evaluation.validation import Plan, evaluate
+
+        problem = self.knowledge.state.problem
+        how = {f.name: options.pop(f.name) for f in fields(Plan) if f.name in options}
+        names = (
+            [learners]
+            if isinstance(learners, str)
+            else list(learners or [default_learner(problem)])
+        )
+        own = learners if isinstance(learners, Mapping) else {}
+        chosen = {
+            name: shared | dict(own.get(name, {}))
+            for name, shared in options_for(names, options).items()
+        }
+        return Evaluations(evaluate(problem, chosen, checked(Plan, "evaluate", how)))
 
     @property
     def model(self) -> Model:

@@ -6,26 +6,31 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from conceptlearn.api.inputs import instance_term, sheet_of
-from conceptlearn.data.coding import conform_sheet
+from conceptlearn.data.coding import conform_sheet, named_class, with_labels
 from conceptlearn.data.instances import code_values
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.schema import Attribute
+from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.export import export
 from conceptlearn.export.model_file import model_text
-from conceptlearn.export.plain import python_value
 from conceptlearn.files import write_text
 from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.values import python_value
+from conceptlearn.logic.terms import Term
 from conceptlearn.models import rules
 from conceptlearn.models.clauses import rule_clause
 from conceptlearn.models.listing import clause_text
 from conceptlearn.views.conditions import condition_text
+from conceptlearn.views.explanations import explanations
 from conceptlearn.views.text import model_lines, trace_lines
+
+if TYPE_CHECKING:
+    from conceptlearn.api.evaluation import Evaluations
 
 RULES_IN_A_REPR = 30
 
@@ -62,6 +67,16 @@ class Rule:
         return clause_text(*rule_clause(self._model.schema, self._rule))
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """True if there is no counter-example. One has a value for each attribute that matters."""
+
+    counter_example: dict[str, object] | None
+
+    def __bool__(self) -> bool:
+        return self.counter_example is None
+
+
 class Model:
     def __init__(self, learned: Learned) -> None:
         self.learned = learned
@@ -94,18 +109,55 @@ class Model:
         """The lines that tell how the model came about."""
         return trace_lines(self.learned.trace())
 
-    def export(self, language: str) -> str:
-        return export(self.learned, language)
+    def explain(self, table: Any, **options: Any) -> Array:
+        """For each row, a line that gives the rule that fired, and why not another class."""
+        return explanations(self.learned.model, self.code(table, **options))
+
+    def evaluate(self, table: Any, **options: Any) -> Evaluations:
+        """Score this model, rule by rule, on labelled rows or on a `.cl` file's examples."""
+        from conceptlearn.api.evaluation import Evaluations
+        from conceptlearn.evaluation.validation import score_model
+
+        model, given = self.learned.model, TableOptions.of(**options)
+        sheet = sheet_of(table, given)
+        labelled = with_labels(sheet, self.code(sheet, **options), given)
+        return Evaluations([score_model(self.learned.name or "model", model, labelled)])
+
+    def formula(self, label: object, missing: bool = False) -> Any:
+        """The condition for a class as a SymPy formula, simplified within the domains."""
+        from conceptlearn.export.formulas import simplified_formula
+
+        model = self.learned.model.decision_list()
+        return simplified_formula(model, named_class(model.outcomes, label) or 0, missing)
+
+    def equivalent(self, other: Model, missing: bool = False) -> Comparison:
+        """Whether two models agree on every instance. With `missing`, on incomplete ones too."""
+        return self._compare(other, None, missing)
+
+    def implies(self, other: Model, label: object, missing: bool = False) -> Comparison:
+        """Whether the other model gives this class wherever this one does."""
+        return self._compare(other, named_class(self.learned.model.outcomes, label), missing)
+
+    def _compare(self, other: Model, label: Term | None, missing: bool) -> Comparison:
+        from conceptlearn.models.comparing import counter_example
+
+        ours, theirs = (model.learned.model.decision_list() for model in (self, other))
+        if (found := counter_example(ours, theirs, label, missing)) is None:
+            return Comparison(None)
+        return Comparison({k: None if v == MISSING else python_value(v) for k, v in found.items()})
+
+    def export(self, language: str, dialect: str | None = None) -> str:
+        return export(self.learned, language, dialect)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(Path(path), model_text(self.learned))
 
-    def code(self, source: Any, **options: Any) -> Table:
+    def code(self, source: Any, every_column: bool = False, **options: Any) -> Table:
         """A frame or a table file, typed as the model's examples were."""
         model, given = self.learned.model, TableOptions.of(**options)
         schema = model.schema
         derived = [position for position in model.reads if position >= schema.arity]
-        needed = range(schema.arity) if derived else model.reads
+        needed = range(schema.arity) if derived or every_column else model.reads
         table = conform_sheet(sheet_of(source, given), schema, set(needed), given)
         attributes, columns = list(table.schema.attributes), list(table.columns)
         for n in derived:

@@ -7,19 +7,17 @@ from typing import Any
 import click
 
 from conceptlearn import api
-from conceptlearn.api.inputs import is_program, sheet_of
+from conceptlearn.api.inputs import is_program
 from conceptlearn.api.knowledge_base import load_into, run_directives
+from conceptlearn.cli.models import compare, export, predict, simplify
 from conceptlearn.cli.options import (
     file_argument,
     learner_options,
-    model_argument,
-    reading_options,
     set_option,
     table_options,
 )
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, notify
-from conceptlearn.export import LANGUAGES
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.repl import start
 from conceptlearn.repl.session import Session, say
@@ -120,29 +118,53 @@ def learn(
 
 
 @conceptlearn.command()
-@model_argument
-@click.argument("table", type=click.Path())
-@reading_options
-def predict(model: str, table: str, **options: Any) -> None:
-    """Print a table as CSV, with a column `prediction`."""
-    from conceptlearn.cli.spreadsheet import write_csv
-
-    opened, sheet = api.load_model(model), sheet_of(table, TableOptions.of(**options))
-    write_csv(sheet, {"prediction": opened.predict(sheet, **options)})
-
-
-@conceptlearn.command()
-@model_argument
-@click.option("--to", "language", required=True, type=click.Choice(list(LANGUAGES)))
-def export(model: str, language: str) -> None:
-    """Print a saved model in another language."""
-    print(api.load_model(model).export(language), end="")
+@file_argument
+@click.option(
+    "--learner", "names", multiple=True, metavar="NAME", help="Give it several times to compare."
+)
+@click.option(
+    "--model", type=click.Path(), metavar="MODEL.cl", help="Score this model, rule by rule."
+)
+@click.option(
+    "--folds", type=int, default=10, show_default=True, help="Parts of the cross-validation."
+)
+@click.option(
+    "--holdout", type=float, metavar="SHARE", help="Test once, on this share of the rows."
+)
+@click.option("--seed", type=int, default=0, help="Fixes how the rows are dealt.")
+@click.option("--curve", is_flag=True, help="Also learn from growing shares of the examples.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a list with an object for each learner."
+)
+@set_option
+@table_options
+def evaluate(
+    file: str,
+    names: tuple[str, ...],
+    model: str | None,
+    as_json: bool,
+    settings: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Measure learners on examples that they did not see, or score a saved model."""
+    plan = {name: options.pop(name) for name in ("folds", "holdout", "seed", "curve")}
+    if model and (names or settings or plan["curve"] or plan["holdout"]):
+        raise click.UsageError("--model scores a model as it is. Evaluate learners separately.")
+    if model:
+        results = api.load_model(model).evaluate(file, **options)
+    else:
+        results = api.load(file, **options).evaluate(names, **plan | learner_options(settings))
+    print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
 
 
 @conceptlearn.command()
 def learners() -> None:
     """List the learners and their options."""
     say(learner_lines())
+
+
+for command in (predict, export, simplify, compare):
+    conceptlearn.add_command(command)
 
 
 def check_output(output: str | None, source: str) -> None:

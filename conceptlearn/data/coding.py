@@ -82,6 +82,16 @@ def conform_sheet(
     return Table.unlabelled(replace(schema, attributes=attributes), columns, sheet.rows)
 
 
+def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:
+    """Add the true classes to instances that were coded for a model."""
+    target = instances.schema.target
+    name = column_name(sheet, options.target or target.name, "scoring needs the target column")
+    target, labels = Column(sheet, name, options).conformed(target, strict=False)
+    if not sheet.rows:
+        raise ConceptLearnError("this table has no rows of data.", Location(sheet.name))
+    return _labelled_rows(sheet, replace(instances.with_schema(target=target), labels=labels)).table
+
+
 def named_class(target: Attribute, name: object) -> Term | None:
     if name is None:
         return None

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from conceptlearn.data.cells import Cells, Distinct, Numbers, Sheet, Text, enum_codes
-from conceptlearn.data.schema import MAX_EXACT
-from conceptlearn.data.table import Array
+from conceptlearn.data.schema import MAX_EXACT, Attribute, Kind
+from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, Location
 
 
@@ -21,6 +21,20 @@ def frame_sheet(frame: Any, name: str = "the table") -> Sheet:
     if len(lengths := {len(column) for _, column in columns}) > 1:
         raise ConceptLearnError("its columns differ in length.", Location(name))
     return Sheet(name, {title: partial(cells_of, c) for title, c in columns}, lengths.pop())
+
+
+def table_sheet(table: Table, name: str) -> Sheet:
+    """Coded examples as cells again, so that a model with another schema can read them."""
+
+    def cells(attribute: Attribute, column: Array) -> Cells:
+        if attribute.is_coded:
+            return Distinct(attribute.values, column, categorical=True)
+        return Numbers(column, dates=attribute.kind is Kind.DATE)
+
+    pairs = zip(
+        (*table.schema.attributes, table.schema.target), (*table.columns, table.labels), strict=True
+    )
+    return Sheet(name, {a.name: partial(cells, a, column) for a, column in pairs}, len(table))
 
 
 def check_names(names: Sequence[str], location: Location) -> None:
@@ -73,8 +87,8 @@ def object_cells(values: Sequence[object]) -> Distinct:
     codes: dict[object, int] = {None: 0}
     try:
         coded = np.fromiter((codes.setdefault(v, len(codes)) for v in values), int, len(values))
-    except TypeError:
-        raise ConceptLearnError("a cell holds several values. Give each its own column.") from None
+    except TypeError:  # A list or a dict in a cell is a value like any other, by its text.
+        return object_cells([v if v is None else str(v) for v in values])
     return Distinct(list(codes)[1:], coded)
 
 

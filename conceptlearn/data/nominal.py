@@ -1,7 +1,7 @@
 """Cells as the values of a nominal attribute."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
@@ -11,12 +11,17 @@ import numpy as np
 from conceptlearn.data.cells import Distinct
 from conceptlearn.data.schema import MISSING, Attribute, Kind, tidy_number
 from conceptlearn.data.table import Array, code_type
-from conceptlearn.data.words import PLAIN_NUMBER, is_word, spelling_key, tidy_text
+from conceptlearn.data.words import (
+    PLAIN_NUMBER,
+    are_initials,
+    is_word,
+    number_in,
+    spellings,
+    tidy_text,
+)
 from conceptlearn.errors import listing, notify
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import String, Struct, Term, is_number
-
-_INITIALS = ({"y", "n"}, {"t", "f"})
 
 
 def cell_term(cell: object, missing: Collection[str] = ()) -> Term:
@@ -45,7 +50,10 @@ def nominal_column(
 ) -> tuple[Attribute, Array]:
     """Find a column's values, and code it."""
     terms = [cell_term(cell, missing) for cell in cells.values]
-    terms = _as_numbers(terms) or _merge_spellings(name, terms, cells.codes)
+    # In a file, digits are numbers. In a frame, text that the user kept as text stays so.
+    is_text = not from_file and any(type(term) is str and term != MISSING for term in terms)
+    numbers = None if is_text else _as_numbers(terms)
+    terms = numbers or _merge_spellings(name, terms, cells.codes)
     originals = dict(zip(reversed(terms), reversed(cells.values), strict=True))
     values = tuple(term for term in dict.fromkeys(terms) if term != MISSING)
     attribute = Attribute(
@@ -70,7 +78,7 @@ def _as_numbers(terms: list[Term]) -> list[Term] | None:
     known = {term for term in terms if term != MISSING}
     if not all(is_number(term) or PLAIN_NUMBER.fullmatch(plain_text(term)) for term in known):
         return None
-    numbers = {term: cell_term(spelling_key(plain_text(term))) for term in known}
+    numbers = {term: cell_term(number_in(plain_text(term))) for term in known}
     fractions = [number for number in numbers.values() if type(number) is not int]
     if len(set(fractions)) < len(fractions) or not all(map(is_number, fractions)):
         return None
@@ -80,28 +88,22 @@ def _as_numbers(terms: list[Term]) -> list[Term] | None:
 def _merge_spellings(name: str, terms: list[Term], codes: Array) -> list[Term]:
     """Write the spellings of one word as the commonest of them."""
     texts = [plain_text(term) for term in terms]
-    groups: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for text in texts:
-        groups[text.casefold()][text] = 0
-    varied = {folded: group for folded, group in groups.items() if len(group) > 1}
-    if any(map(_case_has_meaning, (text for group in varied.values() for text in group))):
-        varied = {}
-    elif groups.keys() - {MISSING} not in _INITIALS:
-        varied = {folded: group for folded, group in varied.items() if is_word(folded)}
-    if not varied:
+    if len(set(map(str.lower, texts))) == len(set(texts)):
         return list(texts)
+    groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text, uses in zip(texts, np.bincount(codes, minlength=len(texts) + 1)[1:], strict=True):
-        groups[text.casefold()][text] += uses
-    chosen = {folded: max(group, key=group.__getitem__) for folded, group in varied.items()}
-    merges = (f"{'/'.join(varied[folded])} as {text}" for folded, text in chosen.items())
-    notify(
-        f"in column '{name}', spellings that differ in case are one value: {listing(merges, 4)}."
-    )
-    return [chosen.get(text.casefold(), text) for text in texts]
-
-
-def _case_has_meaning(text: str) -> bool:
-    """Whether a spelling has capitals inside, as `AaBb` has, where nobody would vary them."""
-    words = "".join(char if char.isalpha() else " " for char in text).split()
-    irregular = not all(word.islower() or word.isupper() or word.istitle() for word in words)
-    return irregular and len(set(text.casefold())) <= len(text) / 2
+        groups[text.lower()][text] += uses
+    initials, chosen = are_initials(texts), dict[str, str]()
+    for group in (group for group in groups.values() if len(group) > 1):
+        covering = [
+            text
+            for text, _ in group.most_common()
+            if group.keys() <= set(spellings(text, initials))
+        ]
+        if not covering and is_word(min(group)):
+            return list(texts)  # As in AaBb and AABb, case carries meaning in this column.
+        chosen |= {text: covering[0] for text in group if covering and text != covering[0]}
+    if chosen:
+        merges = listing((f"{variant} as {text}" for variant, text in chosen.items()), 4)
+        notify(f"in column '{name}', spellings that differ in case are one value: {merges}.")
+    return [chosen.get(text, text) for text in texts]

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from enum import Enum
 from functools import cached_property
 
-from conceptlearn.data.words import spelling_key
+from conceptlearn.data.words import are_initials, number_in, spellings
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
@@ -53,6 +53,10 @@ class Attribute:
         return self.kind in (Kind.NOMINAL, Kind.ORDERED)
 
     @property
+    def is_boolean(self) -> bool:
+        return bool(self.originals) and all(type(value) is bool for value in self.originals)
+
+    @property
     def other_code(self) -> int:
         return len(self.values) + 1
 
@@ -62,11 +66,17 @@ class Attribute:
 
     @cached_property
     def _codes_by_spelling(self) -> dict[object, int]:
-        codes: dict[object, int] = {}
-        for code, value in enumerate(self.values, 1):
-            key = spelling_key(plain_text(value))
-            codes[key] = self.other_code if key in codes else code
-        return codes
+        texts = list(map(plain_text, self.values))
+        initials, codes = are_initials(texts), dict[object, int]()
+        for code, text in enumerate(texts, 1):
+            for key in (*spellings(text, initials)[1:], number_in(text)):
+                codes[key] = self.other_code if key in codes or key is None else code
+        return codes | {text: code for code, text in enumerate(texts, 1)}
+
+    def spellings_of(self, code: int) -> list[str]:
+        """Every text that is read as the value with this code."""
+        candidates = spellings(plain_text(self.term_of(code)), initials=True)
+        return [text for text in candidates if self.code_of_cell(text) == code]
 
     def code_of(self, value: Term) -> int:
         return self._codes.get(value, self.other_code)
@@ -75,7 +85,8 @@ class Attribute:
         """Like `code_of`, but `Yes` finds `yes`, and 2 finds '2'."""
         if (code := self.code_of(value)) != self.other_code:
             return code
-        return self._codes_by_spelling.get(spelling_key(plain_text(value)), code)
+        known, text = self._codes_by_spelling, plain_text(value)
+        return known.get(text) or known.get(number_in(text), code)
 
     def number_of(self, value: Term) -> float | None:
         """The float that stores a value, or None if the value is of another type."""

@@ -55,6 +55,13 @@ class Table:
     def with_schema(self, **changes: Any) -> Table:
         return replace(self, schema=replace(self.schema, **changes))
 
+    def blanked(self, positions: Sequence[int]) -> Table:
+        """With every value of some attributes missing, so that no learner uses them."""
+        columns = list(self.columns)
+        for position in positions:
+            columns[position] = blank_column(self.schema.attributes[position], len(self))
+        return replace(self, columns=tuple(columns))
+
     def row(self, row: int) -> tuple[float, ...]:
         return tuple(column.item(row) for column in self.columns)
 

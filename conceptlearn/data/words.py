@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 PLAIN_NUMBER = re.compile(
     r"[+-]?(?:(?:0|[1-9][0-9]{0,400})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -17,11 +18,24 @@ def is_word(text: str) -> bool:
     """Whether letter case is only spelling here. In codes such as `Aa` it carries meaning."""
     folded = text.casefold()
     letters = [char for char in folded if char.isalpha()]
-    return folded in _SHORT_WORDS or (len(letters) > 2 and len(set(letters)) > 1)
+    # Doubled letters throughout, as in AaBb, are a genotype.
+    return folded in _SHORT_WORDS or (
+        len(letters) > 2 and len(set(letters)) > 1 and letters[::2] != letters[1::2]
+    )
 
 
-def spelling_key(text: str) -> object:
-    """What the spellings of one word or number have in common."""
-    if PLAIN_NUMBER.fullmatch(text):
-        return int(text) if text.lstrip("+-").isdigit() else float(text)
-    return text.casefold() if is_word(text) else text
+def spellings(text: str, initials: bool = False) -> list[str]:
+    """A value's text, then the other ways in which people capitalise it. Exports list these too."""
+    usual = (text.lower(), text.capitalize(), text.title(), text.upper())
+    return list(dict.fromkeys([text, *(usual if initials or is_word(text) else ())]))
+
+
+def number_in(text: str) -> int | float | None:
+    if not PLAIN_NUMBER.fullmatch(text):
+        return None
+    return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+
+def are_initials(texts: Iterable[str]) -> bool:
+    """Whether a column says yes and no, or true and false, in one letter."""
+    return {text.lower() for text in texts} - {"?"} in ({"y", "n"}, {"t", "f"})

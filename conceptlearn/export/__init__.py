@@ -6,11 +6,20 @@ from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.knowledge.base import Learned
 
 # The module that writes each language. It is imported when it is first used.
-LANGUAGES = {"prolog": "prolog", "sympy": "formulas"}
+LANGUAGES = {
+    "prolog": "prolog",
+    "sql": "sql",
+    "python": "python",
+    "sympy": "formulas",
+    "latex": "latex",
+    "dot": "dot",
+}
 
 
-def export(learned: Learned, language: str) -> str:
+def export(learned: Learned, language: str, dialect: str | None = None) -> str:
     if language not in LANGUAGES:
         raise ConceptLearnError(f"cannot export to '{language}'.{suggestion(language, LANGUAGES)}")
-    lines = import_module(f"{__name__}.{LANGUAGES[language]}").lines(learned)
+    if dialect and language != "sql":
+        raise ConceptLearnError("only SQL has dialects. Leave the dialect out.")
+    lines = import_module(f"{__name__}.{LANGUAGES[language]}").lines(learned, dialect)
     return "".join(f"{line}\n" for line in lines)

@@ -10,11 +10,14 @@ from typing import Any
 import sympy
 from sympy.printing.str import StrPrinter
 
-from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
+from conceptlearn.data.conditions import Compare, Missing, NoneOf, Not, OneOf, Test, negated
 from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema, tidy_number
-from conceptlearn.export.plain import only_tests, python_value
 from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.values import python_value
 from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import Term
+from conceptlearn.models.comparing import regions_of
+from conceptlearn.models.rules import DecisionList, only_tests
 
 _RELATIONS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
 _MODULE = '''"""The model as SymPy formulas. The first rule whose condition holds decides.
@@ -38,13 +41,32 @@ def formula(label):
     return result'''
 
 
-def lines(learned: Learned) -> Iterator[str]:
+def lines(learned: Learned, _: None) -> Iterator[str]:
     model, printer = learned.model.decision_list(), _Printer()
     rules = []
     for rule, tests in only_tests(model, "SymPy"):
         label = python_value(model.outcomes.term_of(rule.outcome))
         rules.append(f"    ({label!r}, {printer.doprint(conjunction(model.schema, tests))}),")
     yield _MODULE.replace("{rules}", "\n".join(rules))
+
+
+def simplified_formula(model: DecisionList, label: Term, missing: bool) -> Any:
+    """The condition for one class. Without `missing`, it holds for complete instances only."""
+    schema = model.schema
+    whole = sympy.Or(
+        *(
+            sympy.And(conjunction(schema, tests), *(~conjunction(schema, t) for t in unless))
+            for tests, unless in regions_of(model, label, missing)
+        )
+    )
+    tests = (test for _, tests in only_tests(model, "SymPy") for test in tests)
+    asked = {test.attribute for test in tests if Missing(test.attribute) in (test, negated(test))}
+    complete = (
+        attribute for n, attribute in enumerate(schema.attributes) if not missing and n not in asked
+    )
+    return whole.xreplace(
+        {has_value(attribute, MISSING_CODE): sympy.false for attribute in complete}
+    )
 
 
 def has_value(attribute: Attribute, code: int) -> Any:

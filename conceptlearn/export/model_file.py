@@ -1,7 +1,7 @@
 """A model as a `.cl` file that opens as the same model."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from conceptlearn.data.instances import shape
 from conceptlearn.data.nominal import cell_term
@@ -28,10 +28,21 @@ def _lines(learned: Learned) -> Iterator[str]:
     model, database = learned.model, learned.knowledge.database
     yield fact(struct("model_format", MODEL_FORMAT), ":- ")
     if isinstance(model, Concept):
-        yield from declaration_lines(model.schema)
-        yield fact(struct("positive", positive_class(model.schema)))
+        positive = positive_class(model.schema)
+        yield from declaration_lines(
+            replace(model.schema, target=model.schema.target.extended([positive]))
+        )
+        yield fact(struct("positive", positive))
         yield from background_lines(database)
         yield from _concept_lines(learned, model)
+        return
+    if (parts := model.parts()) is not None:
+        yield from declaration_lines(model.schema)
+        yield from (
+            background_lines(database) if model.schema.arity < len(model.schema.attributes) else ()
+        )
+        yield fact(struct("model", learned.name or ""), ":- ")
+        yield from (fact(struct("model_part", *part)) for part in parts.items())
         return
     rules = model.decision_list()
     yield from declaration_lines(rules.schema)
@@ -55,7 +66,7 @@ def declaration_lines(schema: Schema) -> Iterator[str]:
 
 
 def _domain(attribute: Attribute) -> Term:
-    if attribute.originals and all(type(value) is bool for value in attribute.originals):
+    if attribute.is_boolean:
         return "boolean"
     if attribute.kind is Kind.INTEGER:
         return struct("integer", int(attribute.low), int(attribute.high))

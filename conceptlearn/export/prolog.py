@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from conceptlearn.data.instances import shape
 from conceptlearn.data.schema import MISSING, Schema
+from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Learned
 from conceptlearn.knowledge.library import library_database
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.database import Database, describe
-from conceptlearn.logic.printing import Style, show
+from conceptlearn.logic.printing import Style, plain_text, show
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
@@ -39,7 +40,9 @@ _GOAL_ARGUMENTS = {
     ("catch", 3): slice(0, 3, 2),
 }
 _ACCESSORS = """
-value(X, Attribute, Wanted) :- cell(Attribute, X, Value), Value \\== (?), is_wanted(Wanted, Value).
+value(X, Attribute, Wanted) :-
+    cell(Attribute, X, Cell), Cell \\== (?),
+    ( spelling(Cell, Attribute, Value) -> true ; Value = Cell ), is_wanted(Wanted, Value).
 missing(X, Attribute) :- cell(Attribute, X, Value), Value == (?).
 
 is_wanted(Wanted, Value) :- nonvar(Wanted), Wanted = {Values}, !, is_among(Values, Value).
@@ -47,10 +50,17 @@ is_wanted(Value, Value).
 is_among((First, Rest), Value) :- !, ( First == Value -> true ; is_among(Rest, Value) ).
 is_among(Value, Value).
 """
-_OWN = {("value", 3), ("missing", 2), ("cell", 3), ("is_wanted", 2), ("is_among", 2)}
+_OWN = {
+    ("value", 3),
+    ("missing", 2),
+    ("cell", 3),
+    ("spelling", 3),
+    ("is_wanted", 2),
+    ("is_among", 2),
+}
 
 
-def lines(learned: Learned) -> Iterator[str]:
+def lines(learned: Learned, _: None) -> Iterator[str]:
     model = learned.model.decision_list()
     # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
     schema = replace(model.schema, taken=frozenset(model.schema.positions))
@@ -72,6 +82,7 @@ def lines(learned: Learned) -> Iterator[str]:
         )
     yield _ACCESSORS
     yield from _cell_lines(schema)
+    yield from _spelling_lines(schema, model.reads)
     called += [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
     yield from background_lines(learned.knowledge.database, schema, called)
 
@@ -92,6 +103,18 @@ def _cell_lines(schema: Schema) -> Iterator[str]:
             )
         names = {instance: "X", value: "Value", found: "Found"}
         yield clause_text(struct("cell", attribute.name, instance, value), [goal], names, PORTABLE)
+
+
+def _spelling_lines(schema: Schema, reads: Iterable[int]) -> Iterator[str]:
+    yield "\n:- dynamic(spelling/3)."
+    for attribute in (schema.attributes[position] for position in sorted(reads)):
+        for code, value in enumerate(attribute.values, 1):
+            number = number_in(plain_text(value))
+            for other in (*attribute.spellings_of(code), *([] if number is None else [number])):
+                if other != value and attribute.code_of_cell(other) == code:
+                    yield clause_text(
+                        struct("spelling", other, attribute.name, value), [], None, PORTABLE
+                    )
 
 
 def background_lines(

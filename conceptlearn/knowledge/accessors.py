@@ -31,8 +31,10 @@ def _value(knowledge: Knowledge, instance: Term, name: Term, wanted: Term) -> Ro
         if value == MISSING:
             continue
         if variables(wanted):
-            yield attribute.name, value
-        elif any(_same(attribute, value, member) for member in set_members(resolve(wanted))):
+            yield attribute.name, _as_listed(attribute, value)
+        elif _as_listed(attribute, value) in (
+            _as_listed(attribute, m) for m in set_members(resolve(wanted))
+        ):
             yield attribute.name, wanted
 
 
@@ -61,10 +63,11 @@ def _schema(knowledge: Knowledge) -> Schema:
     return schema
 
 
-def _same(attribute: Attribute, value: Term, wanted: Term) -> bool:
-    if value == wanted or not attribute.is_coded:
-        return value == wanted
-    return attribute.code_of_cell(value) == attribute.code_of_cell(wanted) != attribute.other_code
+def _as_listed(attribute: Attribute, value: Term) -> Term:
+    """The attribute's own spelling of a value."""
+    if not attribute.is_coded or (code := attribute.code_of_cell(value)) == attribute.other_code:
+        return value
+    return attribute.term_of(code)
 
 
 def named_steps(

@@ -58,7 +58,9 @@ class State:
             or key in database.core
             or key in TRANSPARENT
         )
-        return Problem(table.with_schema(taken=taken), self.declarations.bias)
+        signs = set(table.schema.target.values) <= {"positive", "negative"}
+        is_concept = signs and table.schema.target.is_coded and not self.examples.from_tables
+        return Problem(table.with_schema(taken=taken), self.declarations.bias, is_concept)
 
     @property
     def schema(self) -> Schema:
@@ -91,10 +93,10 @@ class Learned:
 
     @property
     def has_trace(self) -> bool:
-        return bool(self.name and find_learner(self.name).trace)
+        return bool(self.name and self.options and find_learner(self.name).trace)
 
     def trace(self) -> Iterator[object]:
-        if not self.name or not (trace := find_learner(self.name).trace):
+        if not self.name or not self.options or not (trace := find_learner(self.name).trace):
             raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
         return trace(self.state.problem, self.options, self.model)
 

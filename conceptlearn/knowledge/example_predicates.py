@@ -97,9 +97,9 @@ def _gains(knowledge: Knowledge, attribute: Term, conditions: list[Term]) -> lis
 
 def _score(problem: Problem, conditions: list[Term]) -> tuple[float, list[float]]:
     from conceptlearn.learners.trees.gains import score
-    from conceptlearn.learners.trees.learners import Id3Options
+    from conceptlearn.learners.trees.options import Id3Options
 
-    entropy, gains = score(_where(problem.table, conditions), Id3Options().settings(problem))
+    entropy, gains = score(_where(problem.table, conditions), Id3Options().settings(problem.table))
     return entropy, [gain.gain or 0.0 for gain in gains]
 
 

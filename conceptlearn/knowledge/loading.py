@@ -16,7 +16,7 @@ from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.including import named_path, read_program
 from conceptlearn.knowledge.library import library_steps
-from conceptlearn.knowledge.restoring import check_format, load_decision_list
+from conceptlearn.knowledge.restoring import check_format, load_decision_list, load_parts
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.logic.builtins import CORE, LIBRARY
 from conceptlearn.logic.control import answers, holds
@@ -112,11 +112,16 @@ class _Loader:
                 )
         for sentence in clauses:
             self._clause(sentence)
-        if self.model and self.model_key and not self.knowledge.database.defines(("target", 1)):
+        if (
+            self.model_key
+            and self.model_key[0] != "model_part"
+            and not self.knowledge.database.defines(("target", 1))
+        ):
             self.knowledge.database.add(Struct("target", (self.model_key[0],), True))
         self.knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
         if self.model:
-            load_decision_list(self.knowledge, self.model, self.model_clauses)
+            restore = load_parts if self.model_key == ("model_part", 2) else load_decision_list
+            restore(self.knowledge, self.model, self.model_clauses)
         self._check_arities(clauses)
 
     def _check_arities(self, clauses: list[Sentence]) -> None:
@@ -144,6 +149,8 @@ class _Loader:
                 raise ConceptLearnError(
                     "a file has one model, declared as in decision_list(risk/2)."
                 )
+            case Struct("model", (str(),)) if not self.model:
+                self.model, self.model_key = sentence, ("model_part", 2)
             case Struct("model_format", (version,)):
                 check_format(version)
             case Struct("use_module" | "style_check" | "module", _):

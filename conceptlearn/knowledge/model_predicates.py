@@ -1,17 +1,22 @@
 """The built-in predicates about hypotheses and the current model."""
 
+from collections.abc import Iterator
 from typing import TypeVar
 
+from conceptlearn.data.goals import GoalWriter
+from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.logic.exceptions import need_atom
 from conceptlearn.logic.natives import Natives, Rows
-from conceptlearn.logic.terms import NIL, Term, copy, make_clause, resolve
-from conceptlearn.models.clauses import rule_clause
+from conceptlearn.logic.terms import NIL, Term, copy, join, make_clause, resolve, struct
+from conceptlearn.models.clauses import condition_goals, rule_clause
 from conceptlearn.models.concepts import VERDICTS, Concept, Disjunction, MostSpecific
+from conceptlearn.models.explaining import explain
 from conceptlearn.models.model import Model
+from conceptlearn.models.rules import DecisionList
 from conceptlearn.models.space_model import SpaceModel
 
 _M = TypeVar("_M", bound=Model)
@@ -110,3 +115,24 @@ def _disjunct(knowledge: Knowledge, hypothesis: Term) -> Rows:
 def _rule(knowledge: Knowledge, clause: Term) -> Rows:
     rules = knowledge.learned.model.decision_list()
     return ((copy(make_clause(*rule_clause(rules.schema, rule)[:2])),) for rule in rules.rules)
+
+
+@natives("why")
+def _why(knowledge: Knowledge, instance: Term, reason: Term) -> Rows:
+    model, table = knowledge.learned.model, knowledge.learned.code([resolve(instance)])
+    return zip(
+        _rule_reasons(model.decision_list(), table)
+        if (own := model.reasons(table)) is None
+        else own
+    )
+
+
+def _rule_reasons(model: DecisionList, table: Table) -> Iterator[Term]:
+    ((fired, contrasts),), _ = explain(model, table)
+    yield struct(
+        "fired", fired + 1, make_clause(*rule_clause(model.schema, model.rules[fired])[:2])
+    )
+    for number, failed in contrasts:
+        goals = join(",", condition_goals(GoalWriter(model.schema), failed))
+        cause = struct("fails", number + 1, goals) if failed else struct("comes_later", number + 1)
+        yield struct("not", model.outcomes.term_of(model.rules[number].outcome), cause)

@@ -1,11 +1,13 @@
 """Learners' options: declared as the fields of a dataclass, and checked against their types."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field, fields
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
 
 from conceptlearn.errors import ConceptLearnError, suggestion
 
@@ -62,6 +64,8 @@ def _convert(kind: Any, value: Any, limits: Mapping[str, Any]) -> object:
         return _convert(parts[-1], value, limits)
     if origin is Mapping and isinstance(value, Mapping):
         return {key: _convert(float, number, limits) for key, number in value.items()}
+    if origin is Sequence and np.ndim(value):
+        return np.asarray(value, float)
     if kind is NoneType and (value is None or _is_among(value, ["none"])):
         return None
     if kind is bool and _is_among(value, [True, False, "true", "false"]):
@@ -90,6 +94,8 @@ def _describe(kind: Any, limits: Mapping[str, Any]) -> str:
         return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     if origin is Mapping:
         return "names with numbers, as in [a-1, b-2.5]"
+    if origin is Sequence:
+        return "a list of numbers"
     if kind not in (int, float):
         return _NOUNS[kind]
     upper = f" to {limits['most']:g}" if limits["most"] < math.inf else ""

@@ -1,13 +1,15 @@
 """The one list of learners. Whatever stands here works in files, the REPL, the CLI and Python."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
-from conceptlearn.data.table import Table
+from conceptlearn.data.schema import Schema
+from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.models.model import Model
+from conceptlearn.models.parts import Parts
 from conceptlearn.spaces.bias import Bias
 
 _Options = TypeVar("_Options")
@@ -21,6 +23,9 @@ MODULES = {
     "disjunctive": "disjunctive",
     "rote": "version_spaces",
     "id3": "trees.learners",
+    "tree": "trees.learners",
+    "rules": "rules.learner",
+    "forest": "trees.forest",
 }
 
 
@@ -30,8 +35,18 @@ class Problem:
 
     table: Table
     bias: Bias
+    # Whether the examples were all written as pos and neg facts.
+    is_concept: bool = False
+
+    def part(self, rows: Array) -> "Problem":
+        return replace(self, table=self.table.take(rows))
+
+    def need_examples(self) -> None:
+        if not len(self.table):
+            raise ConceptLearnError("there are no examples to learn from. Add some with example/2.")
 
     def need_classes(self, learner: str) -> None:
+        self.need_examples()
         if not (target := self.table.schema.target).is_coded:
             raise ConceptLearnError(
                 f"{learner} predicts classes, but {target.name} is declared numeric."
@@ -54,6 +69,10 @@ class Learner(Generic[_Options]):
     trace: Callable[[Problem, _Options, Any], Iterator[object]] | None = None
     # Whether the model follows the examples as they are added and retracted.
     incremental: bool = False
+    # Whether it predicts the target. Clusterings do not.
+    supervised: bool = True
+    # Opens a model that was saved as facts.
+    restore: Callable[[Schema, Parts], Model] | None = None
 
 
 def find_learner(name: str) -> Learner[Any]:
@@ -64,5 +83,17 @@ def find_learner(name: str) -> Learner[Any]:
 
 
 def default_learner(problem: Problem) -> str:
-    is_concept = set(problem.table.schema.target.values) <= {"positive", "negative"}
-    return "candidate_elimination" if is_concept else "id3"
+    if problem.is_concept:
+        return "candidate_elimination"
+    return "rules" if problem.table.schema.target.is_coded else "tree"
+
+
+def options_for(
+    names: Sequence[str], options: Mapping[str, object]
+) -> dict[str, dict[str, object]]:
+    """Give each learner the options that it has. One that none has goes to all, to be refused."""
+    known = {name: {f.name for f in fields(find_learner(name).options)} for name in names}
+    foreign = options.keys() - set[str]().union(*known.values())
+    return {
+        name: {k: v for k, v in options.items() if k in known[name] | foreign} for name in names
+    }

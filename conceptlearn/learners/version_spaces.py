@@ -61,7 +61,8 @@ def _version_space(shown: str, problem: Problem, options: SpaceOptions) -> Space
 
 
 def _rote(problem: Problem, _: NoOptions) -> Rote:
-    problem.need_classes("rote")
+    if len(problem.table):
+        problem.need_classes("rote")
     return Rote(problem.table)
 
 

@@ -56,7 +56,8 @@ class Concept(Model):
         if not self.space.bias.steps or not any(_has_news(o, table) for o in self.space.orders):
             return self
         examples = self.examples.with_schema(attributes=table.schema.attributes)
-        seen = examples.followed_by(table.with_schema(target=self.schema.target))
+        lines = [o.position for o in self.space.orders if not isinstance(o, ValueSets)]
+        seen = examples.followed_by(table.blanked(lines).with_schema(target=self.schema.target))
         return self.within(examples, AttributeSpace(seen, self.space.bias))
 
     @abstractmethod

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.terms import Term
 
 if TYPE_CHECKING:
     from conceptlearn.models.rules import DecisionList
@@ -29,12 +30,28 @@ class Model(ABC):
         """The attributes on which predictions depend."""
         return range(len(self.schema.attributes))
 
+    @property
+    def has_probabilities(self) -> bool:
+        return self.outcomes.is_coded and type(self).probabilities is not Model.probabilities
+
     @abstractmethod
     def predict(self, table: Table) -> Array: ...
 
     def probabilities(self, table: Table) -> Array:
         """One row for each instance, and one column for each outcome."""
         raise ConceptLearnError(f"{self.noun} gives no probabilities. Learn a tree or rules.")
+
+    def reasons(self, instance: Table) -> list[Term] | None:
+        """The grounds for the answer about one instance. None says that the rules give them."""
+        return None
+
+    def parts(self) -> dict[str, Term] | None:
+        """What a model that is not made of clauses is saved as."""
+        return None
+
+    def summary(self) -> list[str] | None:
+        """What a model that is not made of clauses prints as."""
+        return None
 
     def decision_list(self) -> DecisionList:
         raise ConceptLearnError(f"{self.noun} is not made of clauses. Learn a tree or rules.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
@@ -13,7 +13,8 @@ from conceptlearn.data.conditions import Test
 from conceptlearn.data.schema import Schema, tidy_number
 from conceptlearn.data.table import Array, Mask, Table, code_type
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.logic.terms import Term, Var
+from conceptlearn.logic.exceptions import brief
+from conceptlearn.logic.terms import Term, Var, join
 from conceptlearn.models.model import Model
 
 
@@ -144,3 +145,24 @@ def _shared_start(passed: list[tuple[Condition, Array]], conditions: Sequence[Co
             break
         shared += 1
     return shared
+
+
+def only_tests(
+    model: DecisionList, language: str, derived: bool = True
+) -> Iterator[tuple[Rule, list[Test]]]:
+    """Each rule with its tests. Without `derived`, a derived attribute is refused as a goal is."""
+    for number, rule in enumerate(model.rules, 1):
+        tests = []
+        for condition in rule.conditions:
+            if isinstance(condition, Goal):
+                raise _refusal(number, language, f"the goal {brief(join(',', condition.goals))}")
+            if not derived and (attribute := model.schema.attributes[condition.attribute]).derived:
+                raise _refusal(number, language, f"the derived attribute {brief(attribute.name)}")
+            tests.append(condition)
+        yield rule, tests
+
+
+def _refusal(number: int, language: str, what: str) -> ConceptLearnError:
+    return ConceptLearnError(
+        f"rule {number} uses {what}, which {language} cannot express. Export to Prolog."
+    )

@@ -14,6 +14,7 @@ import numpy as np
 
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.terms import Term, struct
 from conceptlearn.models.concepts import NEGATIVE, POSITIVE, UNKNOWN, VERDICTS, Concept
 from conceptlearn.models.rules import DecisionList
 from conceptlearn.spaces import priors
@@ -82,6 +83,24 @@ class SpaceModel(Concept):
         return self.listed(
             chain(self.rules_for([common], POSITIVE), self.rules_for(disputed, UNKNOWN))
         )
+
+    def reasons(self, instance: Table) -> list[Term]:
+        """A member that covers the instance, and one that does not, where there are such."""
+        model = self.widened(instance)
+        model.need_conjunctions()
+        (point,), space, members = model.space.points(instance), model.space, model.members
+        covering = (
+            model.strict.with_positive(point).specific()
+            if members is model.strict
+            else members.general()
+        )
+        found = {
+            "covered_by": next((h for h in covering if space.covers(h, point)), None),
+            "not_covered_by": next(
+                (h for h in members.specific() if not space.covers(h, point)), None
+            ),
+        }
+        return [struct(name, space.term(h)) for name, h in found.items() if h is not None]
 
     def need_conjunctions(self) -> None:
         if self.settings.unbiased:

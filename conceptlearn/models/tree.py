@@ -109,15 +109,41 @@ class Tree(Model):
         shares[fallen, self.decisions[reached[fallen]] - 1] = 1
         return shares
 
+    def is_sound(self) -> bool:
+        """Whether routing stays inside the arrays and ends, which the kernel does not check."""
+        places = np.flatnonzero(self.nodes["children"])
+        inner = self.nodes[places]
+        first, count = (inner[name].astype(int) for name in ("first_branch", "branches"))
+        if (
+            not len(self.nodes)
+            or (first < 0).any()
+            or (count < 0).any()
+            or (first + count > len(self.branches)).any()
+        ):
+            return False
+        listed = np.repeat(first - np.cumsum(count) + count, count) + np.arange(count.sum())
+        checks = [
+            (self.branches["child"][listed] >= 0)
+            & (self.branches["child"][listed] < np.repeat(inner["children"], count)),
+            (inner["first_child"] > places)
+            & (inner["first_child"].astype(int) + inner["children"] <= len(self.nodes)),
+            (inner["children"] > 1)
+            & (inner["default"] >= NONE)
+            & (inner["default"] < inner["children"]),
+            (inner["attribute"] >= 0) & (inner["attribute"] < len(self.schema.attributes)),
+        ]
+        return all(check.all() for check in checks)
+
     def counts(self, node: int) -> tuple[float, ...]:
         return tuple(self.totals[node, : None if self.outcomes.is_coded else 1].tolist())
 
-    def walk(self) -> Iterator[Visit]:
-        """Every node, each before its children."""
+    def walk(self, opened: Collection[int] | None = None) -> Iterator[Visit]:
+        """Every node, each before its children. With `opened`, only those nodes' children."""
         pending = [Visit(0, ())]
         while pending:
             yield (visit := pending.pop())
-            if not visit.empty and self.nodes[visit.node]["children"]:
+            is_open = self.nodes[visit.node]["children"] if opened is None else visit.node in opened
+            if is_open and not visit.empty:
                 pending += reversed(list(self._children(visit)))
 
     def decision_list(self) -> DecisionList:

@@ -70,6 +70,9 @@ class Diagram:
         result = self.manager.true()
         for part in sorted(parts, key=lambda part: -(part.node_level() or 0)):
             result &= part
+            # A diagram near its limit spends all its time collecting garbage.
+            if self.manager.gc_count() > 1:
+                raise _too_hard()
         return result
 
     def _covers(self, instance: Point) -> Function:

@@ -18,7 +18,7 @@ from conceptlearn.spaces.bits import all_bits
 from conceptlearn.spaces.choices import Choices, factors_of, related_first, tabulate
 from conceptlearn.spaces.order import ANY, EMPTY, Element
 
-GROUPS = 500
+GROUPS = 1_500
 RUNS = 12
 STUDENT_T = 3.106  # For 99% and RUNS - 1 degrees of freedom.
 

@@ -6,6 +6,8 @@ lists each member once, and needs memory only for the member at hand.
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,8 @@ from conceptlearn.spaces.bits import all_bits, positions, to_bits
 from conceptlearn.spaces.choices import factors_of, tabulate
 from conceptlearn.spaces.order import ANY, EMPTY, Element
 
-MAX_STEPS_BETWEEN_MEMBERS = 2_000_000
+MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
+REMEMBERED_BITS = 2**28
 
 
 class Choice(NamedTuple):
@@ -25,7 +28,9 @@ class Choice(NamedTuple):
     position: int
     element: Element
     misses: int  # the negatives that it still covers
-    needs: list[int]  # for each parent, the negatives that it leaves out and the parent does not
+    needs: list[
+        int
+    ]  # for each parent but ANY, the negatives that it leaves out and the parent does not
     compatible: int  # the choices from other factors
 
 
@@ -36,7 +41,7 @@ class GeneralBoundary:
         self.space = space
         self.size = len(negatives[0])
         self.choices: list[Choice] = []
-        self.excluders: dict[int, int] = {}
+        self.excluding = _Excluding(self.choices, self.size)
         self._tabulate(seed, negatives)
 
     def _tabulate(self, seed: Conjunction, negatives: Columns) -> None:
@@ -44,18 +49,9 @@ class GeneralBoundary:
         for order, options, excluded in tabulate(factors, negatives):
             others = ~(all_bits(len(options) - 1) << len(self.choices))
             for (element, parents), rows in zip(options[1:], excluded[1:], strict=True):
-                needs = [rows & ~excluded[parent] for parent in parents]
+                needs = [rows & ~excluded[parent] for parent in parents if parent]
                 misses = all_bits(self.size) ^ rows
                 self.choices.append(Choice(order.position, element, misses, needs, others))
-
-    def excluding(self, negative: int) -> int:
-        """The choices that leave out a negative, which is given as its bit."""
-        if (choices := self.excluders.get(negative.bit_length())) is None:
-            choices = to_bits(
-                np.array([not choice.misses & negative for choice in self.choices], bool)
-            )
-            self.excluders[negative.bit_length()] = choices
-        return choices
 
     def members(self) -> Iterator[Conjunction]:
         return self._search(None)
@@ -71,42 +67,63 @@ class GeneralBoundary:
             yield self.space.top
             return
         choices, excluding, orders = self.choices, self.excluding, self.space.orders
-        # Each entry: the choices left to try, those allowed later, the negatives still covered,
-        # the negatives that justify each choice made, and the hypothesis so far.
-        justified: list[int] = []
-        stack = [
-            (excluding(1), ~excluding(1), all_bits(self.size), justified, list(self.space.top))
-        ]
+        # A node: the choices left to try, those allowed later, the negatives still covered, the
+        # sets of negatives that justify the choices made, and the hypothesis so far.
+        stack: list[tuple[int, int, int, list[int], list[Element]]]
+        stack = [(excluding[1], ~excluding[1], all_bits(self.size), [], list(self.space.top))]
         steps = 0
         while stack:
             untried, allowed, covered, justified, elements = stack.pop()
             while untried:
-                steps += 1
                 bit = untried & -untried
                 untried ^= bit
                 allowed |= bit
                 position, element, misses, needs, compatible = choices[bit.bit_length() - 1]
-                still = [negatives & misses for negatives in justified]
-                for negatives in needs:
-                    still.append(negatives & covered)
-                if not all(still):
+                if needs and not all(negatives & covered for negatives in needs):
                     continue
                 if elements[position] is not ANY:
                     element = orders[position].meet(elements[position], element)
-                if element == EMPTY:
-                    continue
+                    if element == EMPTY:
+                        continue
                 extended = elements.copy()
                 extended[position] = element
                 if not (left := covered & misses):
                     steps = 0
                     yield tuple(extended)
-                elif ceiling is None or ceiling.admits(extended, left, allowed & compatible):
-                    if steps > MAX_STEPS_BETWEEN_MEMBERS:
-                        raise _too_hard()
+                    continue
+                if (steps := steps + 1) > MAX_STEPS_BETWEEN_MEMBERS:
+                    raise _too_hard()
+                still = [negatives & misses for negatives in justified]
+                still += [negatives & covered for negatives in needs] if needs else [covered ^ left]
+                # A choice that left out all of such a set would make an earlier one needless.
+                possible = allowed & compatible & ~reduce(or_, map(excluding.__getitem__, still))
+                branches = possible & excluding[left & -left]
+                if branches and (ceiling is None or ceiling.admits(extended, left, possible)):
                     stack.append((untried, allowed, covered, justified, elements))
-                    untried = allowed & compatible & excluding(left & -left)
-                    allowed = (allowed & compatible) ^ untried
+                    untried, allowed = branches, possible ^ branches
                     covered, justified, elements = left, still, extended
+
+
+class _Excluding(dict[int, int]):
+    """For a set of negatives, the choices that leave out all of them."""
+
+    def __init__(self, choices: list[Choice], size: int) -> None:
+        self.choices = choices
+        self.room = REMEMBERED_BITS // (size + len(choices) + 1_000)
+
+    def __missing__(self, negatives: int) -> int:
+        if len(self) > self.room:
+            self.clear()
+        if not negatives & (negatives - 1):
+            found = to_bits(np.array([not c.misses & negatives for c in self.choices], bool))
+        else:
+            found, rest = -1, negatives
+            # Only sets that justify a choice get here, so the last choice left is that one.
+            while rest and found & (found - 1):
+                found &= self[rest & -rest]
+                rest &= rest - 1
+        self[negatives] = found
+        return found
 
 
 def _too_hard() -> ResourceError:
@@ -141,7 +158,7 @@ class _Ceiling:
         paid = {n for n, element in enumerate(elements) if element is not ANY}
         least = sum(self.costs[n] for n in paid)
         while covered and least <= self.height:
-            options = [choices[n] for n in positions(excluding(covered & -covered) & allowed)]
+            options = [choices[n] for n in positions(excluding[covered & -covered] & allowed)]
             if not options:
                 return False
             least += min(0 if c.position in paid else self.costs[c.position] for c in options)

@@ -41,6 +41,7 @@ def best_fit(
     positive: Mask,
     costs: Sequence[float],
     error_cost: float,
+    budget: int = MAX_WORK,
 ) -> Fit:
     """The hypothesis with the least cost, for the attributes that it constrains and its errors."""
     steps, exact = _useful_steps(space, columns, positive)
@@ -49,7 +50,7 @@ def best_fit(
     best, least = space.bottom, error_cost * wanted + sum(costs)
     pending = [(0.0, space.top, all_bits(size), 0.0, steps, 0)]
     work = 0
-    while pending and work < MAX_WORK:
+    while pending and work < budget:
         bound, hypothesis, covered, spent, steps, start = pending.pop()
         if bound >= least:
             continue

@@ -24,6 +24,8 @@ def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str
             yield from space_lines(model, learned.state.examples)
         case Disjunction():
             yield from disjunction_lines(model)
+        case _ if (summary := model.summary()) is not None:
+            yield from summary
         case _:
             if isinstance(model, Tree) and len(model.nodes) <= NODES_DRAWN:
                 yield from (f"% {line}" for line in tree_lines(model))

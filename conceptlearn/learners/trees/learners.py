@@ -1,37 +1,75 @@
-"""The tree learners, and their options."""
+"""The learners of single trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from conceptlearn.learners.options import option
+from conceptlearn.data.table import Array, Table
+from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.registry import Learner, Problem
-from conceptlearn.learners.trees import gains
+from conceptlearn.learners.trees import gains, pruning
 from conceptlearn.learners.trees.grower import grow
 from conceptlearn.learners.trees.layout import lay_out
-from conceptlearn.learners.trees.scoring import GAIN, GINI, Settings
+from conceptlearn.learners.trees.options import Id3Options, TreeOptions
+from conceptlearn.learners.trees.rule_pruning import pruned_rules
+from conceptlearn.models.model import Model
 from conceptlearn.models.tree import Tree
 
-UNLIMITED = 2**31 - 1
+
+def _examples(problem: Problem, options: Id3Options) -> tuple[Table, Array | None, Array]:
+    """The table, the weights with which the tree grows, and those of the rows kept back."""
+    is_cautious = isinstance(options, TreeOptions)
+    table, weights = options.weighed(
+        without_identifiers(problem.table) if is_cautious else problem.table
+    )
+    if options.prune != "reduced_error":
+        return table, weights, np.empty(0)
+    weights = np.ones(len(table)) if weights is None else weights
+    # Dealing the rows out in order of their labels gives both parts the same mix.
+    dealt = np.lexsort(
+        (np.random.default_rng(options.seed).random(len(table)), table.labels, weights == 0)
+    )
+    kept_back = np.zeros(len(table), bool)
+    kept_back[dealt] = np.diff(np.floor(np.arange(len(table) + 1) * options.holdout)) > 0
+    return table, weights * ~kept_back, weights * kept_back
 
 
-@dataclass(frozen=True)
-class Id3Options:
-    max_depth: int | None = option(None, "the most tests on the way to a leaf")
-
-    def settings(self, problem: Problem) -> Settings:
-        depth = UNLIMITED if self.max_depth is None else self.max_depth
-        criterion = GAIN if problem.table.schema.target.is_coded else GINI
-        return Settings(criterion, False, False, 1e-9, 0.0, depth, UNLIMITED, 0, np.empty(0))
-
-
-def _id3(problem: Problem, options: Id3Options) -> Tree:
-    return grow(problem.table, lay_out(problem.table), options.settings(problem))
+def _tree(problem: Problem, options: Id3Options) -> Tree:
+    table, weights, kept_back = _examples(problem, options)
+    tree = grow(table, lay_out(table, weights), options.settings(table))
+    if isinstance(options, TreeOptions):
+        tree = replace(tree, shows_empty_branches=False)
+    if options.prune == "reduced_error":
+        return pruning.by_held_out_errors(tree, table.take(kept_back > 0), kept_back[kept_back > 0])
+    if options.prune == "error_based":
+        return pruning.by_error_estimate(tree, table, _ones_for(weights, table), options.confidence)
+    return tree
 
 
-def _trace(problem: Problem, options: Id3Options, tree: Tree) -> Iterator[gains.NodeScored]:
-    return gains.trace(problem.table, options.settings(problem), tree)
+def _ones_for(weights: Array | None, table: Table) -> Array:
+    return np.ones(len(table)) if weights is None else weights
 
 
-id3 = Learner("Quinlan's decision tree: by information gain, unpruned.", Id3Options, _id3, _trace)
+def _learn(problem: Problem, options: Id3Options) -> Model:
+    if options.prune != "rules":
+        return _tree(problem, options)
+    problem.need_classes("prune(rules)")
+    table, weights, _ = _examples(problem, options)
+    return pruned_rules(
+        _tree(problem, options), table, _ones_for(weights, table), options.confidence
+    )
+
+
+def _trace(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.NodeScored]:
+    table, weights, _ = _examples(problem, options)
+    tree = model if isinstance(model, Tree) else _tree(problem, options)
+    if weights is not None:
+        table, weights = table.take(weights > 0), weights[weights > 0]
+    return gains.trace(table, options.settings(table), tree, weights)
+
+
+id3 = Learner("Quinlan's decision tree: by information gain, unpruned.", Id3Options, _learn, _trace)
+tree = Learner(
+    "A pruned decision tree for real data: classes or numbers.", TreeOptions, _learn, _trace
+)

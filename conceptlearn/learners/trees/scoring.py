@@ -260,7 +260,6 @@ def score_thresholds(
         best = best_cut(data, settings, work, total, scanned, missing, score, best)
     if known == len(keys):
         score["missing"] = -1
-    score["values"] = min(known, (keys[known - 1] >> ROW_BITS) - (keys[0] >> ROW_BITS) + 1)
     return best
 
 
@@ -285,7 +284,7 @@ def best_cut(
     high, high_terms = weigh(data, squares, right)
     apart, apart_terms = weigh(data, squares, unknown) if missing == APART else (0.0, 0.0)
     fixed = impurity_from(table, squares, apart, apart_terms)
-    margin = TIE * (low + high + apart)
+    margin, values = TIE * (low + high + apart), 1
     for cut in range(1, len(keys)):
         row = np.uint32(keys[cut - 1] & ROW_MASK)
         weight = data.weights[row] if len(data.weights) else 1.0
@@ -298,12 +297,14 @@ def best_cut(
         low, high = low + weight, high - weight
         if keys[cut] >> ROW_BITS == keys[cut - 1] >> ROW_BITS:
             continue
+        values += 1
         left_over = impurity_from(table, squares, low, low_terms) + impurity_from(
             table, squares, high, high_terms
         )
         if left_over + fixed < best - margin and min(low, max(high, apart)) >= settings.min_leaf:
             best, score["cut"], score["missing"] = left_over + fixed, cut, missing
             score["spread"] = -xlogx(table, low) - xlogx(table, high) - xlogx(table, apart)
+    score["values"] = values
     return best
 
 

@@ -1,0 +1,255 @@
+"""The learners under scikit-learn's conventions. They take frames with text columns as they are."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from conceptlearn.api import KnowledgeBase, load, loads
+from conceptlearn.data.cells import Cells, Distinct, Numbers, Sheet
+from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.table import Array
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.export.model_file import model_text
+from conceptlearn.models.concepts import NEGATIVE, POSITIVE, UNKNOWN
+from conceptlearn.spaces.noise import best_fit
+
+__all__ = [
+    "ForestClassifier",
+    "RuleClassifier",
+    "TreeClassifier",
+    "TreeRegressor",
+    "VersionSpaceClassifier",
+]
+
+
+class _BadData(ConceptLearnError, ValueError):
+    """scikit-learn's callers expect a ValueError."""
+
+
+class _Estimator(BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `model_` is the model that `conceptlearn` itself would give."""
+
+    _learner: str
+    _names: list[str]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        """scikit-learn copies estimators between processes. The model travels as its `.cl` text."""
+        state: dict[str, Any] = super().__getstate__()
+        return state | ({"model_": model_text(self.model_.learned)} if "model_" in state else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(
+            state | ({"model_": loads(state["model_"]).model} if "model_" in state else {})
+        )
+
+    def _sheet(self, X: Any, reset: bool) -> Sheet:
+        if not reset:
+            check_is_fitted(self)
+        if not hasattr(X, "columns"):
+            X = check_array(
+                X, dtype=None if not isinstance(X, list) else object, ensure_all_finite=False
+            )
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        sheet = frame_sheet(X, "X")
+        self._names = list(sheet.columns) if reset else self._names
+        return replace(sheet, columns=dict(zip(self._names, sheet.columns.values(), strict=True)))
+
+    def _fit(self, X: Any, y: Any, **options: Any) -> Self:
+        sheet = self._sheet(X, reset=True)
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        target = str(getattr(y, "name", None) or "class")
+        while target in sheet.columns:
+            target += "_"
+        y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+        check_consistent_length(range(sheet.rows), y)
+        cells = self._target_cells(y)
+        sheet = replace(sheet, columns={**sheet.columns, target: lambda: cells})
+        try:
+            base = load(
+                sheet,
+                numeric=[target] if isinstance(cells, Numbers) else [],
+                positive=self._positive(),
+            )
+            self.model_ = self._learn(base, options)
+        except ConceptLearnError as error:
+            raise _BadData(error.message, error.location) from None
+        return self
+
+    def _target_cells(self, y: Array) -> Cells:
+        return Numbers(y.astype(float))
+
+    def _positive(self) -> object:
+        return None
+
+    def _learn(self, base: KnowledgeBase, options: dict[str, Any]) -> Any:
+        return base.learn(self._learner, **self.get_params(), **options)
+
+    def _ask(self, X: Any, method: str) -> Array:
+        sheet = self._sheet(X, reset=False)
+        try:
+            answers: Array = getattr(self.model_.learned.model, method)(self.model_.code(sheet))
+        except ConceptLearnError as error:
+            raise _BadData(error.message, error.location) from None
+        return answers
+
+
+class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    def _target_cells(self, y: Array) -> Cells:
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        # Labels that reading would merge, or take for missing values, are numbered to stay apart.
+        names = [str(label) for label in self.classes_]
+        tidy = all(name == name.strip() not in ("", "?") for name in names) and len(
+            set(map(str.lower, names))
+        ) == len(names)
+        return Distinct(
+            self.classes_.tolist() if tidy else list(map(repr, enumerate(names))), codes + 1
+        )
+
+    def fit(self, X: Any, y: Any) -> Self:
+        return self._fit(X, y)
+
+    def predict(self, X: Any) -> Array:
+        codes = self._ask(X, "predict")
+        labels: Array = self.classes_.take(codes - 1)
+        return labels
+
+
+class _Probabilistic(_Classifier):
+    def predict_proba(self, X: Any) -> Array:
+        return self._ask(X, "probabilities")
+
+
+class RuleClassifier(_Probabilistic):
+    """A short decision list."""
+
+    _learner = "rules"
+
+    def __init__(
+        self, max_rules: int = 200, max_conditions: int = 12, penalty: float = 1.0
+    ) -> None:
+        self.max_rules, self.max_conditions, self.penalty = max_rules, max_conditions, penalty
+
+
+class _Tree(_Estimator):
+    _learner = "tree"
+
+    def __init__(
+        self,
+        criterion: str = "gain_ratio",
+        prune: str = "error_based",
+        confidence: float = 0.05,
+        min_leaf: float = 2,
+        min_gain: float = 0,
+        max_depth: int | None = None,
+        subsets: bool = True,
+        class_weights: Any = None,
+        seed: int = 0,
+    ) -> None:
+        self.criterion, self.prune, self.confidence = criterion, prune, confidence
+        self.min_leaf, self.min_gain, self.max_depth = min_leaf, min_gain, max_depth
+        self.subsets, self.class_weights, self.seed = subsets, class_weights, seed
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._fit(
+            X, y, weights=None if sample_weight is None else np.asarray(sample_weight, float)
+        )
+
+
+class TreeClassifier(_Tree, _Probabilistic):
+    """A pruned decision tree."""
+
+
+class TreeRegressor(RegressorMixin, _Tree):  # type: ignore[misc]
+    """A pruned tree whose leaves are means."""
+
+    def predict(self, X: Any) -> Array:
+        return self._ask(X, "predict")
+
+
+class ForestClassifier(_Probabilistic):
+    """A random forest. After `fit`, `oob_score_` is its out-of-bag accuracy."""
+
+    _learner = "forest"
+
+    def __init__(
+        self,
+        trees: int = 100,
+        attributes: int | None = None,
+        criterion: str = "gini",
+        min_leaf: float = 0,
+        max_depth: int | None = None,
+        class_weights: Any = None,
+        seed: int = 0,
+    ) -> None:
+        self.trees, self.attributes, self.criterion = trees, attributes, criterion
+        self.min_leaf, self.max_depth = min_leaf, max_depth
+        self.class_weights, self.seed = class_weights, seed
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.oob_score_ = self._fit(X, y).model_.learned.model.out_of_bag
+        return self
+
+
+class VersionSpaceClassifier(_Classifier):
+    """A version space for the second of two classes, made to answer about every instance.
+
+    Where its hypotheses disagree, `unknown` decides: "negative", "positive" or "vote". If none
+    fits, the best conjunction that a search of `budget` steps finds answers instead.
+    """
+
+    def __init__(self, unknown: str = "negative", budget: int = 50_000) -> None:
+        self.unknown, self.budget = unknown, budget
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _target_cells(self, y: Array) -> Cells:
+        self._cells = super()._target_cells(y).distinct()
+        if len(self.classes_) > 2:
+            raise ValueError("Only binary classification is supported. Use RuleClassifier.")
+        return self._cells
+
+    def _positive(self) -> object:
+        return self._cells.values[-1]
+
+    def _learn(self, base: KnowledgeBase, options: dict[str, Any]) -> Any:
+        if self.unknown not in ("negative", "positive", "vote"):
+            raise ValueError(f"unknown is 'negative', 'positive' or 'vote', not {self.unknown!r}.")
+        space = base.learn("candidate_elimination")
+        model, self.best_ = space.learned.model, None
+        if space.status == "collapsed":
+            costs = [1.0] * len(model.columns)
+            self.best_ = best_fit(
+                model.space, model.columns, model.is_positive, costs, len(costs) + 1, self.budget
+            )
+        return space
+
+    def predict(self, X: Any) -> Array:
+        sheet = self._sheet(X, reset=False)
+        model, table = self.model_.learned.model, self.model_.code(sheet, every_column=True)
+        if self.best_:
+            positive = model.space.covered(self.best_.hypothesis, model.space.coordinates(table))
+        else:
+            verdicts = model.predict(table)
+            positive = verdicts != NEGATIVE if self.unknown == "positive" else verdicts == POSITIVE
+            if self.unknown == "vote":
+                open_rows = verdicts == UNKNOWN
+                positive[open_rows] = model.probabilities(table.take(open_rows))[:, 0] > 0.5
+        labels: Array = self.classes_[np.where(positive, -1, 0)]
+        return labels

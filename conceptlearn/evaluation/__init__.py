@@ -1,0 +1,1 @@
+"""How well models do on examples that they did not learn from."""

@@ -1,0 +1,1 @@
+"""Short decision lists, found by local search under a description length."""

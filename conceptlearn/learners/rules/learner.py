@@ -1,0 +1,78 @@
+"""The learner `rules`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptlearn.data.conditions import Compare
+from conceptlearn.data.table import Table
+from conceptlearn.learners.identifiers import without_identifiers
+from conceptlearn.learners.options import option
+from conceptlearn.learners.registry import Learner, Problem
+from conceptlearn.learners.rules.binning import Binned
+from conceptlearn.learners.rules.search import Limits, Search
+from conceptlearn.learners.rules.sharpening import sharpened, threshold_of
+from conceptlearn.learners.rules.unbinning import as_listed, as_rules
+from conceptlearn.models.rules import DecisionList, Rule
+from conceptlearn.parallel import with_progress
+
+ROWS_SEARCHED_AFRESH = 15_000
+SAMPLED_SHARE = 1 / 8
+ROWS_THAT_SHOW_BINS = 2_000
+PATCH_SHARE = 0.1
+# Not a common seed, with which the table itself may have been drawn.
+SEED = 0x5EED_0F_A5A3
+
+
+@dataclass(frozen=True)
+class RuleOptions:
+    max_rules: int = option(200, "the most rules, with the default", least=1, most=10_000)
+    max_conditions: int = option(12, "the most conditions in a rule", least=1)
+    penalty: float = option(1.0, "the higher, the shorter the list", most=1_000)
+
+
+def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
+    problem.need_classes("rules")
+    limits = Limits(options.max_rules - 1, options.max_conditions, options.penalty)
+    return _search(without_identifiers(problem.table), limits).counted(problem.table)
+
+
+def _search(table: Table, limits: Limits) -> DecisionList:
+    """A large table starts from the rules of a sample, which usually need little more work."""
+    if len(table) > ROWS_SEARCHED_AFRESH:
+        sample = np.flatnonzero(
+            np.random.default_rng([SEED, len(table)]).random(len(table)) < SAMPLED_SHARE
+        )
+        return _improved(
+            table, limits, _without_patches(_search(table.take(sample), limits), table)
+        )
+    model = _improved(table, limits, None)
+    if len(table) > ROWS_THAT_SHOW_BINS and any(map(_thresholds, model.rules)):
+        return _improved(table, limits, _without_patches(model, table))
+    return model
+
+
+def _improved(table: Table, limits: Limits, draft: DecisionList | None) -> DecisionList:
+    cuts = defaultdict(list)
+    for test in (test for rule in (draft.rules if draft else ()) for test in _thresholds(rule)):
+        cuts[test.attribute].append(test.bound)
+    search = Search(Binned(table, cuts), limits)
+    rounds = search.improvements([as_listed(search, draft)] if draft else search.starts())
+    best = min(with_progress(rounds, "rules"), key=lambda listed: round(listed.cost, 6))
+    return sharpened(as_rules(search.binned, best), table)
+
+
+def _without_patches(model: DecisionList, table: Table) -> DecisionList:
+    """Small rules may only patch the error of a large rule's bins. Exact thresholds do better."""
+    *rules, default = model.counted(table).rules
+    least = PATCH_SHARE * max((rule.support for rule in rules), default=0)
+    kept = [rule for rule in rules if rule.support >= least or not _thresholds(rule)]
+    return sharpened(DecisionList(model.schema, [*kept, default]), table)
+
+
+def _thresholds(rule: Rule) -> list[Compare]:
+    return list(filter(None, map(threshold_of, rule.conditions)))
+
+
+rules = Learner("A short decision list to read, edit and deploy.", RuleOptions, _learn)

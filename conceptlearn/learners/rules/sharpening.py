@@ -1,0 +1,67 @@
+"""Moving each threshold to the exact place where the list makes the fewest errors."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from conceptlearn.data.conditions import Compare, Not, Test, negated, simplified
+from conceptlearn.data.table import Array, Mask, Table
+from conceptlearn.learners.trees.thresholds import thresholds_between
+from conceptlearn.models.rules import DecisionList, holds, only_tests
+from conceptlearn.models.tree import threshold_tests
+
+
+def sharpened(model: DecisionList, table: Table) -> DecisionList:
+    rules, reaching = list(model.rules), np.ones(len(table), bool)
+    for position, (rule, tests) in enumerate(only_tests(model, "")):
+        if thresholds := [n for n, test in enumerate(tests) if threshold_of(test)]:
+            otherwise = DecisionList(model.schema, rules[position + 1 :]).predict(table)
+            change = (table.labels == rule.outcome).astype(np.int8) - (otherwise == table.labels)
+            for n in thresholds:
+                rows = _passing(table, tests[:n] + tests[n + 1 :], reaching & (change != 0))
+                tests[n] = _exact(table, tests[n], np.flatnonzero(rows), change[rows])
+        rules[position] = replace(rule, conditions=simplified(tests))
+        reaching &= ~_passing(table, tests, reaching)
+    return DecisionList(model.schema, rules)
+
+
+def threshold_of(test: object) -> Compare | None:
+    inner = test.test if isinstance(test, Not) else test
+    return inner if isinstance(inner, Compare) else None
+
+
+def is_upward(test: Test) -> bool:
+    """Whether the higher values pass a threshold."""
+    inner = threshold_of(test)
+    return inner is not None and (">" in inner.relation) != isinstance(test, Not)
+
+
+def threshold_test(table: Table, position: int, gap: Array, upward: bool, or_missing: bool) -> Test:
+    attribute = table.schema.attributes[position]
+    low, high = gap.astype(float)[:, None]
+    sides = threshold_tests(position, attribute, thresholds_between(attribute, low, high).item())
+    return negated(sides[not upward]) if or_missing else sides[upward]
+
+
+def _passing(table: Table, tests: list[Test], rows: Mask) -> Mask:
+    for test in tests:
+        rows = rows & holds(test, table)
+    return rows
+
+
+def _exact(table: Table, test: Test, rows: Array, change: Array) -> Test:
+    """The threshold goes in the middle of the gap between the rows whose answer it changes."""
+    values = table.columns[test.attribute][rows]
+    values, change = values[~np.isnan(values)], change[~np.isnan(values)]
+    distinct, kinds = np.unique(values, return_inverse=True)
+    if len(distinct) < 2:
+        return test
+    totals = np.bincount(kinds, change).cumsum()
+    worth = totals[-1] - totals[:-1] if is_upward(test) else totals[:-1]
+    if worth.max() < change[test.holds(values)].sum():
+        return test
+    best = np.flatnonzero(worth == worth.max())
+    cut = best[len(best) // 2]
+    return threshold_test(
+        table, test.attribute, distinct[cut : cut + 2], is_upward(test), isinstance(test, Not)
+    )

@@ -1,0 +1,67 @@
+"""Rule post-pruning: each leaf becomes a rule, and loses the conditions that do not help it."""
+
+from functools import cache, reduce
+from operator import and_
+
+import numpy as np
+
+from conceptlearn.data.conditions import Test, simplified
+from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ResourceError
+from conceptlearn.learners.trees.pruning import pessimistic_errors
+from conceptlearn.models.rules import DecisionList, Rule, holds
+from conceptlearn.models.tree import Tree
+from conceptlearn.spaces.bits import all_bits, to_bits, to_mask
+
+MAX_LEAVES_TIMES_ROWS = 500_000_000
+
+
+def pruned_rules(tree: Tree, table: Table, weights: Array, confidence: float) -> DecisionList:
+    """The rules stand in order of estimated accuracy, and those that never fire are dropped."""
+    if len(tree.nodes) * len(table) > MAX_LEAVES_TIMES_ROWS:
+        raise ResourceError("this tree is too large to prune as rules. Learn rules instead.")
+    judge = _Judge(table, weights, confidence)
+    leaves = (
+        visit for visit in tree.walk() if not (visit.empty or tree.nodes[visit.node]["children"])
+    )
+    rated = dict(
+        judge.shortened(simplified(path), int(tree.decisions[node])) for node, path, _ in leaves
+    )
+    rules, left = [], all_bits(len(table))
+    for rule in sorted(rated, key=rated.__getitem__):
+        if rule.conditions and left & (covered := judge.covered(rule)):
+            rules.append(rule)
+            left &= ~covered
+    rest = to_mask(left, len(table)) if left else slice(None)
+    default = int(np.bincount(table.labels[rest], weights[rest]).argmax())
+    while rules and rules[-1].outcome == default:
+        rules.pop()
+    return DecisionList(table.schema, [*rules, Rule((), default)]).counted(table, weights)
+
+
+class _Judge:
+    def __init__(self, table: Table, weights: Array, confidence: float) -> None:
+        self.size, self.confidence = len(table), confidence
+        self.weights = None if (weights == 1).all() else weights
+        self.passing = cache(lambda test: to_bits(holds(test, table)))
+        self.of_class = cache(lambda code: to_bits(table.labels == code))
+
+    def covered(self, rule: Rule) -> int:
+        return reduce(and_, map(self.passing, rule.conditions), all_bits(self.size))
+
+    def shortened(self, tests: tuple[Test, ...], outcome: int) -> tuple[Rule, float]:
+        """Drop the condition whose loss most lowers the estimated error rate, while one does."""
+        while True:
+            variants = [*(tests[:n] + tests[n + 1 :] for n in range(len(tests))), tests]
+            covers = [self.covered(Rule(variant, outcome)) for variant in variants]
+            size = np.array([self._weight(rows) for rows in covers])
+            wrong = np.array([self._weight(rows & ~self.of_class(outcome)) for rows in covers])
+            rates = pessimistic_errors(wrong, size, self.confidence) / size
+            if (best := int(rates.argmin())) == len(tests):
+                return Rule(tests, outcome), rates[best]
+            tests = variants[best]
+
+    def _weight(self, rows: int) -> float:
+        return float(
+            rows.bit_count() if self.weights is None else self.weights @ to_mask(rows, self.size)
+        )

@@ -1,0 +1,113 @@
+"""Trees that vote."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from conceptlearn.data.schema import Schema
+from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import plural
+from conceptlearn.kernels import CORES, in_parallel
+from conceptlearn.logic.terms import Term, struct
+from conceptlearn.models.model import Model
+from conceptlearn.models.parts import Parts, pack
+from conceptlearn.models.tree import BRANCH, NODE, Tree
+
+_SAVED_FIELDS = (
+    "threshold",
+    "attribute",
+    "parent",
+    "first_child",
+    "children",
+    "default",
+    "first_branch",
+    "branches",
+)
+
+
+@dataclass(eq=False)
+class Forest(Model):
+    """`out_of_bag` is the accuracy, or R squared, on the rows that each tree did not see."""
+
+    schema: Schema
+    trees: Sequence[Tree] = field(repr=False)
+    out_of_bag: float | None
+    noun = "a forest"
+
+    @cached_property
+    def reads(self) -> Collection[int]:
+        return {position for tree in self.trees for position in tree.reads}
+
+    def _mean_opinion(self, table: Table) -> Array:
+        def mean_for(rows: Array) -> Array:
+            part = table.take(rows)
+            return np.divide(sum(opinions(tree, part) for tree in self.trees), len(self.trees))
+
+        shares = np.array_split(np.arange(len(table)), CORES if len(table) > 1_000 else 1)
+        return np.concatenate(in_parallel(mean_for, shares, len(table) * len(self.trees) // 10))
+
+    def predict(self, table: Table) -> Array:
+        mean = self._mean_opinion(table)
+        return mean.argmax(axis=1) + 1 if self.outcomes.is_coded else mean[:, 1]
+
+    def probabilities(self, table: Table) -> Array:
+        return self._mean_opinion(table) if self.outcomes.is_coded else super().probabilities(table)
+
+    def reasons(self, instance: Table) -> list[Term]:
+        votes = Counter(tree.predict(instance).item() for tree in self.trees)
+        return [
+            struct("trees", self.outcomes.term_of(answer), n) for answer, n in votes.most_common()
+        ]
+
+    def summary(self) -> list[str]:
+        leaves = sum(np.count_nonzero(tree.nodes["children"] == 0) for tree in self.trees)
+        lines = [f"A forest of {plural(len(self.trees), 'tree')}, with {leaves:,} leaves in all."]
+        if self.out_of_bag is not None:
+            measure = "accuracy" if self.outcomes.is_coded else "R squared"
+            lines.append(f"Out-of-bag {measure}: {self.out_of_bag:.4f}")
+        return lines
+
+    def parts(self) -> dict[str, Term]:
+        nodes = np.concatenate([tree.nodes for tree in self.trees])
+        branches = np.concatenate([tree.branches for tree in self.trees])
+        return pack(
+            sizes=np.array([(len(tree.nodes), len(tree.branches)) for tree in self.trees]),
+            totals=np.concatenate([tree.totals for tree in self.trees]),
+            class_order=self.trees[0].class_order,
+            out_of_bag=np.array(np.nan if self.out_of_bag is None else self.out_of_bag),
+            **{name: nodes[name] for name in _SAVED_FIELDS},
+            **{name: branches[name] for name in ("code", "child")},
+        )
+
+    @classmethod
+    def restore(cls, schema: Schema, parts: Parts) -> "Forest":
+        nodes, branches = np.zeros(len(parts["parent"]), NODE), np.zeros(len(parts["code"]), BRANCH)
+        for records, names in (nodes, _SAVED_FIELDS), (branches, ("code", "child")):
+            for name in names:
+                records[name] = parts[name]
+        node_ends, branch_ends = parts["sizes"].astype(int).cumsum(axis=0)[:-1].T
+        pieces = (
+            np.split(nodes, node_ends),
+            np.split(branches, branch_ends),
+            np.split(parts["totals"], node_ends),
+        )
+        trees = [
+            Tree(schema, n, b, t, parts["class_order"].astype(int))
+            for n, b, t in zip(*pieces, strict=True)
+        ]
+        if not all(tree.is_sound() for tree in trees):
+            raise ValueError("a node points outside its tree")
+        score = float(parts["out_of_bag"])
+        return cls(schema, trees, None if np.isnan(score) else score)
+
+
+def opinions(tree: Tree, table: Table) -> Array:
+    """For each row, the share of each class where it comes to rest, or else 1 and the mean."""
+    totals = tree.totals.take(tree.route(table), axis=0)
+    shares: Array = totals / (
+        totals.sum(axis=1, keepdims=True) if tree.outcomes.is_coded else totals[:, :1]
+    )
+    return shares
