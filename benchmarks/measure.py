@@ -38,10 +38,10 @@ def peak_bytes(job: Callable[[], object]) -> int:
         tracemalloc.stop()
 
 
-def resident_megabytes(module: str, function: str) -> float:
+def resident_megabytes(module: str, call: str) -> float:
     """The peak size of a new process that calls one function, with all that it imports."""
     peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    return int(output(sys.executable, "-c", f"import {module} as m; m.{function}(); {peak}")) / 1024
+    return int(output(sys.executable, "-c", f"import {module} as m; m.{call}; {peak}")) / 1024
 
 
 def has(program: str) -> bool:

@@ -13,7 +13,7 @@ from benchmarks.measure import peak_bytes, resident_megabytes, seconds, speedup,
 def run() -> None:
     _many_examples()
     within("Haussler, 200 attributes: learn, count, vote, list 1,000", seconds(haussler), "s", 1)
-    within("its whole process", resident_megabytes("benchmarks.spaces", "haussler"), "MB", 200)
+    within("its whole process", resident_megabytes("benchmarks.spaces", "haussler()"), "MB", 200)
     _listing()
     space = cl.load(_one_positive(40, 1_000, 0.25)).learn("candidate_elimination")
     asked = _one_positive(40, 100_000, 0.1).drop(columns="label")

@@ -21,15 +21,20 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
+    return as_utf8(content, name).decode()
+
+
+def as_utf8(content: bytes, name: str) -> bytes:
     from charset_normalizer import from_bytes
 
-    # Any of the three encodings that decodes will do, however unlike prose the text is.
-    match = from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # Tables are unlike prose, so the first encoding that fits wins, however odd its text looks.
+    fitting = from_bytes(content, 1, 64, 100, ENCODINGS, preemptive_behaviour=False)
+    match = min(fitting, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if match and (match.bom or match.encoding != "utf_8"):
+        content = str(match).encode()
+    if match is None or b"\0" in content:
         raise ConceptLearnError("this is not a text file. Save it as UTF-8.", Location(name))
-    return str(match)
+    return content
 
 
 def write_text(path: Path, text: str) -> None:

@@ -4,9 +4,11 @@ Importing Numba and compiling cost far more than a textbook problem does, so bot
 pay. Either way it is the same function that runs.
 """
 
+import gc
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, ParamSpec, TypeVar
 
 _P = ParamSpec("_P")
@@ -70,3 +72,15 @@ def in_parallel(function: Callable[[_T], _R], items: Iterable[_T], rows: int) ->
         return list(pool.map(function, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While many lasting objects are made, the cycle collector would only walk them in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -24,6 +24,7 @@ from conceptlearn.logic.terms import is_struct
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.syntax import Source, read_goal
+from conceptlearn.views.tables import table_lines
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
@@ -71,6 +72,10 @@ class KnowledgeBase:
     @property
     def model(self) -> Model:
         return wrap(self.knowledge.learned)
+
+    def describe(self) -> str:
+        """How the examples were understood: each column's type, gaps and values."""
+        return "\n".join(table_lines(self.knowledge.state.problem.table))
 
     def query(self, goal: str) -> Iterator[dict[str, Any]]:
         """One dict for each answer, found as it is asked for."""

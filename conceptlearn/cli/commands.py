@@ -1,6 +1,7 @@
 """The commands. Each is thin over the Python API."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from conceptlearn.cli.options import (
 )
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, notify
+from conceptlearn.export.starter import starter_lines
+from conceptlearn.files import write_text
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.repl import start
 from conceptlearn.repl.session import Session, say
@@ -155,6 +158,24 @@ def evaluate(
     else:
         results = api.load(file, **options).evaluate(names, **plan | learner_options(settings))
     print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
+
+
+@conceptlearn.command()
+@file_argument
+@click.option(
+    "-o", "--output", type=click.Path(), metavar="START.cl", help="Write a starting file."
+)
+@table_options
+def describe(file: str, output: str | None, **options: Any) -> None:
+    """Show how a file was understood."""
+    check_output(output, file)
+    base = api.load(file, **options)
+    print(base.describe())
+    if output:
+        in_place = file == "-" or is_program(file)
+        path = None if in_place else os.path.relpath(file, Path(output).parent)
+        lines = starter_lines(base.knowledge.state.problem, path, TableOptions.of(**options))
+        write_text(Path(output), "".join(f"{line}\n" for line in lines))
 
 
 @conceptlearn.command()

@@ -26,6 +26,8 @@ reading_options = _together(
     click.option("--missing", multiple=True, metavar="WORD", help="A word that means missing."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first."),
+    click.option("--header/--no-header", default=None, help="Whether the first row has the names."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
 )
 table_options = _together(
     click.option("--target", metavar="COLUMN", help="The column to predict. Default: the last."),

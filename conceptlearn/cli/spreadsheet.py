@@ -48,7 +48,7 @@ def _free(name: str, added: Mapping[str, Array], sheet: Sheet) -> str:
 
 def _texts(sheet: Sheet, name: str) -> pl.Series:
     if isinstance(cells := sheet.columns[name](), Text):
-        return cells.series
+        return cells.series.cast(pl.String)
     distinct = cells.distinct()
     return pl.Series([None, *map(_text, distinct.values)], dtype=pl.String).gather(distinct.codes)
 

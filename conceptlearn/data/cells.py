@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 
@@ -56,9 +56,17 @@ class Text:
 
     series: pl.Series
 
+    @property
+    def is_coded(self) -> bool:
+        import polars as pl
+
+        return isinstance(self.series.dtype, pl.Categorical)
+
     def distinct(self) -> Distinct:
         import polars as pl
 
+        if self.is_coded:
+            return self._categories()
         # The values of the first rows are usually all there are, which saves a pass.
         values = self.series.head(SAMPLE_ROWS).drop_nulls().unique(maintain_order=True)
         coded = self.series.cast(pl.Enum(values), strict=False)
@@ -66,6 +74,17 @@ class Text:
             values = self.series.drop_nulls().unique(maintain_order=True)
             coded = self.series.cast(pl.Enum(values))
         return Distinct(values.to_list(), enum_codes(coded, len(values)))
+
+    def _categories(self) -> Distinct:
+        """polars numbers categories as its threads meet them. Here they go in order of rows."""
+        numbers = self.series.to_physical()
+        size = int(cast(int, numbers.max() or 0)) + 1
+        values = self.series.head(SAMPLE_ROWS).drop_nulls().unique(maintain_order=True)
+        if len(values) < size:
+            values = self.series.drop_nulls().unique(maintain_order=True)
+        codes = np.zeros(size + 1, np.min_scalar_type(len(values) + 1))
+        codes[values.to_physical().to_numpy()] = np.arange(1, len(values) + 1)
+        return Distinct(values.to_list(), codes.take(numbers.fill_null(size).to_numpy()))
 
     def sample(self) -> Sequence[object]:
         spread = self.series.gather_every(len(self.series) // SAMPLE_ROWS + 1).drop_nulls()
@@ -87,10 +106,13 @@ class Sheet:
     line_of: Callable[[int], int] | None = None
     separator: str = ","
 
-    def locate(self, row: int) -> Location:
-        if self.line_of is None:
-            return Location(f"{self.name}, row {row + 1}")
-        return Location(self.name, self.line_of(row))
+    @property
+    def locate(self) -> Callable[[int], Location]:
+        """Gives the place of a row. It outlives the cells, so it does not hold on to them."""
+        name, line_of = self.name, self.line_of
+        return lambda row: (
+            Location(name, line_of(row)) if line_of else Location(f"{name}, row {row + 1}")
+        )
 
 
 def enum_codes(series: pl.Series, size: int) -> Array:

@@ -150,4 +150,5 @@ def _labelled_rows(sheet: Sheet, table: Table) -> Loaded:
         f" the first at {sheet.locate(int(np.argmax(unlabelled)))}."
     )
     kept = np.flatnonzero(~unlabelled)
-    return Loaded(table.take(kept), lambda row: sheet.locate(int(kept[row])))
+    locate = sheet.locate
+    return Loaded(table.take(kept), lambda row: locate(int(kept[row])))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conceptlearn.data.cells import Distinct, Numbers, Sheet, Text
+from conceptlearn.data.cells import SAMPLE_ROWS, Distinct, Numbers, Sheet, Text
 from conceptlearn.data.dates import looks_like_date, read_dates
 from conceptlearn.data.instances import admits, foreign_value
 from conceptlearn.data.nominal import cell_term, nominal_column, recoded
@@ -16,6 +16,7 @@ from conceptlearn.data.numbers import (
     CODE_PATTERN,
     NOT_A_NUMBER,
     Reading,
+    is_code,
     marks_for,
     read_numbers,
     settled_mark,
@@ -38,6 +39,8 @@ class Column:
     def __init__(self, sheet: Sheet, name: str, options: TableOptions) -> None:
         self.sheet, self.name, self.options = sheet, name, options
         self.cells = sheet.columns[name]()
+        if isinstance(self.cells, Text) and self.cells.is_coded:
+            self.cells = self.cells.distinct()
 
     def inferred(self) -> tuple[Attribute, Array]:
         if self.name in self.options.nominal:
@@ -46,6 +49,8 @@ class Column:
             return self.nominal()
         attribute = Attribute(self.name, kind)
         reading = self._read(attribute)
+        if self._has_codes(kind, reading):
+            return self.nominal()
         if reading.strays.any():
             if self.name not in self.options.numeric and not self._are_mistakes(reading):
                 return self.nominal()
@@ -108,7 +113,7 @@ class Column:
             return 2 * sum(1 for text in sample[:50] if test(text)) > len(sample[:50])
 
         if mostly(marks_for):
-            return Kind.NOMINAL if self._texts.str.contains(CODE_PATTERN).any() else Kind.NUMERIC
+            return Kind.NOMINAL if any(map(is_code, sample)) else Kind.NUMERIC
         return Kind.DATE if mostly(looks_like_date) else Kind.NOMINAL
 
     def _read(self, attribute: Attribute) -> Reading:
@@ -130,6 +135,16 @@ class Column:
         if isinstance(self.cells, Text):
             return reading
         return Reading(*(part[self._distinct.codes] for part in reading))
+
+    def _has_codes(self, kind: Kind, reading: Reading) -> bool:
+        if (
+            kind is not Kind.NUMERIC
+            or isinstance(self.cells, Numbers)
+            or self.name in self.options.numeric
+        ):
+            return False
+        is_whole = not (reading.numbers[:SAMPLE_ROWS] % 1 > 0).any()
+        return is_whole and bool(self._texts.str.contains(CODE_PATTERN).any())
 
     def _are_mistakes(self, reading: Reading) -> bool:
         numbers = len(np.unique(reading.numbers[~np.isnan(reading.numbers)]))

@@ -128,8 +128,8 @@ def _polars_cells(series: Any) -> Cells:
     if kind == pl.Enum:
         values = kind.categories.to_list()
         return Distinct(values, enum_codes(series, len(values)), categorical=True)
-    if kind == pl.Categorical:
-        coded = Text(series.cast(pl.String)).distinct()
+    if isinstance(kind, pl.Categorical):
+        coded = Text(series).distinct()
         return Distinct(coded.values, coded.codes, categorical=True)
     if kind == pl.String:
         return Text(series)

@@ -51,7 +51,8 @@ class GoalWriter:
         self.names = {self.instance: "X"}
 
     def variable(self, attribute: Attribute) -> Var:
-        stem = re.sub(r"[^A-Za-z0-9]", "", attribute.name.title())
+        words = re.findall(r"[A-Za-z0-9]+", attribute.name.title())
+        stem = "".join(words) if sum(map(len, words)) <= 16 else words[0]
         stem = stem if stem[:1].isalpha() and len(stem) <= 16 else "V"
         names = (f"{stem}{n if n > 1 else ''}" for n in count(1))
         self.names[variable := Var()] = next(n for n in names if n not in self.names.values())

@@ -27,6 +27,7 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _MATCHERS = {mark: re.compile(pattern).fullmatch for mark, pattern in _PATTERNS.items()}
 # `007` is a code, and so is an integer too long for a float to keep.
 CODE_PATTERN = r"^\s*(?:0[0-9]+|[0-9]{17,})\s*$"
+is_code = re.compile(CODE_PATTERN).match
 
 
 class Reading(NamedTuple):

@@ -11,6 +11,7 @@ from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.schema import Attribute
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.kernels import collector_paused
 from conceptlearn.knowledge import accessors, example_predicates, model_predicates, space_predicates
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
@@ -72,7 +73,8 @@ def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSourc
 
 def load_program(knowledge: Knowledge, source: Source) -> None:
     """Load the clauses, and put the directives and queries on the agenda."""
-    _Loader(knowledge).load(read_program(source))
+    with collector_paused():
+        _Loader(knowledge).load(read_program(source))
 
 
 def run_directive(knowledge: Knowledge, sentence: Sentence) -> None:

@@ -17,7 +17,8 @@ from conceptlearn.models.model import Model
 from conceptlearn.models.rules import DecisionList, Rule
 
 NONE = -1
-BLOCK_CELLS = 500_000
+BLOCK_CELLS = 100_000
+FEW_BRANCHES = 8
 
 # The children of a node are consecutive. One that splits at a threshold has no branches listed:
 # its first child takes the lower values, and its second the higher. `default` is the child for a
@@ -81,9 +82,9 @@ class Tree(Model):
         reads = list(self.reads)
         slots = np.zeros(len(self.schema.attributes), np.int32)
         slots[reads] = range(len(reads))
-        reached = np.zeros(len(table), np.int32)
+        reached = np.zeros(len(table), np.uint32)
         descend = _descend.sized(len(table) * np.log2(len(self.nodes)))
-        step = BLOCK_CELLS // (len(reads) + 1) + 1
+        step = BLOCK_CELLS // (len(reads) + 1) + 1_000
         for start in range(0, len(table), step):
             rows = slice(start, start + step)
             block = np.empty((len(reads), len(reached[rows])))
@@ -91,7 +92,14 @@ class Tree(Model):
                 values[:] = on_a_line(
                     self.schema.attributes[position], table.columns[position][rows]
                 )
-            descend(self.nodes, self.branches, slots, block, reached[rows])
+            descend(
+                self.nodes,
+                self.branches,
+                slots,
+                block,
+                reached[rows],
+                np.arange(block.shape[1], dtype=np.uint32),
+            )
         return reached
 
     def predict(self, table: Table) -> Array:
@@ -241,25 +249,33 @@ def on_a_line(attribute: Attribute, column: Array) -> Array:
 
 
 @Kernel
-def _descend(nodes: Array, branches: Array, slots: Array, block: Array, reached: Array) -> None:
-    for row in range(len(reached)):
-        at = 0
-        while nodes[at]["children"]:
-            node = nodes[at]
-            value = block[slots[node["attribute"]], row]
-            child = node["default"]
-            if node["branches"]:
-                low, high = node["first_branch"], node["first_branch"] + node["branches"] - 1
-                while low < high:
-                    middle = (low + high) // 2
-                    low, high = (
-                        (middle + 1, high) if branches[middle]["code"] < value else (low, middle)
-                    )
-                if branches[low]["code"] == value:
-                    child = branches[low]["child"]
-            elif value == value:
-                child = 1 if value > node["threshold"] else 0
-            if child == NONE:
-                break
-            at = node["first_child"] + child
-        reached[row] = at
+def _descend(
+    nodes: Array, branches: Array, slots: Array, block: Array, reached: Array, moving: Array
+) -> None:
+    """All rows go down one level at a time, so that no row waits for the one before it."""
+    count = len(moving) if nodes[0]["children"] else 0
+    while count:
+        still = 0
+        for row in moving[:count]:
+            node = nodes[reached[row]]
+            value = block[np.uint32(slots[np.uint32(node["attribute"])]), row]
+            child = (
+                node["default"]
+                if node["branches"] or value != value
+                else int(value > node["threshold"])
+            )
+            low, size = node["first_branch"], node["branches"]
+            while size > FEW_BRANCHES:
+                half = size // 2
+                low, size = (
+                    (low + half, size - half)
+                    if branches[low + half]["code"] <= value
+                    else (low, half)
+                )
+            for place in range(np.uint32(low), np.uint32(low + size)):
+                child += (branches[place]["child"] - child) * int(branches[place]["code"] == value)
+            if child != NONE:
+                reached[row] = node["first_child"] + child
+                moving[still] = row
+                still += 1 if nodes[reached[row]]["children"] else 0
+        count = still

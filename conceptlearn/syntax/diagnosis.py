@@ -1,10 +1,13 @@
 """Naming the cause of a syntax error."""
 
+import numpy as np
 from lark import Token, UnexpectedCharacters, UnexpectedToken
 
+from conceptlearn.errors import ResourceError
 from conceptlearn.syntax.precedence import Misplaced
 from conceptlearn.syntax.source import IncompleteInput, ParseError, Source
 
+MAX_NESTING = 200_000
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00b4`"
 _CLOSERS = {"FUNCTOR": ")", "OPEN_GROUP": ")", "OPEN_LIST": "]", "OPEN_SET": "}"}
 _NO_FULL_STOP = "a full stop is missing at the end of this clause."
@@ -12,6 +15,16 @@ _NO_FULL_STOP = "a full stop is missing at the end of this clause."
 
 class NoFullStop(IncompleteInput):
     """Text that lacks nothing else."""
+
+
+def check_nesting(source: Source) -> None:
+    if sum(map(source.text.count, "([{")) > MAX_NESTING:
+        characters = np.frombuffer(source.text.encode("ascii", "replace"), np.uint8)
+        brackets = np.flatnonzero(np.isin(characters, list(b"([{}])")))
+        depths = np.cumsum(np.where(np.isin(characters[brackets], list(b"([{")), 1, -1))
+        if depths.max() > MAX_NESTING:
+            where = source.locate(int(brackets[np.argmax(depths > MAX_NESTING)]))
+            raise ResourceError(f"brackets may nest {MAX_NESTING:,} deep. Use a list.", where)
 
 
 def bad_character(source: Source, error: UnexpectedCharacters) -> ParseError:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
+from conceptlearn.kernels import collector_paused
 from conceptlearn.logic.operators import INFIX
 from conceptlearn.logic.terms import NIL, String, Term, Var, is_struct, make_list, struct
 from conceptlearn.syntax import diagnosis
@@ -18,7 +19,8 @@ _one_parse_at_a_time = threading.Lock()
 
 
 def read_clauses(source: Source) -> list[Sentence]:
-    with _one_parse_at_a_time:
+    diagnosis.check_nesting(source)
+    with _one_parse_at_a_time, collector_paused():
         parser, builder = _parser()
         builder.source, builder.names = source, {}
         try:

@@ -8,7 +8,7 @@ from conceptlearn.data.conditions import Test
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import plural
 from conceptlearn.learners.trees.gains import Gain, NodeScored
-from conceptlearn.learners.trees.scoring import GAIN, GINI
+from conceptlearn.learners.trees.workspace import GAIN, GINI
 from conceptlearn.logic.printing import show
 from conceptlearn.models.clauses import figures
 from conceptlearn.models.rules import Rule

@@ -11,8 +11,8 @@ from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.trees.grower import grow
 from conceptlearn.learners.trees.layout import Layout, lay_out, reweighted
 from conceptlearn.learners.trees.options import UNLIMITED, ForestOptions
-from conceptlearn.learners.trees.scoring import Settings
 from conceptlearn.learners.trees.splitting import split_nodes
+from conceptlearn.learners.trees.workspace import Settings
 from conceptlearn.models.forest import Forest, opinions
 from conceptlearn.models.tree import Tree
 from conceptlearn.parallel import run_jobs

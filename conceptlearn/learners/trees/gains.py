@@ -9,18 +9,11 @@ from conceptlearn.data.conditions import Test
 from conceptlearn.data.table import Array, Table
 from conceptlearn.kernels import Kernel
 from conceptlearn.learners.trees.grower import root_total
+from conceptlearn.learners.trees.impurity import impurity_from, weigh
 from conceptlearn.learners.trees.layout import ROW_MASK, Layout, lay_out
-from conceptlearn.learners.trees.scoring import (
-    GINI,
-    UNUSABLE,
-    Settings,
-    Workspace,
-    choose_attribute,
-    impurity_from,
-    new_workspace,
-    weigh,
-)
+from conceptlearn.learners.trees.scoring import choose_attribute
 from conceptlearn.learners.trees.thresholds import thresholds_between
+from conceptlearn.learners.trees.workspace import GINI, UNUSABLE, Settings, Workspace, new_workspace
 from conceptlearn.models.tree import Tree, on_a_line
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from conceptlearn.data.table import Array, Table
 from conceptlearn.kernels import CORES, ROWS_WORTH_THREADS, in_parallel
 from conceptlearn.learners.trees.layout import Layout
-from conceptlearn.learners.trees.scoring import Settings, new_workspace
 from conceptlearn.learners.trees.splitting import PENDING, split_nodes
 from conceptlearn.learners.trees.thresholds import thresholds_between
+from conceptlearn.learners.trees.workspace import Settings, new_workspace
 from conceptlearn.models.tree import BRANCH, NODE, NONE, Tree, on_a_line
 
 CELLS_IN_A_TURN = 20_000_000

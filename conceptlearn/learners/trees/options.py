@@ -11,7 +11,7 @@ from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.learners.options import option
-from conceptlearn.learners.trees.scoring import DISTANCE, GAIN, GAIN_RATIO, GINI, Settings
+from conceptlearn.learners.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Settings
 
 UNLIMITED = 2**31 - 1
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}

@@ -4,16 +4,11 @@ import numpy as np
 
 from conceptlearn.data.table import Array
 from conceptlearn.kernels import Kernel, helper
+from conceptlearn.learners.trees.by_value import clear_tally, sort_by
+from conceptlearn.learners.trees.impurity import add_row
 from conceptlearn.learners.trees.layout import MISSING_RANK, ROW_BITS, ROW_MASK, Layout
-from conceptlearn.learners.trees.scoring import (
-    APART,
-    Settings,
-    Workspace,
-    add_row,
-    choose_attribute,
-    clear_tally,
-    sort_by,
-)
+from conceptlearn.learners.trees.scoring import choose_attribute
+from conceptlearn.learners.trees.workspace import APART, Settings, Workspace
 from conceptlearn.models.tree import NONE
 
 # The `attribute` of a node that has yet to be looked at.
@@ -194,6 +189,9 @@ def reorder(data: Layout, work: Workspace, nodes: Array, at: int, will_split: bo
     if will_split:
         copy_back(spare, words, start * size, end * size)
         for line in range(len(data.keys)):
+            if node["children"] == 2:
+                halve_keys(data, data.keys[line, start:end], spare[start * size :])
+                continue
             rewind(work, nodes, node)
             reorder_keys(
                 data, work, data.keys[line], spare[start * (size - np.uint64(1)) :], start, end
@@ -209,6 +207,17 @@ def reorder_keys(
         spare[work.starts[child]] = keys[place]
         work.starts[child] += 1
     copy_back(spare, keys, start, end)
+
+
+@helper
+def halve_keys(data: Layout, keys: Array, spare: Array) -> None:
+    """With two children both places stay in registers, and nothing has to be predicted."""
+    kept = moved = np.uint64(0)
+    for key in keys:
+        child = np.uint64(data.child_of[np.uint32(key & ROW_MASK)])
+        keys[kept] = spare[moved] = key
+        kept, moved = kept + np.uint64(1) - child, moved + child
+    copy_back(spare, keys[kept:], np.uint64(0), moved)
 
 
 @helper

@@ -1,0 +1,70 @@
+"""Table files as sheets. Libraries do the parsing; these modules find the header and the rows."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from functools import cache
+from pathlib import Path
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers.delimited import read_delimited
+from conceptlearn.data.readers.described import read_arff, read_c45
+from conceptlearn.data.readers.workbook import read_workbook
+from conceptlearn.errors import ConceptLearnError, Location, ResourceError
+from conceptlearn.files import as_utf8, read_bytes
+
+STANDARD_INPUT = Path("-")
+MAX_UNPACKED_BYTES = 2 * 2**30
+_ARFF_START = re.compile(rb"(?:\s+|%[^\n]*)*+@relation", re.IGNORECASE)
+
+
+def read_sheet(path: Path, options: TableOptions) -> Sheet:
+    """The format is told by the content, except that C4.5's files go by their names."""
+    if path.suffix.lower() == ".names":
+        path = path.with_suffix(".data")
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    content = _unpacked(_standard_input() if path == STANDARD_INPUT else read_bytes(path), name)
+    if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
+        return _read_parquet(content, name)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(content, name, options)
+    content = as_utf8(content, name)
+    if _ARFF_START.match(content):
+        return read_arff(content.decode(), name)
+    return read_c45(path, content) or read_delimited(content, name, options)
+
+
+@cache
+def _standard_input() -> bytes:
+    return sys.stdin.buffer.read()
+
+
+def _unpacked(content: bytes, name: str) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            # Measuring first refuses a file that would fill the memory, without holding it.
+            if stream.seek(MAX_UNPACKED_BYTES + 1) > MAX_UNPACKED_BYTES:
+                message = f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GiB."
+                raise ResourceError(message, Location(name))
+        return gzip.decompress(content)
+    except (OSError, EOFError, zlib.error):
+        raise ConceptLearnError(
+            "this gzip file is damaged. Fetch it again.", Location(name)
+        ) from None
+
+
+def _read_parquet(content: bytes, name: str) -> Sheet:
+    import polars as pl
+
+    try:
+        return frame_sheet(pl.read_parquet(content), name)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise ConceptLearnError(
+            "this Parquet file is damaged. Fetch it again.", Location(name)
+        ) from None

@@ -1,0 +1,94 @@
+"""Text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers.header import Row, filled, find_header
+from conceptlearn.data.readers.rows import sheet_of_rows
+from conceptlearn.errors import ConceptLearnError, Location
+
+SEPARATORS = ";\t,|"
+HEAD_ROWS = 400
+HEAD_CELLS = 50_000
+# Below this, importing polars would take longer than reading without it.
+BYTES_WORTH_POLARS = 500_000
+MAX_CELL_LENGTH = 10_000_000
+_STATED_SEPARATOR = re.compile(rb'"?sep=(.)"?(?=[\r\n])')
+
+
+def read_delimited(content: bytes, name: str, options: TableOptions) -> Sheet:
+    if stated := _STATED_SEPARATOR.match(content):  # Excel's first line
+        content = content[stated.end() :]
+    separator = stated[1].decode() if stated else _separator(content)
+    rows = read_rows(content, separator, name)
+    head = _head(rows)
+    header = find_header(head, name, options.header)
+    if len(content) > BYTES_WORTH_POLARS:
+        from conceptlearn.data.readers.bulk import read_in_bulk
+
+        if sheet := read_in_bulk(content, head, header, name, separator):
+            return sheet
+    return sheet_of_rows(chain(head, rows), header, name, separator)
+
+
+def read_rows(content: bytes, separator: str, name: str, strict: bool = True) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    # The csv module takes a space after a closing quote for a fault, and people type one.
+    padding = re.compile(
+        f'(?<=[^"{re.escape(separator)} ]") +(?={re.escape(separator)}|[\\r\\n]*$)'
+    )
+    tidied = (
+        _unpadded(line, padding) if '" ' in line and separator != " " else line for line in lines
+    )
+    reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            cause = (
+                "is never closed"
+                if "expected after" not in str(error)
+                else "is not closed at the end of its cell"
+            )
+            message = f'a quote in this row {cause}. Close it, and inside quotes write "" for one.'
+            raise ConceptLearnError(message, Location(name, line)) from None
+
+
+def _unpadded(line: str, padding: re.Pattern[str]) -> str:
+    return padding.sub(
+        lambda found: found[0] if line.count('"', 0, found.start()) % 2 else "", line
+    )
+
+
+def _head(rows: Iterator[Row]) -> list[Row]:
+    head, cells = [], 0
+    for row in rows:
+        head.append(row)
+        cells += len(row.cells)
+        if len(head) >= HEAD_ROWS or (cells > HEAD_CELLS and len(head) > 20):
+            break
+    return head
+
+
+def _separator(content: bytes) -> str:
+    """The one that gives most rows the same number of cells, and then the most cells."""
+
+    def fit(separator: str) -> tuple[float, int]:
+        rows = filter(filled, islice(read_rows(content, separator, "", strict=False), 50))
+        widths = Counter(len(row.cells) for row in rows)
+        width = max((w for w in widths if w > 1), key=lambda w: (widths[w], w), default=0)
+        return widths[width] / max(widths.total(), 1), width
+
+    fits = {separator: fit(separator) for separator in SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    return " " if fits[best][0] < 0.2 and fit(" ")[0] > 0.9 else best if fits[best][0] else ","
