@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-SUITES = ["startup", "id3", "spaces", "trees", "rules", "reading"]
+SUITES = ["startup", "id3", "spaces", "trees", "rules", "reading", "logic"]
 
 for name in sys.argv[1:] or SUITES:
     if name not in SUITES:

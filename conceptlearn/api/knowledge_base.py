@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from conceptlearn.api.concepts import Hypotheses, add_example, remove_example
 from conceptlearn.api.inputs import is_program, sheet_of
 from conceptlearn.api.model import Model
+from conceptlearn.api.programs import ClauseVersionSpace, LogicProgram
 from conceptlearn.api.version_space import VersionSpace
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
@@ -22,6 +23,7 @@ from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import default_learner, options_for
 from conceptlearn.logic.terms import is_struct
 from conceptlearn.models.concepts import Concept
+from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.syntax import Source, read_goal
 from conceptlearn.views.tables import table_lines
@@ -99,6 +101,10 @@ class KnowledgeBase:
 def wrap(learned: Learned) -> Model:
     if isinstance(learned.model, SpaceModel):
         return VersionSpace(learned)
+    if isinstance(learned.model, ClauseSpaceModel):
+        return ClauseVersionSpace(learned)
+    if isinstance(learned.model, Program):
+        return LogicProgram(learned)
     return Hypotheses(learned) if isinstance(learned.model, Concept) else Model(learned)
 
 

@@ -12,7 +12,7 @@ from sklearn import metrics
 from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.models.concepts import NEGATIVE, POSITIVE, Concept
+from conceptlearn.models.concepts import NEGATIVE, POSITIVE, Verdicts
 from conceptlearn.models.model import Model
 
 
@@ -27,7 +27,7 @@ class Predictions(NamedTuple):
     @classmethod
     def of(cls, model: Model, table: Table) -> Predictions:
         answers, outcomes = model.predict(table), model.outcomes
-        if isinstance(model, Concept):
+        if isinstance(model, Verdicts):
             return cls(outcomes, np.where(table.positives(), POSITIVE, NEGATIVE), answers, None)
         truth, target = table.labels, table.schema.target
         if outcomes.is_coded:

@@ -66,6 +66,8 @@ def evaluate(
     problem: Problem, learners: Mapping[str, Mapping[str, object]], plan: Plan
 ) -> list[Evaluation]:
     """Every learner, with its options, sees the same splits."""
+    if not problem.may_be_structured:
+        problem = replace(problem, background=None)  # So jobs need not carry the whole program.
     splits, method = _splits(problem.table, plan)
     evaluations = []
     for name, given in learners.items():

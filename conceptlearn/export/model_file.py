@@ -11,11 +11,14 @@ from conceptlearn.knowledge.base import Learned
 from conceptlearn.knowledge.restoring import MODEL_FORMAT
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import show
+from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import Indicator, Term, make_list, split_clause, struct
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.listing import clause_text, decision_list_lines
+from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.rules import Goal
 from conceptlearn.syntax import Sentence
+from conceptlearn.views.programs import program_lines
 
 _REWRITTEN = {("concept", 1), ("attribute", 2), ("target", 1), ("positive", 1)}
 
@@ -27,6 +30,15 @@ def model_text(learned: Learned) -> str:
 def _lines(learned: Learned) -> Iterator[str]:
     model, database = learned.model, learned.knowledge.database
     yield fact(struct("model_format", MODEL_FORMAT), ":- ")
+    if isinstance(model, Program):
+        yield fact(struct("program", struct("/", *model.key)), ":- ")
+        yield from program_lines(model)
+        yield from background_lines(database, but=model.key)
+        return
+    if isinstance(model, ClauseSpaceModel):
+        yield from background_lines(database)
+        yield from _relearning_lines(learned, model.examples, range(len(model.examples)))
+        return
     if isinstance(model, Concept):
         positive = positive_class(model.schema)
         yield from declaration_lines(
@@ -34,7 +46,7 @@ def _lines(learned: Learned) -> Iterator[str]:
         )
         yield fact(struct("positive", positive))
         yield from background_lines(database)
-        yield from _concept_lines(learned, model)
+        yield from _relearning_lines(learned, model.examples, model.deciding_rows())
         return
     if (parts := model.parts()) is not None:
         yield from declaration_lines(model.schema)
@@ -78,16 +90,20 @@ def _domain(attribute: Attribute) -> Term:
     return struct("open", values) if attribute.open else values
 
 
-def background_lines(database: Database) -> Iterator[str]:
+def background_lines(database: Database, but: Indicator | None = None) -> Iterator[str]:
     """The program's own clauses, which hierarchies, operators and derived attributes need."""
     for key in [
-        key for key in database.procedures if database.defines(key) and key not in _REWRITTEN
+        key
+        for key in database.procedures
+        if database.defines(key) and key not in (*_REWRITTEN, but)
     ]:
         yield from procedure_lines(database, key)
 
 
 def procedure_lines(database: Database, key: Indicator) -> Iterator[str]:
     clauses = list(database.procedure(key).clauses())
+    if isinstance(database.procedure(key).step, Tabled):
+        yield fact(struct("table", struct("/", *key)), ":- ")
     if not clauses:
         yield fact(struct("dynamic", struct("/", *key)), ":- ")
     for clause in clauses:
@@ -96,10 +112,10 @@ def procedure_lines(database: Database, key: Indicator) -> Iterator[str]:
         yield clause_text(head, body, {variable: name for name, variable in names.items()})
 
 
-def _concept_lines(learned: Learned, model: Concept) -> Iterator[str]:
+def _relearning_lines(learned: Learned, examples: Table, rows: Iterable[int]) -> Iterator[str]:
     yield ""
     yield "% The examples that decide the model. Other positives would change nothing."
-    yield from example_lines(model.examples, model.deciding_rows())
+    yield from example_lines(examples, rows)
     chosen = (
         (f.name, getattr(learned.options, f.name), f.default) for f in fields(learned.options)
     )

@@ -13,6 +13,7 @@ from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.database import Database, describe
 from conceptlearn.logic.printing import Style, plain_text, show
+from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
@@ -26,7 +27,9 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.models.clauses import predicate_name, rule_clause
 from conceptlearn.models.listing import clause_text
+from conceptlearn.models.programs import Program
 from conceptlearn.syntax import Sentence
+from conceptlearn.views.programs import program_lines
 
 PORTABLE = Style(ascii=True)
 # The arguments that are goals, of the built-ins that take any.
@@ -36,7 +39,7 @@ _GOAL_ARGUMENTS = {
     ("not", 1): slice(None),
     ("once", 1): slice(None),
     ("forall", 2): slice(None),
-    ("findall", 3): slice(1, 2),
+    **dict.fromkeys([("findall", 3), ("bagof", 3), ("setof", 3)], slice(1, 2)),
     ("catch", 3): slice(0, 3, 2),
 }
 _ACCESSORS = """
@@ -61,6 +64,13 @@ _OWN = {
 
 
 def lines(learned: Learned, _: None) -> Iterator[str]:
+    if isinstance(program := learned.model, Program):
+        yield from program_lines(program, PORTABLE)
+        goals = [goal for clause in program.clauses for goal in split_clause(clause)[1]]
+        yield from background_lines(
+            program.database, None, [g for g in goals if indicator(g) != program.key]
+        )
+        return
     model = learned.model.decision_list()
     # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
     schema = replace(model.schema, taken=frozenset(model.schema.positions))
@@ -145,6 +155,8 @@ def _procedure_lines(database: Database, key: Indicator, pending: list[Term]) ->
         raise ConceptLearnError(f"cannot export a call of {describe(key)}: ISO Prolog lacks it.")
     clauses = list(owner.procedure(key).clauses())
     yield ""
+    if isinstance(owner.procedure(key).step, Tabled):
+        yield f":- table({show(struct('/', *key), style=PORTABLE)})."
     if not clauses:
         yield f":- dynamic({show(struct('/', *key), style=PORTABLE)})."
     for clause in clauses:

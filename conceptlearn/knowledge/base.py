@@ -13,6 +13,7 @@ from conceptlearn.data.table import Table, positive_class
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.declarations import DECLARATIONS, Declarations
 from conceptlearn.knowledge.examples import Examples, TableSource, Written, assemble
+from conceptlearn.learners.background import Background
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import Problem, find_learner
 from conceptlearn.logic.control import TRANSPARENT, answers
@@ -21,6 +22,7 @@ from conceptlearn.logic.exceptions import Thrown, brief
 from conceptlearn.logic.terms import Term, Var, arguments, struct
 from conceptlearn.models.clauses import predicate_name
 from conceptlearn.models.model import Model
+from conceptlearn.models.programs import Program
 from conceptlearn.spaces.attribute_space import AttributeSpace
 from conceptlearn.syntax import Sentence
 
@@ -60,7 +62,19 @@ class State:
         )
         signs = set(table.schema.target.values) <= {"positive", "negative"}
         is_concept = signs and table.schema.target.is_coded and not self.examples.from_tables
-        return Problem(table.with_schema(taken=taken), self.declarations.bias, is_concept)
+        return Problem(
+            table.with_schema(taken=taken),
+            self.declarations.bias,
+            is_concept,
+            Background(database),
+            self._may_be_structured(),
+        )
+
+    def _may_be_structured(self) -> bool:
+        """Declared domains and tables say that the examples are rows of attributes."""
+        return not (
+            self.examples.from_tables or self.declarations.attributes or self.declarations.concept
+        )
 
     @property
     def schema(self) -> Schema:
@@ -192,6 +206,10 @@ class Knowledge:
         return self.adopt(Learned(self, name, typed, learner.learn(self.state.problem, typed)))
 
     def adopt(self, learned: Learned) -> Learned:
+        if self.current and isinstance(old := self.current.model, Program):
+            old.uninstall()
+        if isinstance(new := learned.model, Program):
+            new.install()
         self.current = learned
         self.database.forget_library_links()
         return learned

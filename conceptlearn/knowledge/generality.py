@@ -2,20 +2,16 @@
 
 from collections.abc import Iterator
 
-from conceptlearn.data.goals import set_members
 from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import State
 from conceptlearn.knowledge.declarations import DECLARATIONS, QUESTION_MARK
-from conceptlearn.logic import subsumption
 from conceptlearn.logic.control import holds
 from conceptlearn.logic.terms import (
     Struct,
     Term,
     Var,
-    compare,
     copy,
-    is_number,
     is_struct,
     join,
     resolve,
@@ -28,6 +24,7 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.logic.unification import match
 from conceptlearn.spaces.attribute_space import Conjunction
+from conceptlearn.spaces.clause_space import Subsumption
 from conceptlearn.spaces.clause_steps import Vocabulary, generalizations, specializations
 from conceptlearn.spaces.patterns import read_conjunction
 from conceptlearn.spaces.steps import single_steps
@@ -37,26 +34,7 @@ class Generality:
     def __init__(self, state: State) -> None:
         self.state = state
         self.bias, self.database = state.declarations.bias, state.declarations.database
-
-    def includes(self, general: Term, specific: Term) -> bool:
-        """Whether a set, a node or a value stands for everything that another does."""
-        if type(specific) is Var:
-            return False
-        if is_struct(general, "{}", 1) or is_struct(specific, "{}", 1):
-            wide = set_members(general)
-            return all(any(self._is_above(w, s) for w in wide) for s in set_members(specific))
-        return self._is_above(general, specific)
-
-    def _is_above(self, general: Term, specific: Term) -> bool:
-        if is_number(general) and is_number(specific) and general == specific:
-            return True
-        if type(general) is not Struct and compare(general, specific) == 0:
-            return True
-        return (
-            bool(self.bias.steps)
-            and not variables(general, specific)
-            and general in self.bias.ancestors([resolve(specific)])
-        )
+        self.clauses = Subsumption(self.bias)
 
     def covers(self, hypothesis: Term, instance: Term) -> bool:
         """Match the head one way, and then prove the conditions."""
@@ -68,14 +46,36 @@ class Generality:
             parts = split(";", head.args[0] if inverted else head)
             return inverted != any(self.covers(part, instance) for part in parts)
         if is_struct(instance, ":-", 2):
-            return subsumption.subsumes(copy(hypothesis), instance, self.includes)
-        if (bindings := match(head, instance, None, self.includes)) is None:
+            return self.clauses.more_general(copy(hypothesis), instance)
+        if (bindings := match(head, instance, None, self.clauses.includes)) is None:
             return False
         if any(bindings.get(variable) == MISSING for variable in variables(*body)):
             return False
+        body = [goal for literal in body for goal in self._with_nodes_tested(literal)]
         return not body or holds(
             self.database, substitute(join(",", body), lambda v: bindings.get(v, v))
         )
+
+    def _with_nodes_tested(self, literal: Term) -> list[Term]:
+        """`color(X, warm)` becomes `color(X, C), covers(warm, C)`, if facts give the colours."""
+        if type(literal) is not Struct or not self.database.defines(
+            (literal.name, len(literal.args))
+        ):
+            return [literal]
+        nodes = {link.args[1] for link in self.state.declarations.links}
+        by_operator = self.database.defines(("operator", 3))
+        slots = [
+            Var()
+            if arg in nodes or is_struct(arg, "{}", 1) or (by_operator and type(arg) is str)
+            else arg
+            for arg in literal.args
+        ]
+        tests = (
+            struct("covers", *pair)
+            for pair in zip(literal.args, slots, strict=True)
+            if pair[0] is not pair[1]
+        )
+        return [struct(literal.name, *slots), *tests]
 
     def is_consistent(self, hypothesis: Term) -> bool:
         examples = self.state.examples
@@ -93,9 +93,7 @@ class Generality:
         wide, narrow = self.conjunction(general), self.conjunction(specific)
         if wide and narrow:
             return self.state.space.more_general(wide, narrow)
-        if "false" in (general, specific):
-            return specific == "false"
-        return subsumption.subsumes(copy(general), specific, self.includes)
+        return self.clauses.more_general(copy(general), resolve(specific))
 
     def least_generalizations(self, left: Term, right: Term) -> list[Term]:
         a, b = self.conjunction(left), self.conjunction(right)
@@ -105,11 +103,7 @@ class Generality:
                 order.union(a[order.position], b[order.position]) for order in space.orders
             )
             return [space.term(hypothesis) for hypothesis in space.closures(hull)]
-        if "false" in (left, right):
-            return [right if left == "false" else left]
-        return [
-            subsumption.lgg(left, right, subsumption.AntiUnifier(self._common_node), self.includes)
-        ]
+        return [self.clauses.lgg(left, right)]
 
     def steps(self, hypothesis: Term, upward: bool) -> Iterator[tuple[str, Term]]:
         """Each operator that applies, with the hypothesis that one step of it gives."""
@@ -135,12 +129,6 @@ class Generality:
                     struct(":-", "fact", c.head) for c in procedure.clauses() if c.body == "true"
                 )
         yield from (struct("is_a", *link.args) for link in self.state.declarations.links)
-
-    def _common_node(self, a: Term, b: Term) -> Term | None:
-        if not self.bias.steps or variables(a, b):
-            return None
-        above_b = self.bias.ancestors([b])
-        return next((node for node in self.bias.ancestors([a]) if node in above_b), None)
 
     def conjunction(self, hypothesis: Term) -> Conjunction | None:
         """The hypothesis as constraints on the attributes, if it is one of that kind."""

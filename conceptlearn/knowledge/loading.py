@@ -12,17 +12,24 @@ from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.schema import Attribute
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.kernels import collector_paused
-from conceptlearn.knowledge import accessors, example_predicates, model_predicates, space_predicates
+from conceptlearn.knowledge import (
+    accessors,
+    example_predicates,
+    model_predicates,
+    reasoning_predicates,
+    space_predicates,
+)
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.including import named_path, read_program
 from conceptlearn.knowledge.library import library_steps
-from conceptlearn.knowledge.restoring import check_format, load_decision_list, load_parts
+from conceptlearn.knowledge.restoring import LOADERS, check_format
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.logic.builtins import CORE, LIBRARY
 from conceptlearn.logic.control import answers, holds
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.machine import Step
+from conceptlearn.logic.proofs import CONSTRAINT
 from conceptlearn.logic.terms import (
     NIL,
     Indicator,
@@ -39,6 +46,7 @@ _PREDICATES = [
     accessors.natives,
     example_predicates.natives,
     model_predicates.natives,
+    reasoning_predicates.natives,
     space_predicates.natives,
 ]
 _FORMS = {"pos": "pos(Instance)", "neg": "neg(Instance)", "example": "example(Instance, Class)"}
@@ -114,16 +122,16 @@ class _Loader:
                 )
         for sentence in clauses:
             self._clause(sentence)
+        kind = getattr(arguments(self.model.term)[0], "name", "") if self.model else ""
         if (
-            self.model_key
-            and self.model_key[0] != "model_part"
+            kind == "decision_list"
+            and self.model_key
             and not self.knowledge.database.defines(("target", 1))
         ):
             self.knowledge.database.add(Struct("target", (self.model_key[0],), True))
         self.knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
         if self.model:
-            restore = load_parts if self.model_key == ("model_part", 2) else load_decision_list
-            restore(self.knowledge, self.model, self.model_clauses)
+            LOADERS[kind](self.knowledge, self.model, self.model_clauses)
         self._check_arities(clauses)
 
     def _check_arities(self, clauses: list[Sentence]) -> None:
@@ -153,6 +161,8 @@ class _Loader:
                 )
             case Struct("model", (str(),)) if not self.model:
                 self.model, self.model_key = sentence, ("model_part", 2)
+            case Struct("program", (Struct("/", (str(name), int(arity))),)) if not self.model:
+                self.model, self.model_key = sentence, (name, arity)
             case Struct("model_format", (version,)):
                 check_format(version)
             case Struct("use_module" | "style_check" | "module", _):
@@ -165,6 +175,8 @@ class _Loader:
     def _clause(self, sentence: Sentence) -> None:
         term = sentence.term
         key = indicator(term.args[0] if is_struct(term, ":-", 2) else term)
+        if key == ("false", 0) and is_struct(term, ":-", 2):  # An integrity constraint
+            term = Struct(":-", (CONSTRAINT[0], term.args[1]))
         if key in example_predicates.core:
             self.examples.append(sentence)
         elif key and key == self.model_key:

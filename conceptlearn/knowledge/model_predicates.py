@@ -1,23 +1,21 @@
 """The built-in predicates about hypotheses and the current model."""
 
-from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from conceptlearn.data.goals import GoalWriter
-from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.values import options_from
+from conceptlearn.learners.background import Background
 from conceptlearn.logic.exceptions import need_atom
 from conceptlearn.logic.natives import Natives, Rows
-from conceptlearn.logic.terms import NIL, Term, copy, join, make_clause, resolve, struct
-from conceptlearn.models.clauses import condition_goals, rule_clause
-from conceptlearn.models.concepts import VERDICTS, Concept, Disjunction, MostSpecific
-from conceptlearn.models.explaining import explain
+from conceptlearn.logic.terms import NIL, Term, copy, make_clause, resolve
+from conceptlearn.models.clauses import rule_clause
+from conceptlearn.models.concepts import VERDICTS, Disjunction, MostSpecific, Verdicts
 from conceptlearn.models.model import Model
-from conceptlearn.models.rules import DecisionList
+from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.space_model import SpaceModel
+from conceptlearn.spaces.protocol import Boundaries
 
 _M = TypeVar("_M", bound=Model)
 natives = Natives()
@@ -33,6 +31,12 @@ def current(knowledge: Knowledge, kind: type[_M], learner: str = "candidate_elim
         )
         raise ConceptLearnError(message)
     return model
+
+
+def boundaries(knowledge: Knowledge) -> Boundaries[Any]:
+    if knowledge.current and isinstance(model := knowledge.current.model, ClauseSpaceModel):
+        return model.members
+    return current(knowledge, SpaceModel).members
 
 
 @natives("covers")
@@ -54,6 +58,18 @@ def _strictly_more_general(knowledge: Knowledge, general: Term, specific: Term) 
 @natives("lgg")
 def _lgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
     return [(term,) for term in Generality(knowledge.state).least_generalizations(left, right)]
+
+
+@natives("rlgg")
+def _rlgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
+    described = Background(knowledge.database).described
+    return [
+        (
+            Generality(knowledge.state).clauses.lgg(
+                described(resolve(left)), described(resolve(right))
+            ),
+        )
+    ]
 
 
 @natives("generalization")
@@ -84,7 +100,7 @@ def _classify(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
     model = knowledge.learned.model
     (outcome,) = model.predict(knowledge.learned.code([resolve(instance)]))
     return [
-        (VERDICTS[outcome - 1] if isinstance(model, Concept) else model.outcomes.term_of(outcome),)
+        (VERDICTS[outcome - 1] if isinstance(model, Verdicts) else model.outcomes.term_of(outcome),)
     ]
 
 
@@ -93,7 +109,9 @@ def _probability(knowledge: Knowledge, instance: Term, label: Term, probability:
     model = knowledge.learned.model
     (shares,) = model.probabilities(knowledge.learned.code([resolve(instance)])).tolist()
     return list(
-        zip(VERDICTS if isinstance(model, Concept) else model.outcomes.values, shares, strict=False)
+        zip(
+            VERDICTS if isinstance(model, Verdicts) else model.outcomes.values, shares, strict=False
+        )
     )
 
 
@@ -101,8 +119,8 @@ def _probability(knowledge: Knowledge, instance: Term, label: Term, probability:
 def _specific(knowledge: Knowledge, hypothesis: Term) -> Rows:
     if knowledge.current and isinstance(knowledge.current.model, MostSpecific):
         return _disjunct(knowledge, hypothesis)
-    model = current(knowledge, SpaceModel)
-    return zip(map(model.members.space.term, model.members.specific()))
+    members = boundaries(knowledge)
+    return zip(map(members.space.term, members.specific()))
 
 
 @natives("disjunct")
@@ -113,26 +131,7 @@ def _disjunct(knowledge: Knowledge, hypothesis: Term) -> Rows:
 
 @natives("rule")
 def _rule(knowledge: Knowledge, clause: Term) -> Rows:
-    rules = knowledge.learned.model.decision_list()
+    if isinstance(model := knowledge.learned.model, Program):
+        return [(copy(clause),) for clause in model.clauses]
+    rules = model.decision_list()
     return ((copy(make_clause(*rule_clause(rules.schema, rule)[:2])),) for rule in rules.rules)
-
-
-@natives("why")
-def _why(knowledge: Knowledge, instance: Term, reason: Term) -> Rows:
-    model, table = knowledge.learned.model, knowledge.learned.code([resolve(instance)])
-    return zip(
-        _rule_reasons(model.decision_list(), table)
-        if (own := model.reasons(table)) is None
-        else own
-    )
-
-
-def _rule_reasons(model: DecisionList, table: Table) -> Iterator[Term]:
-    ((fired, contrasts),), _ = explain(model, table)
-    yield struct(
-        "fired", fired + 1, make_clause(*rule_clause(model.schema, model.rules[fired])[:2])
-    )
-    for number, failed in contrasts:
-        goals = join(",", condition_goals(GoalWriter(model.schema), failed))
-        cause = struct("fails", number + 1, goals) if failed else struct("comes_later", number + 1)
-        yield struct("not", model.outcomes.term_of(model.rules[number].outcome), cause)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from conceptlearn.data.coding import INSTANCE_NAME
+from conceptlearn.data.frames import numbered
 from conceptlearn.data.table import Table, blank_column
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.knowledge.base import Knowledge, Learned
@@ -11,7 +12,8 @@ from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT, holds
 from conceptlearn.logic.database import Database
-from conceptlearn.logic.exceptions import brief
+from conceptlearn.logic.exceptions import brief, need_integer
+from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import (
     Struct,
     Term,
@@ -28,6 +30,7 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.models.clauses import read_decision_list
 from conceptlearn.models.parts import unpack
+from conceptlearn.models.programs import Program
 from conceptlearn.syntax import Sentence
 
 MODEL_FORMAT = 1
@@ -51,6 +54,16 @@ def load_parts(knowledge: Knowledge, directive: Sentence, facts: Sequence[Senten
     except (KeyError, ValueError, IndexError, TypeError) as error:
         raise directive.error(f"the saved model is damaged ({error}). Learn it again.") from None
     knowledge.adopt(Learned(knowledge, name, None, model))
+
+
+def load_program(knowledge: Knowledge, directive: Sentence, clauses: Sequence[Sentence]) -> None:
+    name, arity = arguments(arguments(arguments(directive.term)[0])[0])
+    if not knowledge.state.has_schema:
+        names = map(numbered, range(need_integer(arity)))
+        knowledge.database.add(struct("concept", struct(str(name), *names)))
+    tabled = isinstance(knowledge.database.procedure((str(name), need_integer(arity))).step, Tabled)
+    model = Program(knowledge.state.schema, knowledge.database, [c.term for c in clauses], tabled)
+    knowledge.adopt(Learned(knowledge, None, None, model))
 
 
 def load_decision_list(
@@ -114,3 +127,7 @@ def _declare_attributes(database: Database, clauses: Sequence[Sentence]) -> None
             arguments(c.head)[0] == name for c in database.procedure(("attribute", 2)).clauses()
         ):
             database.add(struct("attribute", name, "numeric"))
+
+
+# What opens a model, by the directive that declares it.
+LOADERS = {"decision_list": load_decision_list, "model": load_parts, "program": load_program}

@@ -9,7 +9,7 @@ from conceptlearn.knowledge import bounds
 from conceptlearn.knowledge.base import Knowledge, State
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
-from conceptlearn.knowledge.model_predicates import current
+from conceptlearn.knowledge.model_predicates import boundaries, current
 from conceptlearn.learners.remedies import remedies
 from conceptlearn.logic.arithmetic import evaluate
 from conceptlearn.logic.exceptions import brief, need_integer, need_list
@@ -59,7 +59,8 @@ def posterior(state: State, model: SpaceModel, hypothesis: Term) -> float:
 
 @natives("general")
 def _general(knowledge: Knowledge, hypothesis: Term) -> Rows:
-    return _terms(model := _model(knowledge), model.members.general())
+    members = boundaries(knowledge)
+    return zip(map(members.space.term, members.general()))
 
 
 @natives("shortest_general")
@@ -69,7 +70,7 @@ def _shortest_general(knowledge: Knowledge, hypothesis: Term) -> Rows:
 
 @natives("status")
 def _status(knowledge: Knowledge, status: Term) -> Rows:
-    return [(_model(knowledge).members.status().value,)]
+    return [(boundaries(knowledge).status().value,)]
 
 
 @natives("in_version_space")

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.learners.background import Background
+from conceptlearn.logic.terms import Struct
 from conceptlearn.models.model import Model
 from conceptlearn.models.parts import Parts
 from conceptlearn.spaces.bias import Bias
@@ -26,6 +29,7 @@ MODULES = {
     "tree": "trees.learners",
     "rules": "rules.learner",
     "forest": "trees.forest",
+    "relational": "relational.learner",
 }
 
 
@@ -37,6 +41,22 @@ class Problem:
     bias: Bias
     # Whether the examples were all written as pos and neg facts.
     is_concept: bool = False
+    background: Background | None = None
+    # Whether they may be more than rows: nested terms, clauses, or names that facts describe.
+    may_be_structured: bool = False
+
+    @property
+    def is_flat(self) -> bool:
+        return not any(type(v) is Struct for a in self.table.schema.attributes for v in a.values)
+
+    @cached_property
+    def is_structured(self) -> bool:
+        if not (self.may_be_structured and self.background and len(self.table)):
+            return False
+        if not self.is_flat:
+            return True
+        instances = map(self.table.instance, range(len(self.table)))
+        return self.table.schema.arity <= 3 and self.background.is_described(instances)
 
     def part(self, rows: Array) -> "Problem":
         return replace(self, table=self.table.take(rows))
@@ -84,7 +104,9 @@ def find_learner(name: str) -> Learner[Any]:
 
 def default_learner(problem: Problem) -> str:
     if problem.is_concept:
-        return "candidate_elimination"
+        return (
+            "relational" if problem.is_structured and problem.is_flat else "candidate_elimination"
+        )
     return "rules" if problem.table.schema.target.is_coded else "tree"
 
 

@@ -14,8 +14,10 @@ import numpy as np
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, NoOptions, Problem
-from conceptlearn.logic.terms import Term
+from conceptlearn.logic.terms import Term, copy
 from conceptlearn.models.concepts import Concept, MostSpecific
+from conceptlearn.models.model import Model
+from conceptlearn.models.programs import ClauseSpaceModel
 from conceptlearn.models.rote import Rote
 from conceptlearn.models.space_model import SpaceModel, SpaceSettings
 from conceptlearn.spaces import searches
@@ -37,7 +39,26 @@ class ExampleSeen(NamedTuple):
     update: Update[Any]
 
 
-def _find_s(problem: Problem, _: NoOptions) -> MostSpecific:
+@dataclass(frozen=True)
+class FindSOptions:
+    space: Literal["attributes", "clauses"] | None = option(
+        None, "the kind of hypotheses; else the examples decide"
+    )
+
+
+def _in_clauses(problem: Problem, options: FindSOptions) -> bool:
+    return problem.is_structured if options.space is None else options.space == "clauses"
+
+
+def _clause_model(problem: Problem, shown: str, max_literals: int) -> ClauseSpaceModel:
+    problem.need_examples()
+    describe = problem.background.described if problem.background and problem.is_flat else copy
+    return ClauseSpaceModel(problem.table, problem.bias, describe, shown, max_literals)
+
+
+def _find_s(problem: Problem, options: FindSOptions) -> Model:
+    if _in_clauses(problem, options):
+        return _clause_model(problem, "", 0)
     table = problem.table
     space = AttributeSpace(table, problem.bias)
     columns, rows = space.coordinates(table), np.flatnonzero(table.positives())
@@ -47,13 +68,18 @@ def _find_s(problem: Problem, _: NoOptions) -> MostSpecific:
 
 
 @dataclass(frozen=True)
-class SpaceOptions:
+class SpaceOptions(FindSOptions):
+    max_literals: int = option(3, "the longest body in G, in a space of clauses", most=12)
     errors: int = option(0, "how many examples a hypothesis may get wrong")
     prior: Literal["uniform", "description_length"] = option("uniform", "weighs the hypotheses")
     unbiased: bool = option(False, "take every set of instances as a hypothesis")
 
 
-def _version_space(shown: str, problem: Problem, options: SpaceOptions) -> SpaceModel:
+def _version_space(shown: str, problem: Problem, options: SpaceOptions) -> Model:
+    if _in_clauses(problem, options):
+        if options.errors or options.unbiased:
+            raise ConceptLearnError("errors and unbiased need the option space(attributes).")
+        return _clause_model(problem, shown, options.max_literals)
     if options.unbiased and options.errors:
         raise ConceptLearnError("the options errors and unbiased do not go together. Choose one.")
     settings = SpaceSettings(shown, options.errors, options.unbiased, Prior(options.prior))
@@ -67,17 +93,20 @@ def _rote(problem: Problem, _: NoOptions) -> Rote:
 
 
 def _trace(
-    search: Search, shown: str, problem: Problem, _: object, model: Concept
+    search: Search, shown: str, problem: Problem, _: object, model: Concept | ClauseSpaceModel
 ) -> Iterator[ExampleSeen]:
     if isinstance(model, SpaceModel) and model.members is not model.strict:
         raise ConceptLearnError("there is no trace with the options errors and unbiased.")
-    table, space = problem.table, model.space
-    positives = table.positives().tolist()
+    table, positives = problem.table, problem.table.positives().tolist()
+    space: Space[Any, Any] = model.space
+    instances = (
+        model.instances if isinstance(model, ClauseSpaceModel) else model.space.points(table)
+    )
     start = Update(
         [], [space.bottom] if "S" in shown else None, [space.top] if "G" in shown else None
     )
     yield ExampleSeen(space, -1, None, False, start)
-    for row, update in enumerate(search(space, zip(space.points(table), positives, strict=True))):
+    for row, update in enumerate(search(space, zip(instances, positives, strict=True))):
         yield ExampleSeen(space, row, table.instance(row), positives[row], update)
 
 
@@ -88,7 +117,7 @@ def _searcher(summary: str, search: Search, shown: str) -> Learner[SpaceOptions]
 
 find_s = Learner(
     "The most specific hypothesis that covers the positive examples.",
-    NoOptions,
+    FindSOptions,
     _find_s,
     partial(_trace, searches.find_s, "S"),
     incremental=True,

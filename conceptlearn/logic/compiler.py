@@ -23,6 +23,7 @@ from conceptlearn.logic.terms import (
     indicator,
     is_number,
     split,
+    struct,
     variables,
 )
 from conceptlearn.logic.unification import occurs, unify
@@ -31,8 +32,10 @@ from conceptlearn.logic.unification import occurs, unify
 Entry: TypeAlias = Callable[[Frame, Machine, int], Frame]
 
 MAX_INLINE_DEPTH = 6
+MAX_CONTROL_DEPTH = 50
 _RUNTIME = {
     "FAIL": FAIL,
+    "new": object.__new__,
     **{f.__name__: f for f in (Struct, Var, apply, call, evaluate, occurs, solve, unify)},
 }
 
@@ -51,6 +54,15 @@ def _factory(source: str) -> Any:
     scope: dict[str, Any] = dict(_RUNTIME)
     exec(source, scope)
     return scope["build"]
+
+
+def _with_calls(goal: Term, depth: int = 0) -> Term:
+    """A variable among control constructs is called, so a cut that it is bound to stays inside."""
+    if type(goal) is Var and depth:
+        return Struct("call", (goal,))
+    if type(goal) is Struct and indicator(goal) in TRANSPARENT and depth < MAX_CONTROL_DEPTH:
+        return struct(goal.name, *(_with_calls(part, depth + 1) for part in goal.args))
+    return goal
 
 
 def _is_open(term: Term) -> bool:
@@ -119,11 +131,13 @@ class _Writer:
         for arg, slot in zip(term.args, slots, strict=True):
             if _is_open(arg) or (type(arg) is Var and arg not in self.known):
                 later.append((arg, slot))
-                writing.append(f" {slot} = Var()")
+                writing.append(f" {slot} = new(Var); {slot}.ref = None")
                 parts.append(slot)
                 continue
             parts.append(value := self.build(arg))
-            reading.append(f" if not unify({value}, {slot}, m.trail): return FAIL")
+            reading.append(
+                f" if {slot} is not {value} and not unify({value}, {slot}, m.trail): return FAIL"
+            )
             if type(arg) is Var:
                 compound = f"(type({value}) is Struct or type({value}) is Var)"
                 writing.append(f" if {compound} and occurs({name}, {value}): return FAIL")
@@ -135,7 +149,9 @@ class _Writer:
             *reading,
             f"elif type({name}) is Var:",
             *writing,
-            f" {name}.ref = Struct({functor}, ({', '.join(parts)},)); m.trail.append({name})",
+            # Setting the slots here saves a call of `__init__`.
+            f" {name}.ref = made = new(Struct); made.name = {functor}; made.ground = False",
+            f" made.args = ({', '.join(parts)},); m.trail.append({name})",
             "else: return FAIL",
         )
         return later
@@ -160,6 +176,7 @@ class _Writer:
         return built[0]
 
     def body(self, goals: list[Term]) -> None:
+        goals = list(map(_with_calls, goals))
         last_use = {v: n for n, goal in enumerate(goals) for v in variables(goal)}
         for position, goal in enumerate(goals):
             if self.inline(goal):

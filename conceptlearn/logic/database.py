@@ -4,12 +4,13 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from conceptlearn.errors import near_miss
+from conceptlearn.errors import harmless, near_miss
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.exceptions import iso_error, need_callable
 from conceptlearn.logic.machine import Frame, Limits, Machine, Step
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.procedure import Procedure
+from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import (
     Indicator,
     Term,
@@ -36,13 +37,14 @@ class Database:
         # What to do instead of changing a core predicate.
         self.advice: dict[Indicator, str] = {}
         self.procedures: dict[Indicator, Procedure] = {}
-        self.write: Callable[[str], object] = lambda text: sys.stdout.write(text)
+        self.completed: dict[object, list[Term]] = {}
+        self.write: Callable[[str], object] = lambda text: sys.stdout.write(harmless(text))
 
     def procedure(self, key: Indicator) -> Procedure:
         """The one object for a predicate, which calls may link to before it is defined."""
         if key not in self.procedures:
             step = self.core.get(key) or partial(self._autoload, key)
-            self.procedures[key] = Procedure(key, self.procedure, step)
+            self.procedures[key] = Procedure(key, self.procedure, step, self.completed)
         return self.procedures[key]
 
     def step_for(self, key: Indicator) -> Step:
@@ -94,6 +96,24 @@ class Database:
         for key, procedure in self.procedures.items():
             if not procedure.defined and key not in self.core:
                 procedure.step = partial(self._autoload, key)
+
+
+class Layer(Database):
+    """A copy of a program, made a predicate at a time, which can change without changing it."""
+
+    def __init__(self, base: Database) -> None:
+        super().__init__(base.core, *base.libraries)
+        self.base, self.limits, self.write = base, base.limits, base.write
+
+    def procedure(self, key: Indicator) -> Procedure:
+        is_new = key not in self.procedures
+        procedure = super().procedure(key)
+        if is_new and self.base.defines(key):
+            original = self.base.procedure(key)
+            procedure.define(Tabled(procedure) if isinstance(original.step, Tabled) else None)
+            for clause in original.clauses():
+                procedure.add(clause.head, clause.body, origin=clause.origin)
+        return procedure
 
 
 def describe(key: Indicator) -> str:

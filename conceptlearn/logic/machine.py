@@ -43,12 +43,13 @@ class _Pause(Exception):
 class Machine:
     """The state of one query."""
 
-    __slots__ = ("choices", "program", "tidy_at", "trail")
+    __slots__ = ("choices", "program", "tabling", "tidy_at", "trail")
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.trail: Trail = []
         self.choices: list[tuple[int, Frame]] = [(0, _EXHAUSTED)]
+        self.tabling: object = None
         self.tidy_at = STEPS_BETWEEN_CHECKS
 
     def offer(self, alternative: Frame) -> None:

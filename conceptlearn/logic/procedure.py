@@ -73,12 +73,20 @@ def _extended(clauses: list[Clause], clause: Clause, first: bool) -> list[Clause
 class Procedure:
     """One predicate. Calls see its clauses as they were when the call began."""
 
-    def __init__(self, key: Indicator, link: Callable[[Indicator], Procedure], step: Step) -> None:
-        self.key, self.link, self.step = key, link, step
+    def __init__(
+        self,
+        key: Indicator,
+        link: Callable[[Indicator], Procedure],
+        step: Step,
+        completed: dict[object, list[Term]],
+    ) -> None:
+        """`completed` holds all the program's tabled answers, which any change outdates."""
+        self.key, self.link, self.step, self.completed = key, link, step, completed
         self.defined = False
         self.additions = self.generation = 0
         self._clauses: list[Clause] = []
         self._indexes: list[_Index | None] = [None] * key[1]
+        self._first_index: _Index | None = None
         self._waste = 0
 
     def define(self, step: Step | None = None) -> None:
@@ -91,12 +99,14 @@ class Procedure:
             self.define()
         clause = Clause(head, body, self, origin)
         self.additions += 1
+        self.completed.clear()
         self._clauses = _extended(self._clauses, clause, first)
         for index in filter(None, self._indexes):
             index.add(clause, first)
 
     def erase(self, clause: Clause) -> None:
         self.generation += 1
+        self.completed.clear()
         clause.erased = self.generation
         self._count_waste()
 
@@ -111,9 +121,18 @@ class Procedure:
 
     def resolve(self, frame: Frame, machine: Machine) -> Frame:
         """The step that calls this predicate."""
-        clauses = self._candidates(frame[1:-1])
+        # Most calls are settled by their first argument, so that is tried before anything else.
+        first, clauses = frame[1], self._clauses
+        while type(first) is Var and first.ref is not None:
+            first = first.ref
+        if (index := self._first_index) and type(first) is not Var:
+            clauses = index.buckets.get(
+                first.name if type(first) is Struct else first, index.unkeyed
+            )
         if len(clauses) == 1 and not self.generation:
             return clauses[0].enter(frame, machine, len(machine.choices))
+        if len(clauses) > FEW_CLAUSES or clauses is self._clauses:
+            clauses = self._candidates(frame[1:-1])
         return self._retry((None, clauses, 0, len(clauses), self.generation, frame), machine)
 
     def _retry(self, choice: Frame, machine: Machine) -> Frame:
@@ -146,6 +165,7 @@ class Procedure:
 
     def _build_index(self, position: int) -> _Index:
         index = self._indexes[position] = _Index(position, self._clauses)
+        self._first_index = self._indexes[0]
         return index
 
     def _count_waste(self) -> None:
@@ -153,5 +173,5 @@ class Procedure:
         self._waste += 1
         if self._waste > len(self._clauses):
             self._clauses = [clause for clause in self._clauses if clause.erased == math.inf]
-            self._indexes = [None] * len(self._indexes)
+            self._indexes, self._first_index = [None] * len(self._indexes), None
             self._waste = 0

@@ -1,5 +1,6 @@
 """Theta-subsumption, and Plotkin's least general generalization."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from conceptlearn.errors import ResourceError
@@ -32,7 +33,13 @@ def embeddings(
     literals: Sequence[Term], targets: Sequence[Term], start: Bindings, includes: Includes | None
 ) -> Iterator[Bindings]:
     """Every extension of `start` that turns each literal into one of the targets."""
-    fitting = [[t for t in targets if match(x, t, start, includes) is not None] for x in literals]
+    by_name = defaultdict(list)
+    for target in targets:
+        by_name[indicator(target)].append(target)
+    fitting = [
+        [t for t in by_name[indicator(x)] if match(x, t, start, includes) is not None]
+        for x in literals
+    ]
     order = _most_constrained_first(literals, fitting, start)
     pending = [(0, start)]
     tried = 0
@@ -82,7 +89,11 @@ class AntiUnifier:
                 built[start:] = [struct(task.name, *built[start:])]
                 continue
             a, b = map(deref, task)
-            if type(a) is Struct and type(b) is Struct and indicator(a) == indicator(b):
+            if (
+                type(a) is Struct
+                and type(b) is Struct
+                and indicator(a) == indicator(b) != ("{}", 1)
+            ):
                 pending += [a, *zip(reversed(a.args), reversed(b.args), strict=True)]
             else:
                 built.append(a if compare(a, b) == 0 else self._cover(a, b))
@@ -115,8 +126,12 @@ def lgg(
 def reduced(clause: Term, includes: Includes | None = None) -> Term:
     """An equivalent clause without redundant literals."""
     head, body = split_clause(clause)
+    fixed = {variable: variable for variable in variables(head)}
     for position in reversed(range(len(body))):
         shorter = body[:position] + body[position + 1 :]
-        if subsumes(make_clause(head, body), make_clause(head, shorter), includes):
+        has_double = any(
+            match(body[position], other, fixed, includes) is not None for other in shorter
+        )
+        if has_double and subsumes(make_clause(head, body), make_clause(head, shorter), includes):
             body = shorter
     return make_clause(head, body)

@@ -29,11 +29,8 @@ VERDICTS = ("positive", "negative", "unknown")
 MAX_EXPORTED_MEMBERS = 10_000
 
 
-class Concept(Model):
+class Verdicts(Model):
     """`predict` answers with the codes POSITIVE, NEGATIVE and UNKNOWN."""
-
-    def __init__(self, examples: Table, space: AttributeSpace) -> None:
-        self.examples, self.space, self.schema = examples, space, examples.schema
 
     @cached_property
     def outcomes(self) -> Attribute:
@@ -46,6 +43,13 @@ class Concept(Model):
         return Attribute(
             target.name, values=values, originals=tuple(originals.get(v, v) for v in values)
         )
+
+
+class Concept(Verdicts):
+    """A concept in the space of attributes."""
+
+    def __init__(self, examples: Table, space: AttributeSpace) -> None:
+        self.examples, self.space, self.schema = examples, space, examples.schema
 
     def predict(self, table: Table) -> Array:
         model = self.widened(table)

@@ -1,5 +1,6 @@
 """Single steps of the operators on nested terms and on conjunctions of literals."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from conceptlearn.logic.terms import (
     Term,
     Var,
     arguments,
+    copy,
     indicator,
     is_struct,
     make_clause,
@@ -41,11 +43,15 @@ class Vocabulary(NamedTuple):
             predicates |= dict.fromkeys(map(indicator, split_clause(clause)[1]))
             for _, slot, part in places(clause):
                 if type(part) is not Var:
-                    values.setdefault(slot, {})[_opened(part)] = None
+                    known = values.setdefault(slot, {})
+                    if is_struct(part, "{}", 1) or type(part) is not Struct:
+                        known[part] = None
+                    elif indicator(part) not in map(indicator, known):
+                        known[opened(part)] = None
         return cls(values, [key for key in predicates if key])
 
 
-def _opened(term: Term) -> Term:
+def opened(term: Term) -> Term:
     """A compound with new variables for its arguments."""
     return struct(term.name, *(Var() for _ in term.args)) if type(term) is Struct else term
 
@@ -96,14 +102,16 @@ def generalizations(clause: Term, bias: Bias) -> Iterator[tuple[str, Term]]:
         yield "drop_literal", make_clause(head, body[:n] + body[n + 1 :])
 
 
-def specializations(clause: Term, bias: Bias, vocabulary: Vocabulary) -> Iterator[tuple[str, Term]]:
+def specializations(
+    clause: Term, bias: Bias, vocabulary: Vocabulary, max_literals: float = math.inf
+) -> Iterator[tuple[str, Term]]:
     head, body = split_clause(clause)
     for path, slot, part in places(clause):
         seen = list(vocabulary.values.get(slot, ()))
         constants = [value for value in seen if not variables(value)]
         if type(part) is Var:
             for value in dict.fromkeys([*seen, *bias.ancestors(constants)]):
-                yield "const_to_var", _bound(clause, part, _opened(value))
+                yield "const_to_var", _bound(clause, part, copy(value))
         elif is_struct(part, "{}", 1):
             members = set_members(part)
             for n in range(len(members)):
@@ -113,7 +121,7 @@ def specializations(clause: Term, bias: Bias, vocabulary: Vocabulary) -> Iterato
                 yield from ((name, put(clause, [path], child)) for name, to in steps if to == part)
     for one, other in combinations(variables(clause), 2):
         yield "const_to_var", _bound(clause, other, one)
-    for name, arity in vocabulary.predicates:
+    for name, arity in vocabulary.predicates if len(body) < max_literals else ():
         for variable in variables(clause):
             for position in range(arity):
                 literal = struct(

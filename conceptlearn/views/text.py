@@ -9,9 +9,11 @@ from conceptlearn.learners.trees.gains import NodeScored
 from conceptlearn.learners.version_spaces import ExampleSeen
 from conceptlearn.models.concepts import Disjunction
 from conceptlearn.models.listing import decision_list_lines
+from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.rules import DecisionList
 from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.models.tree import Tree
+from conceptlearn.views.programs import clause_space_lines, program_lines
 from conceptlearn.views.spaces import cluster_lines, disjunction_lines, space_lines, step_lines
 from conceptlearn.views.trees import node_lines, tree_lines
 
@@ -22,6 +24,10 @@ def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str
     match model := learned.model:
         case SpaceModel():
             yield from space_lines(model, learned.state.examples)
+        case ClauseSpaceModel():
+            yield from clause_space_lines(model)
+        case Program():
+            yield from program_lines(model)
         case Disjunction():
             yield from disjunction_lines(model)
         case _ if (summary := model.summary()) is not None:

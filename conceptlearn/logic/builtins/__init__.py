@@ -1,18 +1,11 @@
 """The built-in predicates that know nothing of learning."""
 
-from conceptlearn.logic.builtins import clauses, inspection, lists, numbers
+from conceptlearn.logic.builtins import atoms, clauses, grouping, inspection, lists, numbers, output
 from conceptlearn.logic.control import CONTROL
 
 # ISO's predicates, which no program may redefine.
-CORE = {
-    **CONTROL,
-    **clauses.core.steps(),
-    **inspection.core.steps(),
-    **lists.core.steps(),
-    **numbers.core.steps(),
-}
-LIBRARY = {
-    **inspection.library.steps(),
-    **lists.library.steps(),
-    **numbers.library.steps(),
-}
+CORE = CONTROL | grouping.CORE
+LIBRARY = dict(grouping.LIBRARY)
+for _module in (atoms, clauses, inspection, lists, numbers, output):
+    CORE |= _module.core.steps()
+    LIBRARY |= _module.library.steps()

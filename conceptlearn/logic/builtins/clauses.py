@@ -15,6 +15,7 @@ from conceptlearn.logic.exceptions import (
 from conceptlearn.logic.machine import Limits, Machine
 from conceptlearn.logic.natives import Natives, Rows
 from conceptlearn.logic.procedure import Clause, Procedure
+from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import (
     NIL,
     Term,
@@ -28,7 +29,7 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.logic.unification import undo, unify
 
-core = Natives()
+core, library = Natives(), Natives()
 
 
 def database_of(machine: Machine) -> Database:
@@ -57,7 +58,14 @@ def _dynamic(machine: Machine, specification: Term) -> bool:
     return True
 
 
-@core("assert")
+@library("table")
+def _table(machine: Machine, specification: Term) -> bool:
+    for procedure in named_procedures(machine, specification):
+        procedure.define(Tabled(procedure))
+    return True
+
+
+@library("assert")
 @core("assertz")
 def _assertz(machine: Machine, clause: Term) -> bool:
     database_of(machine).add(copy(clause))

@@ -1,0 +1,139 @@
+"""A program's background knowledge, as the ground facts that it proves."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+
+from conceptlearn.errors import ConceptLearnError, ResourceError, listing, notify
+from conceptlearn.logic.control import answers, holds
+from conceptlearn.logic.database import Database, describe
+from conceptlearn.logic.terms import (
+    Indicator,
+    Term,
+    Var,
+    arguments,
+    is_number,
+    is_struct,
+    make_clause,
+    split,
+    struct,
+    variables,
+)
+
+MAX_DERIVED_FACTS = 500_000
+MAX_INPUTS_TRIED = 50_000
+MAX_DESCRIPTION_LITERALS = 100
+# These describe the problem, and not the world that the examples are in.
+_ABOUT_THE_PROBLEM = {
+    ("abducible", 1),
+    ("attribute", 2),
+    ("concept", 1),
+    ("hypothesis", 2),
+    ("is_a", 2),
+    ("mode", 1),
+    ("operator", 3),
+    ("operators", 1),
+    ("operators", 2),
+    ("target", 1),
+}
+
+
+@dataclass(eq=False)
+class Background:
+    database: Database
+
+    def predicates(self) -> list[Indicator]:
+        defined = filter(self.database.defines, list(self.database.procedures))
+        return [key for key in defined if key[1] and key not in _ABOUT_THE_PROBLEM]
+
+    def modes(self) -> list[Term]:
+        return [
+            arguments(clause.head)[0] for clause in self.database.procedure(("mode", 1)).clauses()
+        ]
+
+    def relations(self, keys: Iterable[Indicator]) -> dict[Indicator, list[tuple[Term, ...]]]:
+        """A predicate that cannot list its answers is tried on the constants of the others."""
+        listed = {key: self._listed(key) for key in keys}
+        relations = {key: rows for key, rows in listed.items() if rows is not None}
+        tests = [key for key in listed if key not in relations]
+        constants = list(
+            dict.fromkeys(v for rows in relations.values() if tests for row in rows for v in row)
+        )
+        numbers = [constant for constant in constants if is_number(constant)]
+        for key in tests:
+            values = constants if len(constants) ** key[1] <= MAX_INPUTS_TRIED else numbers
+            if values and len(values) ** key[1] <= MAX_INPUTS_TRIED:
+                relations[key] = [
+                    row
+                    for row in product(values, repeat=key[1])
+                    if self._holds(struct(key[0], *row))
+                ]
+        if left_out := [describe(key) for key in tests if key not in relations]:
+            notify(f"left out what cannot list its answers as ground facts: {listing(left_out)}.")
+        return relations
+
+    def _listed(self, key: Indicator) -> list[tuple[Term, ...]] | None:
+        clauses = list(self.database.procedure(key).clauses())
+        heads = [clause.head for clause in clauses]
+        if any(clause.body != "true" for clause in clauses):
+            goal = struct(key[0], *(Var() for _ in range(key[1])))
+            try:
+                heads = list(islice(answers(self.database, goal, goal), MAX_DERIVED_FACTS + 1))
+            except ConceptLearnError:
+                return None
+            # With a cut or a negation, an open goal can miss answers that a ground one has.
+            if (
+                len(heads) > MAX_DERIVED_FACTS
+                or not heads
+                or any("!" in split(",", c.body) for c in clauses)
+            ):
+                return None
+        return None if variables(*heads) else list(dict.fromkeys(map(arguments, heads)))
+
+    def _holds(self, goal: Term) -> bool:
+        try:
+            return holds(self.database, goal)
+        except ResourceError:
+            raise
+        except ConceptLearnError:
+            return False
+
+    @cached_property
+    def _about(self) -> dict[Term, list[Term]]:
+        about: dict[Term, list[Term]] = defaultdict(list)
+        for (name, _), rows in self.relations(self.predicates()).items():
+            for row in rows:
+                about[row[0]].append(struct(name, *row))
+        return about
+
+    def is_described(self, instances: Iterable[Term]) -> bool:
+        """Whether every instance has an argument that some written fact is about."""
+        keys = self.predicates()
+        subjects = {
+            arguments(c.head)[0]
+            for key in keys
+            for c in self.database.procedure(key).clauses()
+            if c.body == "true"
+        }
+        return bool(subjects) and all(subjects.intersection(arguments(i)) for i in instances)
+
+    def described(self, instance: Term, depth: int = 3) -> Term:
+        """An atom as a clause, whose body has the facts about its arguments, and about theirs."""
+        if is_struct(instance, ":-", 2):
+            return instance
+        reached, body = list(dict.fromkeys(arguments(instance))), list[Term]()
+        fresh = reached
+        for _ in range(depth):
+            found = [fact for term in fresh for fact in self._about.get(term, ())]
+            fresh = list(
+                dict.fromkeys(v for fact in found for v in arguments(fact) if v not in reached)
+            )
+            reached, body = reached + fresh, body + found
+            if len(body) > MAX_DESCRIPTION_LITERALS:
+                raise ResourceError(
+                    f"an example has over {MAX_DESCRIPTION_LITERALS} facts about it."
+                    " Learn relational."
+                )
+        return make_clause(instance, body)

@@ -1,0 +1,119 @@
+"""Models made of first-order clauses: a learned program, and a version space of clauses."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.schema import Schema
+from conceptlearn.data.table import Array, Table
+from conceptlearn.logic.control import holds
+from conceptlearn.logic.database import Database, Layer
+from conceptlearn.logic.tabling import Tabled
+from conceptlearn.logic.terms import Indicator, Term
+from conceptlearn.models.concepts import NEGATIVE, POSITIVE, UNKNOWN, Verdicts
+from conceptlearn.spaces.bias import Bias
+from conceptlearn.spaces.clause_space import ClauseBoundaries, ClauseSpace
+
+
+class Coverage(NamedTuple):
+    positives: int
+    negatives: int
+
+
+class Report(NamedTuple):
+    """How a search went. `nearest` is the best clause that it found and could not use."""
+
+    coverage: Coverage
+    examples: Coverage
+    by_clause: list[Coverage | None]
+    stopped_by: str = ""
+    nearest: tuple[Term, Coverage] | None = None
+
+
+@dataclass(eq=False)
+class Program(Verdicts):
+    """Clauses for the examples' own predicate, over the background knowledge."""
+
+    schema: Schema
+    database: Database
+    clauses: Sequence[Term]
+    tabled: bool = False
+    report: Report | None = None
+    noun = "a logic program"
+
+    @property
+    def key(self) -> Indicator:
+        return self.schema.name, self.schema.arity
+
+    def install(self, database: Database | None = None) -> None:
+        """Add the clauses to the program, where they answer queries like any other."""
+        database = database or self.database
+        procedure = database.own(self.key)
+        procedure.define(Tabled(procedure) if self.tabled else None)
+        for clause in self.clauses:
+            database.add(clause, origin=Program)
+
+    def uninstall(self, database: Database | None = None) -> None:
+        procedure = (database or self.database).procedure(self.key)
+        for clause in list(procedure.clauses()):
+            if clause.origin is Program:
+                procedure.erase(clause)
+
+    def predict(self, table: Table) -> Array:
+        world = Layer(self.database)
+        self.uninstall(world)
+        self.install(world)
+        proved = [holds(world, table.instance(row)) for row in range(len(table))]
+        return np.where(proved, POSITIVE, NEGATIVE)
+
+
+class ClauseSpaceModel(Verdicts):
+    """`shown` names the boundaries that the learner is about. Find-S has none, and no negatives."""
+
+    noun = "a version space of clauses"
+
+    def __init__(
+        self,
+        examples: Table,
+        bias: Bias,
+        describe: Callable[[Term], Term],
+        shown: str,
+        max_literals: int,
+    ) -> None:
+        self.examples, self.schema, self.describe, self.shown = (
+            examples,
+            examples.schema,
+            describe,
+            shown,
+        )
+        self.instances = self._described(examples)
+        pairs = list(zip(self.instances, examples.positives(), strict=True))
+        self._positives = [instance for instance, positive in pairs if positive]
+        negatives = [instance for instance, positive in pairs if not positive and shown]
+        self.members = (
+            ClauseBoundaries(bias, self._positives, negatives, max_literals)
+            if self._positives or shown
+            else ClauseBoundaries(bias, [], self.instances, 0)
+        )
+
+    @cached_property
+    def space(self) -> ClauseSpace:
+        """The space of a trace, which may look ahead no further than the first positive."""
+        own = self.members.space
+        return ClauseSpace(
+            own.bias, self.instances, next(iter(self._positives), None), own.max_literals
+        )
+
+    def _described(self, table: Table) -> list[Term]:
+        return [self.describe(table.instance(row)) for row in range(len(table))]
+
+    def predict(self, table: Table) -> Array:
+        instances, members = self._described(table), self.members
+        if not self.shown:
+            return np.where(
+                [members.space.covers(members.least, i) for i in instances], POSITIVE, NEGATIVE
+            )
+        return np.select(list(members.verdicts(instances)), [POSITIVE, NEGATIVE], UNKNOWN)
