@@ -20,6 +20,7 @@ from conceptlearn.logic.terms import Term
 from conceptlearn.models.model import Model
 from conceptlearn.models.rules import DecisionList, Rule
 from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction, point_at
+from conceptlearn.spaces.bias import Bias
 from conceptlearn.spaces.order import ANY
 from conceptlearn.spaces.patterns import conjunction_tests, read_conjunction
 from conceptlearn.spaces.value_sets import ValueSets
@@ -57,12 +58,13 @@ class Concept(Verdicts):
 
     def widened(self, table: Table) -> Self:
         """A hierarchy or an operator may have a place for values that no example had."""
-        if not self.space.bias.steps or not any(_has_news(o, table) for o in self.space.orders):
+        bias = self.space.bias
+        if not bias.steps or not any(_has_news(o, table, bias) for o in self.space.orders):
             return self
         examples = self.examples.with_schema(attributes=table.schema.attributes)
         lines = [o.position for o in self.space.orders if not isinstance(o, ValueSets)]
         seen = examples.followed_by(table.blanked(lines).with_schema(target=self.schema.target))
-        return self.within(examples, AttributeSpace(seen, self.space.bias))
+        return self.within(examples, AttributeSpace(seen, bias))
 
     @abstractmethod
     def within(self, examples: Table, space: AttributeSpace) -> Self:
@@ -130,11 +132,15 @@ def unlike(word: str, taken: Collection[Term]) -> str:
     return f"{word}_2" if word in map(plain_text, taken) else word
 
 
-def _has_news(order: object, table: Table) -> bool:
+def _has_news(order: object, table: Table, bias: Bias) -> bool:
+    """Whether an unseen value has a place in a hierarchy. Any other is just the unnamed other."""
     if not isinstance(order, ValueSets) or not order.attribute.open:
         return False
-    return bool(
-        (order.coordinates(table.columns[order.position]) == order.attribute.other_code).any()
+    attribute, column = table.schema.attributes[order.position], table.columns[order.position]
+    unseen = np.unique(column[order.coordinates(column) == order.attribute.other_code])
+    return any(
+        value in order.named or bias.steps_from(value, attribute.name)
+        for value in map(attribute.term_of, unseen.tolist())
     )
 
 

@@ -6,15 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conceptlearn as cl
-from conceptlearn.syntax import read_term
+from tests.spaces.reading import extensions
 from tests.support.brute_force import most_general, most_specific, problems, term
 
 SEARCHES = st.sampled_from(["candidate_elimination", "specific_to_general", "general_to_specific"])
-
-
-def extensions(problem, hypotheses):
-    terms = {instance: read_term(term(instance)) for instance in problem.instances}
-    return sorted(problem.extension(lambda x, h=h: h.covers(terms[x])) for h in hypotheses)
 
 
 @settings(max_examples=100)
@@ -85,3 +80,16 @@ def test_a_verdict_does_not_depend_on_the_other_rows_of_a_batch():
     space = cl.loads(text).learn("candidate_elimination")
     batch = pl.DataFrame({"x": [1.0, 1.0], "c": ["red", "unseen"]})
     assert space.predict(batch)[0] == space.classify([1.0, "red"])
+
+
+def test_an_unseen_value_outside_the_hierarchy_votes_as_the_unnamed_other():
+    # The members are false and the hypothesis for any other value.
+    text = "is_a(cat, pet). neg(o(red)). neg(o(green))."
+    space = cl.loads(text).learn("candidate_elimination")
+    assert space.vote(["blue"]) == (1, 2)
+
+
+def test_an_unseen_value_that_an_operator_places_is_covered_by_its_node():
+    text = "operator(sort, X, early) :- X @< d. pos(o(a)). pos(o(b)). neg(o(y))."
+    space = cl.loads(text).learn("candidate_elimination")
+    assert [space.classify([value]) for value in ("c", "z")] == ["positive", "unknown"]
