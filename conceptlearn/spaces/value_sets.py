@@ -186,7 +186,8 @@ class Subsets(ValueSets):
     def factors(self, seed: Element, values: Array | None) -> list[Factor]:
         everything = self.members(ANY)
         wanted = everything if values is None else self.members(self.hull(values))
-        return [chain([everything - {code}]) for code in sorted(wanted - self.members(seed))]
+        rests = (everything - {code} for code in sorted(wanted - self.members(seed)))
+        return [chain([rest]) for rest in rests if rest]
 
     def neighbours(self, element: Element, upward: bool) -> Iterable[Element]:
         members = self.members(element)

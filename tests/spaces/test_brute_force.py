@@ -92,4 +92,11 @@ def test_an_unseen_value_outside_the_hierarchy_votes_as_the_unnamed_other():
 def test_an_unseen_value_that_an_operator_places_is_covered_by_its_node():
     text = "operator(sort, X, early) :- X @< d. pos(o(a)). pos(o(b)). neg(o(y))."
     space = cl.loads(text).learn("candidate_elimination")
-    assert [space.classify([value]) for value in ("c", "z")] == ["positive", "unknown"]
+    assert [space.classify([value]) for value in ("c", "z")] == ["positive", "negative"]
+
+
+def test_leaving_out_the_only_value_of_an_attribute_adds_nothing_to_g():
+    text = "attribute(a1, [a, b]). attribute(a2, [c]). operators([add_disjunct]). neg(o(a, c))."
+    space = cl.loads(text).learn("candidate_elimination")
+    assert list(map(str, space.general)) == ["o(b, _)"]
+    assert space.estimated_count().value == space.count() == 2
