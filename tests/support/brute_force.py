@@ -7,6 +7,7 @@ integer with one bit for each member of `Problem.instances`. So `false` is 0.
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations, product
+from math import ceil, log2
 from operator import and_
 
 from hypothesis import strategies as st
@@ -141,6 +142,32 @@ class Problem:
     def verdict(self, instance):
         yes, everyone = self.vote(instance)
         return "positive" if yes == everyone else "unknown" if yes else "negative"
+
+    def covers(self, hypothesis, instance):
+        return bool(hypothesis >> self.instances.index(instance) & 1)
+
+    def wrong(self, hypothesis):
+        """The rows of the examples that a hypothesis gets wrong."""
+        return [n for n, (x, s) in enumerate(self.examples) if self.covers(hypothesis, x) != s]
+
+    @cached_property
+    def _gaps(self):
+        places = range(len(self.attributes))
+        return [self.extension(lambda x, n=n: x[n] is MISSING) for n in places]
+
+    def constrained(self, hypothesis):
+        """The positions that are not `_`, which alone covers a missing value."""
+        return [n for n, gaps in enumerate(self._gaps) if not hypothesis & gaps]
+
+    @cached_property
+    def _naming_bits(self):
+        sizes = (len(a.constraints(d)) for a, d in zip(self.attributes, self.domains, strict=True))
+        return [ceil(log2(max(2, size - 1))) for size in sizes]
+
+    def bits(self, hypothesis):
+        """A bit for each attribute, and enough more to name each constraint other than `_`."""
+        named = sum(self._naming_bits[n] for n in self.constrained(hypothesis))
+        return len(self.attributes) + named
 
 
 def term(instance):
