@@ -46,7 +46,7 @@ def _down(order: Order, element: Element) -> Iterator[tuple[str, Element]]:
     candidates = list(order.neighbours(element, upward=False))
     if isinstance(order, ValueSets):
         named = [*(frozenset([code]) for code in order.codes), *order.nodes]
-        candidates += order.constraints if isinstance(order, Family) else named
+        candidates += order.constraints if isinstance(order, Family) else map(order.normal, named)
     elif isinstance(order, Intervals) and (element is ANY or set(element) & set(order.whole)):
         bounds = [option.element for factor in order.factors(EMPTY, None) for option in factor[1:]]
         candidates += [order.meet(element, bound) for bound in bounds]

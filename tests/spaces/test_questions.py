@@ -156,3 +156,9 @@ def test_a_step_up_and_a_step_down_undo_each_other(problem, downward):
         same = "more_general(_H, _Back), more_general(_Back, _H)"
         undone = f"strictly_more_general({order}), {back}(Next, Operator, _Back), {same}"
         assert list(kb.query(f"{steps}, \\+ ({undone})")) == []
+
+
+def test_a_node_above_every_value_is_no_specialization_of_a_variable():
+    text = "attribute(a1, [a, b]). is_a(a, n). is_a(b, n). pos(o(a))."
+    kb = cl.loads(f"{text} operators([add_disjunct, climb_hierarchy]).")
+    assert {str(step["H"]) for step in kb.query("specialization(o(_), _, H)")} == {"o(a)", "o(b)"}
