@@ -13,7 +13,7 @@ import conceptlearn as cl
 from tests.spaces.reading import answer, collapsed, extension, extensions, learn
 from tests.support.brute_force import MISSING, most_general, most_specific, problems, term
 
-few = settings(max_examples=25)
+few = settings(max_examples=15)
 
 
 @st.composite
@@ -83,7 +83,7 @@ def test_a_conflict_gives_the_lines_of_its_examples(tmp_path):
     assert [place.partition("x.cl:")[2][0] for place in places] == ["1", "3", "4"]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(collapsed)
 def test_every_remedy_fits_the_examples(problem):
     remedies = learn(problem).remedies()

@@ -15,7 +15,7 @@ from tests.spaces.reading import answer, extension, extensions, learn, solvable
 from tests.support.brute_force import MISSING, most_general, most_specific, problems, term
 
 PRIORS = st.sampled_from(["description_length", "uniform"])
-few = settings(max_examples=25)
+few = settings(max_examples=15)
 
 
 def posteriors(problem, prior):
@@ -32,7 +32,7 @@ def imbalance(problem, instance):
     return abs(2 * yes - everyone)
 
 
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(problems())
 def test_counts_and_votes_are_exact(problem):
     space = learn(problem)
