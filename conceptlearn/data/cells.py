@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
@@ -105,6 +106,21 @@ class Sheet:
     # The line of the file on which a row stands. Frames have no lines.
     line_of: Callable[[int], int] | None = None
     separator: str = ","
+    # The columns that the source itself says hold numbers.
+    numeric: Collection[str] = ()
+
+    def declaring(self, nominal: Collection[str], numeric: Collection[str] = ()) -> Sheet:
+        """With the types that a format such as ARFF states."""
+
+        def categorical(cells: Callable[[], Cells]) -> Cells:
+            return replace(cells().distinct(), categorical=True)
+
+        changed = {
+            name: partial(categorical, self.columns[name])
+            for name in nominal
+            if name in self.columns
+        }
+        return replace(self, columns=self.columns | changed, numeric=frozenset(numeric))
 
     @property
     def locate(self) -> Callable[[int], Location]:
