@@ -1,6 +1,7 @@
 """Reading a large, regular delimited file with polars."""
 
 import io
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -12,21 +13,65 @@ from conceptlearn.data.readers.header import Header, Row, filled
 from conceptlearn.data.readers.rows import named_sheet
 from conceptlearn.data.table import Array
 
+BYTES_AT_A_TIME = 4_000_000
+
 
 def read_in_bulk(
     content: bytes, head: list[Row], header: Header, name: str, separator: str
 ) -> Sheet | None:
     """None if anything is irregular, so that it is read row by row instead."""
     sample = [row.cells for row in head if row.line >= header.first_line and filled(row)]
-    if separator == " " or {len(cells) for cells in sample} != {len(header.names)}:
+    if {len(cells) for cells in sample} != {len(header.names)} or _is_loose(content, separator):
         return None
+    if (frame := _parsed(content, sample, header, separator)) is None:
+        return None
+    if (kept := _full_rows(frame, content, header, separator)) is None:
+        return None
+    frame = frame if len(kept) == len(frame) else frame[kept]
+    if _stripped(sample) != _stripped(frame.head(len(sample)).rows()):
+        return None
+    if _has_rows_that_are_not_data(frame, header):
+        return None
+    lines = (
+        range(header.first_line, header.first_line + len(frame))
+        if kept[-1] < len(frame)
+        else (kept + header.first_line).tolist()
+    )
+    columns = [partial(Text, series) for series in frame]
+    return named_sheet(name, header.names, columns, len(frame), lines.__getitem__, separator)
+
+
+def _is_loose(content: bytes, separator: str) -> bool:
+    """Whether the file has spaces, quotes or line ends that polars reads in its own way."""
+    if separator == " " or (b"\r" in content and content.count(b"\r") != content.count(b"\r\n")):
+        return True
+    if b'"' not in content:
+        return False
+    mark = f"\\x{ord(separator):02x}"
+    cell = f'(?:"(?:[^"\\n]|"")*"|[^"{mark}\\n]*)'
+    regular = f"^(?:{cell}(?:{mark}|\\r?\\n))*{cell}$"
+    return not all(
+        pl.Series([part.decode()]).str.contains(regular).item() for part in _parts(content)
+    )
+
+
+def _parts(content: bytes) -> Iterator[bytes]:
+    """Whole lines, few enough at a time that copies of them cost little memory."""
+    stream = io.BytesIO(content)
+    while part := stream.read(BYTES_AT_A_TIME):
+        yield part + stream.readline()
+
+
+def _parsed(
+    content: bytes, sample: list[Sequence[object]], header: Header, separator: str
+) -> pl.DataFrame | None:
     repetitive = [3 * len(set(column)) < len(column) for column in zip(*sample, strict=True)]
     kinds = {
         str(n): pl.Categorical(pl.Categories.random()) if few else pl.String
         for n, few in enumerate(repetitive)
     }
     try:
-        frame = pl.read_csv(
+        return pl.read_csv(
             content,
             has_header=False,
             schema=kinds,
@@ -35,32 +80,25 @@ def read_in_bulk(
         )
     except pl.exceptions.PolarsError:
         return None
-    if b'"' in content and len(frame) + header.first_line - 1 != content.count(b"\n") + (
-        content[-1:] != b"\n"
-    ):
-        return None
-    if (kept := _full_rows(frame, content, header, separator)) is None:
-        return None
-    frame = frame if len(kept) == len(frame) else frame[kept]
-    stripped = [
-        [[str(cell or "").strip() for cell in cells] for cells in rows]
-        for rows in (sample, frame.head(len(sample)).rows())
-    ]
-    if stripped[0] != stripped[1]:
-        return None
-    lines = (
-        range(header.first_line, header.first_line + len(frame))
-        if kept[-1] < len(frame)
-        else (kept + header.first_line).tolist()
-    )
-    return named_sheet(
-        name,
-        header.names,
-        [partial(Text, series) for series in frame],
-        len(frame),
-        lines.__getitem__,
-        separator,
-    )
+
+
+def _stripped(rows: Iterable[Sequence[object]]) -> list[list[str]]:
+    return [[str(cell or "").strip() for cell in cells] for cells in rows]
+
+
+def _has_rows_that_are_not_data(frame: pl.DataFrame, header: Header) -> bool:
+    """Rows of spaces, or the header again. One column rules out nearly all rows."""
+    position = max(n for n, title in enumerate(header.names) if title)
+    last = frame[:, position]
+    values = last.unique().drop_nulls().cast(pl.String)
+    odd = values.filter(values.str.strip_chars().is_in(["", header.names[position]]))
+    if odd.is_empty() and not last.has_nulls():
+        return False
+    suspects = frame.filter(last.is_null() | last.cast(pl.String).is_in(odd.to_list()))
+    cells = pl.all().cast(pl.String).fill_null("").str.strip_chars()
+    suspects = suspects.select(cells)
+    is_header = pl.all_horizontal(pl.nth(n) == title for n, title in enumerate(header.names))
+    return not suspects.filter(pl.all_horizontal(pl.all() == "") | is_header).is_empty()
 
 
 def _full_rows(frame: pl.DataFrame, content: bytes, header: Header, separator: str) -> Array | None:

@@ -11,7 +11,7 @@ from conceptlearn.data.cells import Sheet
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers.header import Row, filled, find_header
 from conceptlearn.data.readers.rows import sheet_of_rows
-from conceptlearn.errors import ConceptLearnError, Location
+from conceptlearn.errors import ConceptLearnError, Location, ResourceError
 
 SEPARATORS = ";\t,|"
 HEAD_ROWS = 400
@@ -19,7 +19,7 @@ HEAD_CELLS = 50_000
 # Below this, importing polars would take longer than reading without it.
 BYTES_WORTH_POLARS = 500_000
 MAX_CELL_LENGTH = 10_000_000
-_STATED_SEPARATOR = re.compile(rb'"?sep=(.)"?(?=[\r\n])')
+_STATED_SEPARATOR = re.compile(rb'"?sep=([^"\r\n])"?(?=[\r\n])')
 
 
 def read_delimited(content: bytes, name: str, options: TableOptions) -> Sheet:
@@ -39,14 +39,7 @@ def read_delimited(content: bytes, name: str, options: TableOptions) -> Sheet:
 
 def read_rows(content: bytes, separator: str, name: str, strict: bool = True) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    # The csv module takes a space after a closing quote for a fault, and people type one.
-    padding = re.compile(
-        f'(?<=[^"{re.escape(separator)} ]") +(?={re.escape(separator)}|[\\r\\n]*$)'
-    )
-    tidied = (
-        _unpadded(line, padding) if '" ' in line and separator != " " else line for line in lines
-    )
+    tidied = _tidied(io.TextIOWrapper(io.BytesIO(content), "utf-8", newline=""), separator)
     reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
@@ -55,13 +48,27 @@ def read_rows(content: bytes, separator: str, name: str, strict: bool = True) ->
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
-            cause = (
-                "is never closed"
-                if "expected after" not in str(error)
-                else "is not closed at the end of its cell"
-            )
-            message = f'a quote in this row {cause}. Close it, and inside quotes write "" for one.'
-            raise ConceptLearnError(message, Location(name, line)) from None
+            raise _refusal(str(error), Location(name, line)) from None
+
+
+def _refusal(reason: str, location: Location) -> ConceptLearnError:
+    if "field limit" in reason:
+        message = f"a cell may have {MAX_CELL_LENGTH:,} characters. Is a quote in this row open?"
+        return ResourceError(message, location)
+    cause = (
+        "is not closed at the end of its cell" if "expected after" in reason else "is never closed"
+    )
+    message = f'a quote in this row {cause}. Close it, and inside quotes write "" for one.'
+    return ConceptLearnError(message, location)
+
+
+def _tidied(lines: Iterator[str], separator: str) -> Iterator[str]:
+    if separator == " ":  # Spaces at the end of a line do not begin another cell.
+        return (line.rstrip() + "\n" for line in lines)
+    # The csv module takes a space after a closing quote for a fault, and people type one.
+    mark = re.escape(separator)
+    padding = re.compile(f'(?<=[^"{mark} ]") +(?={mark}|[\\r\\n]*$)')
+    return (_unpadded(line, padding) if '" ' in line else line for line in lines)
 
 
 def _unpadded(line: str, padding: re.Pattern[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from conceptlearn.data.dates import looks_like_date
 from conceptlearn.data.frames import check_names, numbered
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.numbers import NOT_A_NUMBER, marks_for
@@ -24,6 +25,12 @@ class Header(NamedTuple):
 
     names: list[str]
     first_line: int
+    # False where the names come from elsewhere than a row of the table.
+    is_row: bool = False
+
+    def is_repeated_by(self, cells: Sequence[object]) -> bool:
+        """Names that are numbers may well be a row of data too."""
+        return self.is_row and list(cells) == self.names and not any(map(marks_for, self.names))
 
 
 def is_blank(cell: object) -> bool:
@@ -42,21 +49,21 @@ def find_header(head: Sequence[Row], name: str, has_header: bool | None) -> Head
         raise ResourceError(f"a table may have {MAX_ATTRIBUTES:,} columns.", Location(name))
     if start:
         notify(f"{name}: skipped {plural(start, 'line')} above the table on line {first.line}.")
-    if has_header is None and not (has_header := not _looks_like_data(first, rest)):
-        notify(
-            f"{name}: line {first.line} looks like data, so the columns are a1, a2 and so on."
-            " If it is a header, say --header."
-        )
+    if has_header is None:
+        has_header = _is_header(first, rest, name)
     if not has_header:
-        used = [
-            any(not is_blank(c) for row in rows[start:] for c in row.cells[n : n + 1])
-            for n in range(len(first.cells))
-        ]
-        last = max(n for n, is_used in enumerate(used) if is_used)
-        return Header([numbered(n) if n <= last else "" for n in range(len(used))], first.line)
+        return Header(_numbered_names(rows[start:]), first.line)
     names = ["" if is_blank(cell) else _text(cell) for cell in first.cells]
     check_names(list(filter(None, names)), Location(name, first.line))
-    return Header(names, next((row.line for row in head if row.line > first.line), first.line + 1))
+    below = rest[0].line if rest else first.line + 1
+    return Header(names, below, is_row=True)
+
+
+def _numbered_names(rows: Sequence[Row]) -> list[str]:
+    """Empty columns at the end get no name."""
+    width = len(rows[0].cells)
+    last = max(n for row in rows for n, cell in enumerate(row.cells[:width]) if not is_blank(cell))
+    return [numbered(n) if n <= last else "" for n in range(width)]
 
 
 def _text(cell: object) -> str:
@@ -82,22 +89,41 @@ def _is_full_width(row: Row, widest: int) -> bool:
     return any(not is_blank(cell) for cell in row.cells[max(widest - 1, 1) :])
 
 
-def _looks_like_data(first: Row, rest: Sequence[Row]) -> bool:
-    """Whether each cell is of its column's kind: a number above numbers, or a word that recurs."""
+def _is_header(first: Row, rest: Sequence[Row], name: str) -> bool:
+    """Guess, and say so wherever a row of data may have been taken for names, or the reverse."""
     texts = [_text(cell) for cell in first.cells]
-    numbers = [float(text) for text in texts if text.isdecimal() and len(text) < 9]
-    if len(numbers) > 2 and all(b - a == 1 for a, b in pairwise(numbers)):
-        return False  # Columns may be numbered, or be years.
-    votes = []
-    for position, text in enumerate(texts):
-        below = Counter(
-            _text(cell) for row in rest[:300] for cell in row.cells[position : position + 1]
+    # Files that were joined repeat their header, which must not make it look like data.
+    others = [row for row in rest[:300] if row.cells != first.cells]
+    fits = [_fits(text, others, position) for position, text in enumerate(texts)]
+    votes = [fit for fit in fits if fit is not None]
+    if not (votes and votes[-1]):
+        return True
+    is_data = sum(votes) >= max(0.8 * len(votes), min(2, len(texts)))
+    if is_data and not _counts_columns(texts, fits):
+        notify(
+            f"{name}: line {first.line} looks like data, so the columns are a1, a2 and so on."
+            " If it is a header, say --header."
         )
-        known = [value for value in below if value.lower() not in ("", MISSING, *NOT_A_NUMBER)]
-        if not known or text in ("", MISSING):
-            continue
-        if all(map(marks_for, known[:20])):
-            votes.append(bool(marks_for(text)) or text in below)
-        elif text in below or 2 * len(known) <= below.total():
-            votes.append(text in below)
-    return bool(votes) and votes[-1] and sum(votes) >= max(0.8 * len(votes), min(2, len(texts)))
+        return False
+    notify(f"{name}: line {first.line} is taken as the header. If it is data, say --no-header.")
+    return True
+
+
+def _fits(text: str, rows: Sequence[Row], position: int) -> bool | None:
+    """Whether a cell is of its column's kind. None where the column cannot tell."""
+    below = Counter(_text(cell) for row in rows for cell in row.cells[position : position + 1])
+    known = [value for value in below if value.lower() not in ("", MISSING, *NOT_A_NUMBER)]
+    if not known or text in ("", MISSING):
+        return None
+    for is_of_kind in (marks_for, looks_like_date):
+        if all(map(is_of_kind, known[:20])):
+            return bool(is_of_kind(text)) or text in below
+    return text in below if text in below or 2 * len(known) <= below.total() else None
+
+
+def _counts_columns(texts: Sequence[str], fits: Sequence[bool | None]) -> bool:
+    """Columns may be numbered, or be years. Then no word beside the numbers recurs below."""
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 9]
+    if any(fit and not text.isdecimal() for text, fit in zip(texts, fits, strict=True)):
+        return False
+    return len(numbers) > 2 and all(b - a == 1 for a, b in pairwise(numbers))

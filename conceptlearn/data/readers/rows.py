@@ -78,13 +78,18 @@ def _checked(rows: Iterable[Row], header: Header, name: str) -> Iterator[Row]:
             continue
         if len(cells) != width:
             if len(cells) < needed or not all(map(is_blank, cells[width:])):
-                advice = (
-                    "Put quotes around a cell that holds the separator."
-                    if len(cells) > width
-                    else "Leave a missing cell empty, but keep its separator."
-                )
-                message = f"this row has {plural(len(cells), 'cell')}, and not {needed}."
-                message += f" {advice}"
-                raise ConceptLearnError(message, Location(name, line))
+                raise ConceptLearnError(_ragged(len(cells), needed), Location(name, line))
             row = Row(line, [*cells, *[None] * width][:width])
+        elif cells[0] == header.names[0] and header.is_repeated_by(cells):
+            message = "this row repeats the header. Remove it, or say --no-header if both are data."
+            raise ConceptLearnError(message, Location(name, line))
         yield row
+
+
+def _ragged(found: int, needed: int) -> str:
+    advice = (
+        "Put quotes around a cell that holds the separator."
+        if found > needed
+        else "Leave a missing cell empty, but keep its separator."
+    )
+    return f"this row has {plural(found, 'cell')}, and not {needed}. {advice}"

@@ -25,7 +25,7 @@ def read_workbook(content: bytes, name: str, options: TableOptions) -> Sheet:
         ]
         chosen = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = [
-            Row(line, cells)
+            Row(line, list(map(_cell, cells)))
             for line, cells in enumerate(chosen.to_python(skip_empty_area=False), 1)
         ]
     except (CalamineError, ValueError):
@@ -37,3 +37,8 @@ def read_workbook(content: bytes, name: str, options: TableOptions) -> Sheet:
             f"{name}: read the sheet '{chosen.name}'. --sheet chooses another: {listing(others)}."
         )
     return sheet_of_rows(rows, find_header(rows[:HEAD_ROWS], name, options.header), name)
+
+
+def _cell(cell: object) -> object:
+    """To Python, TRUE and 1 are one value."""
+    return str(cell).lower() if isinstance(cell, bool) else cell
