@@ -54,7 +54,7 @@ def write_text(path: Path, text: str) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
         message = f"cannot write it: {_reason(error)}. Choose another path."
         raise ConceptLearnError(message, Location(str(path))) from None
 

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from conceptlearn.data.cells import SAMPLE_ROWS, Distinct, Numbers, Sheet, Text
-from conceptlearn.data.dates import looks_like_date, read_dates
+from conceptlearn.data.dates import has_short_year, looks_like_date, read_dates
 from conceptlearn.data.instances import admits, foreign_value
 from conceptlearn.data.nominal import cell_term, nominal_column, recoded
 from conceptlearn.data.numbers import (
     CODE_PATTERN,
     NOT_A_NUMBER,
     Reading,
+    is_amount,
     is_code,
+    is_failed_number,
     marks_for,
     read_numbers,
     settled_mark,
@@ -24,6 +26,7 @@ from conceptlearn.data.numbers import (
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import MISSING, Attribute, Kind, date_text, tidy_number
 from conceptlearn.data.table import Array
+from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.logic.printing import plain_text
 
@@ -32,12 +35,14 @@ if TYPE_CHECKING:
 
 # Words among this many different numbers are mistakes. Among fewer, all are nominal values.
 MANY_NUMBERS = 6
+MANY_MEASUREMENTS = 4
 MANY_NUMBERS_AROUND_A_COMMON_WORD = 20
 
 
 class Column:
     def __init__(self, sheet: Sheet, name: str, options: TableOptions) -> None:
         self.sheet, self.name, self.options = sheet, name, options
+        self.is_numeric = name in options.numeric or name in sheet.numeric
         self.cells = sheet.columns[name]()
         if isinstance(self.cells, Text) and self.cells.is_coded:
             self.cells = self.cells.distinct()
@@ -46,15 +51,17 @@ class Column:
         if self.name in self.options.nominal:
             return self.nominal()
         if (kind := self._likely_kind()) is Kind.NOMINAL:
+            self._note_amounts()
             return self.nominal()
         attribute = Attribute(self.name, kind)
         reading = self._read(attribute)
         if self._has_codes(kind, reading):
             return self.nominal()
         if reading.strays.any():
-            if self.name not in self.options.numeric and not self._are_mistakes(reading):
+            if not self.is_numeric and not self._are_mistakes(kind, reading):
                 return self.nominal()
             raise self._stray_error(attribute, reading)
+        self._note_short_years(kind, reading)
         return attribute, reading.numbers
 
     def nominal(self) -> tuple[Attribute, Array]:
@@ -102,29 +109,45 @@ class Column:
     def _likely_kind(self) -> Kind:
         if isinstance(self.cells, Numbers):
             return Kind.DATE if self.cells.dates else Kind.NUMERIC
-        if self.name in self.options.numeric:
+        if self.is_numeric:
             return Kind.NUMERIC
         if isinstance(self.cells, Distinct) and self.cells.categorical:
             return Kind.NOMINAL
+        if self._mostly(marks_for):
+            return Kind.NOMINAL if any(map(is_code, self._sample)) else Kind.NUMERIC
+        return Kind.DATE if self._mostly(looks_like_date) else Kind.NOMINAL
+
+    @cached_property
+    def _sample(self) -> list[str]:
         texts = (plain_text(cell_term(cell, self.options.missing)) for cell in self.cells.sample())
-        sample = [text for text in texts if text != MISSING and text.lower() not in NOT_A_NUMBER]
+        return [text for text in texts if text != MISSING and text.lower() not in NOT_A_NUMBER]
 
-        def mostly(test: Callable[[str], object]) -> bool:
-            return 2 * sum(1 for text in sample[:50] if test(text)) > len(sample[:50])
+    def _mostly(self, test: Callable[[str], object]) -> bool:
+        return 2 * sum(1 for text in self._sample[:50] if test(text)) > len(self._sample[:50])
 
-        if mostly(marks_for):
-            return Kind.NOMINAL if any(map(is_code, sample)) else Kind.NUMERIC
-        return Kind.DATE if mostly(looks_like_date) else Kind.NOMINAL
+    def _note_amounts(self) -> None:
+        if self._mostly(lambda text: is_amount(text) and not marks_for(text)):
+            notify(
+                f"column '{self.name}' is nominal, since values such as {self._sample[0]} are not"
+                " plain numbers. Write them as plain numbers to learn thresholds."
+            )
+
+    def _note_short_years(self, kind: Kind, reading: Reading) -> None:
+        """Two digits leave the century open, and may not be the year at all."""
+        if kind is Kind.DATE and (text := next(filter(has_short_year, self._sample), None)):
+            date = date_text(reading.numbers[self._row_with(text)])
+            notify(f"in column '{self.name}', {text} is read as {date}.")
 
     def _read(self, attribute: Attribute) -> Reading:
+        numbers, strays = self._read_cells(attribute)
+        # -999 stands for a missing number however the file spells it.
+        if marked := [n for n in map(number_in, self.options.missing) if n is not None]:
+            numbers = np.where(np.isin(numbers, marked), np.nan, numbers)
+        return Reading(numbers, strays)
+
+    def _read_cells(self, attribute: Attribute) -> Reading:
         if isinstance(self.cells, Numbers):
             numbers = self.cells.numbers.astype(float, copy=False)
-            if marked := [
-                float(word)
-                for word in self.options.missing
-                if "." in marks_for(word) and "," not in word
-            ]:
-                numbers = np.where(np.isin(numbers, marked), np.nan, numbers)
             if self.cells.dates != (attribute.kind is Kind.DATE):
                 return Reading(numbers, ~np.isnan(numbers))
             return Reading(numbers, np.isinf(numbers))
@@ -137,22 +160,24 @@ class Column:
         return Reading(*(part[self._distinct.codes] for part in reading))
 
     def _has_codes(self, kind: Kind, reading: Reading) -> bool:
-        if (
-            kind is not Kind.NUMERIC
-            or isinstance(self.cells, Numbers)
-            or self.name in self.options.numeric
-        ):
+        if kind is not Kind.NUMERIC or isinstance(self.cells, Numbers) or self.is_numeric:
             return False
         is_whole = not (reading.numbers[:SAMPLE_ROWS] % 1 > 0).any()
         return is_whole and bool(self._texts.str.contains(CODE_PATTERN).any())
 
-    def _are_mistakes(self, reading: Reading) -> bool:
-        numbers = len(np.unique(reading.numbers[~np.isnan(reading.numbers)]))
-        words = len(np.unique(self._distinct.codes[reading.strays]))
-        common = reading.strays.sum() > 2
-        return numbers >= max(
-            4 * words, MANY_NUMBERS_AROUND_A_COMMON_WORD if common else MANY_NUMBERS
-        )
+    def _are_mistakes(self, kind: Kind, reading: Reading) -> bool:
+        numbers = np.unique(reading.numbers[~np.isnan(reading.numbers)])
+        codes = np.unique(self._distinct.codes[reading.strays])
+        words = (plain_text(cell_term(self._distinct.values[code - 1])) for code in codes)
+        if len(numbers) and all(
+            map(looks_like_date if kind is Kind.DATE else is_failed_number, words)
+        ):
+            return True
+        if reading.strays.sum() > 2:
+            many = MANY_NUMBERS_AROUND_A_COMMON_WORD
+        else:  # Counts such as 2, 3, 4, 5more end in a word. Dates and fractions do not.
+            many = MANY_MEASUREMENTS if kind is Kind.DATE or (numbers % 1).any() else MANY_NUMBERS
+        return len(numbers) >= max(4 * len(codes), many)
 
     def _decimal_mark(self, texts: pl.Series) -> str:
         if self.options.decimal:

@@ -16,18 +16,23 @@ if TYPE_CHECKING:
     import polars as pl
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+"
 looks_like_date = re.compile(
+    f"(?:{_WEEKDAY})?"
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
     rf"|\d\d?[a-z.]*[- /]{_MONTH}[-, /.]+\d{{2,4}}|{_MONTH}[- .]+\d\d?[a-z]*,?[- ]\d{{2,4}})"
     r"(?:[T ,]+\d\d?:\d\d.{0,20})?",
     re.IGNORECASE,
 ).fullmatch
+has_short_year = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)").match
 
 # Formats apply after every separator has become a space. `%y` comes first, as `%Y` takes 24 too.
 _NAMED = ["%d %B %y", "%d %B %Y", "%B %d %y", "%B %d %Y"]
 _NUMBERED = {"dmy": ["%d %m %y", "%d %m %Y"], "mdy": ["%m %d %y", "%m %d %Y"]}
 _TIMES = [" %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z"]
 _PARTS = r"^(?P<day>[^:]+?)(?:[T ,]+(?P<time>\d\d?:.*))?$"
+# The years 1 to 9999, which are all that can be printed.
+_FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799
 
 
 def read_dates(
@@ -36,8 +41,7 @@ def read_dates(
     """`choose_order` is given a row that reads both ways, and answers `dmy` or `mdy`."""
     texts = texts.str.strip_chars().fill_null("")
     absent = texts.is_in(["", MISSING, *missing]) | texts.str.to_lowercase().is_in(NOT_A_NUMBER)
-    day, time = texts.str.extract_groups(_PARTS).struct.unnest().get_columns()
-    day = day.str.replace(r"(\d)(?:st|nd|rd|th)", "$1").str.replace_all(r"[-/., ]+", " ")
+    day, time = _day_and_time(texts)
     times = ([""] if time.has_nulls() else []) + (_TIMES if time.count() else [])
     spaced = day + (" " + time).fill_null("")
 
@@ -59,10 +63,17 @@ def read_dates(
     return Reading(numbers, np.isnan(numbers) & ~absent.to_numpy())
 
 
+def _day_and_time(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Both parts of each date, with the day as three words that the formats know."""
+    day, time = texts.str.extract_groups(_PARTS).struct.unnest().get_columns()
+    day = day.str.replace_all(rf"(?i)^{_WEEKDAY}|(\d)(?:st|nd|rd|th)|(sep)t\b", "${1}${2}")
+    return day.str.replace_all(r"[-/., ]+", " "), time
+
+
 def _first_that_parses(texts: pl.Series, formats: list[str]) -> Array:
     import polars as pl
 
     column = pl.first().str
     attempts = (column.to_datetime(f, time_unit="ms", strict=False).dt.epoch("ms") for f in formats)
     seconds: Array = texts.to_frame().select(pl.coalesce(attempts)).to_series().to_numpy() / 1000
-    return seconds
+    return np.where((seconds >= _FIRST_SECOND) & (seconds <= _LAST_SECOND), seconds, np.nan)

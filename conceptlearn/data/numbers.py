@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,7 +27,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _MATCHERS = {mark: re.compile(pattern).fullmatch for mark, pattern in _PATTERNS.items()}
 # `007` is a code, and so is an integer too long for a float to keep.
-CODE_PATTERN = r"^\s*(?:0[0-9]+|[0-9]{17,})\s*$"
+CODE_PATTERN = r"^\s*(?:0[0-9]+|[-+]?(?:9[0-9]{15}|[0-9]{17,}))\s*$"
 is_code = re.compile(CODE_PATTERN).match
 
 
@@ -40,6 +41,16 @@ class Reading(NamedTuple):
 def marks_for(text: str) -> list[str]:
     """The decimal marks under which this text is a number."""
     return [mark for mark, matches in _MATCHERS.items() if matches(text)]
+
+
+def is_amount(text: str) -> bool:
+    """Whether this is a number but for a currency, a percent sign or the width of its digits."""
+    return bool(marks_for(unicodedata.normalize("NFKC", text).strip("$\u20ac\u00a3\u00a5% -")))
+
+
+def is_failed_number(text: str) -> bool:
+    """Whether this was meant as a number: `#DIV/0!`, `inf`, or one with the other decimal mark."""
+    return bool(marks_for(text) or re.fullmatch(r"#[A-Z/0]+[!?]|(?i:[-+]?inf(?:inity)?)", text))
 
 
 def settled_mark(texts: Iterable[str]) -> str | None:
