@@ -28,7 +28,8 @@ def read_c45(path: Path, content: bytes) -> Sheet | None:
     kinds = [
         (title.strip(), kind.strip()) for title, _, kind in (e.partition(":") for e in entries)
     ]
-    if ":" in classes or not kinds or not all(_C45_TYPES.fullmatch(kind) for _, kind in kinds):
+    are_declarations = all(title and _C45_TYPES.fullmatch(kind) for title, kind in kinds)
+    if ":" in classes or not kinds or not are_declarations:
         return None
     check_names([title for title, _ in kinds], Location(str(names)))
     declared = dict(kinds)

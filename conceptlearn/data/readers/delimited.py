@@ -18,6 +18,8 @@ HEAD_ROWS = 400
 HEAD_CELLS = 50_000
 # Below this, importing polars would take longer than reading without it.
 BYTES_WORTH_POLARS = 500_000
+# polars also spends time on each column, which a wide file of few rows does not repay.
+COLUMNS_WORTH_AN_IMPORT = 200
 MAX_CELL_LENGTH = 10_000_000
 _STATED_SEPARATOR = re.compile(rb'"?sep=([^"\r\n])"?(?=[\r\n])')
 
@@ -29,7 +31,7 @@ def read_delimited(content: bytes, name: str, options: TableOptions) -> Sheet:
     rows = read_rows(content, separator, name)
     head = _head(rows)
     header = find_header(head, name, options.header)
-    if len(content) > BYTES_WORTH_POLARS:
+    if len(content) > BYTES_WORTH_POLARS * max(1, len(header.names) / COLUMNS_WORTH_AN_IMPORT):
         from conceptlearn.data.readers.bulk import read_in_bulk
 
         if sheet := read_in_bulk(content, head, header, name, separator):
