@@ -38,15 +38,19 @@ def as_utf8(content: bytes, name: str) -> bytes:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     """Write atomically: after a failure or an interrupt, the old file is whole."""
     target = path.resolve()
     draft = target.parent / f".{target.name}.{os.urandom(4).hex()}.tmp"
     try:
         try:
-            with draft.open("x", encoding="utf-8", newline="") as stream:
+            with draft.open("xb") as stream:
                 if target.is_file():
                     shutil.copymode(target, draft)
-                stream.write(text)
+                stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists() and not target.is_file():

@@ -4,12 +4,14 @@ from conceptlearn.api.concepts import Hypothesis
 from conceptlearn.api.knowledge_base import KnowledgeBase, load, load_model, loads
 from conceptlearn.api.model import Model, Rule
 from conceptlearn.api.version_space import VersionSpace
+from conceptlearn.learners.statistical.structured import StructuredPerceptron
 
 __all__ = [
     "Hypothesis",
     "KnowledgeBase",
     "Model",
     "Rule",
+    "StructuredPerceptron",
     "VersionSpace",
     "load",
     "load_model",

@@ -1,14 +1,25 @@
 """Evaluations, for Python callers."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from conceptlearn.api.frames import Tabular
 from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.evaluation.validation import Evaluation
-from conceptlearn.views.evaluations import evaluation_json, evaluation_lines
+from conceptlearn.views.documents import Grid, paragraph, render
+from conceptlearn.views.evaluations import (
+    class_rows,
+    evaluation_json,
+    evaluation_lines,
+    summary_rows,
+)
+
+if TYPE_CHECKING:
+    from conceptlearn.pictures.picture import Picture
 
 
-class Evaluations:
+class Evaluations(Tabular):
     """The results of one or more learners. With one, its figures are attributes: `.accuracy`."""
 
     def __init__(self, results: Sequence[Evaluation]) -> None:
@@ -31,6 +42,30 @@ class Evaluations:
 
     def to_json(self) -> list[dict[str, object]]:
         return list(map(evaluation_json, self.results))
+
+    def draw(self, kind: str | None = None) -> "Picture":
+        """The learning `curve`, or the `confusion` matrix."""
+        from conceptlearn.pictures.choosing import draw_evaluation
+
+        return draw_evaluation(self.results, kind)
+
+    def _records(self) -> list[dict[str, object]]:
+        return [{k: v for k, v in row.items() if not isinstance(v, list)} for row in self.to_json()]
+
+    def _repr_html_(self) -> str:
+        by_class = (
+            Grid(class_rows(r.figures))
+            for r in self.results[:1]
+            if isinstance(r.figures, Classification) and len(self.results) == 1
+        )
+        return render(
+            [
+                paragraph(f"By {self.results[0].method}."),
+                Grid(summary_rows(self.results)),
+                *by_class,
+            ],
+            "html",
+        )
 
     def __repr__(self) -> str:
         return "\n".join(evaluation_lines(self.results))

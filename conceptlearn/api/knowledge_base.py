@@ -16,20 +16,22 @@ from conceptlearn.api.version_space import VersionSpace
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
 from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, is_mitchell, mistakes
 from conceptlearn.knowledge.loading import load_program, new_knowledge, run_directive, table_source
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.knowledge.values import to_python
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import default_learner, options_for
-from conceptlearn.logic.terms import is_struct
+from conceptlearn.logic.terms import Term, is_struct
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.space_model import SpaceModel
-from conceptlearn.syntax import Source, read_goal
+from conceptlearn.syntax import Source, read_goal, read_term
 from conceptlearn.views.tables import table_lines
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
+    from conceptlearn.pictures.picture import Picture
 
 
 class KnowledgeBase:
@@ -78,6 +80,32 @@ class KnowledgeBase:
     def describe(self) -> str:
         """How the examples were understood: each column's type, gaps and values."""
         return "\n".join(table_lines(self.knowledge.state.problem.table))
+
+    def check(
+        self,
+        hypothesis: object = None,
+        specific: Iterable[object] | None = None,
+        general: Iterable[object] | None = None,
+    ) -> list[Mistake]:
+        """What is wrong with a hypothesis, or with an S and a G, as terms or as `<Sunny, ?>`."""
+
+        def term(given: object) -> Term:
+            return text if is_mitchell(text := str(given)) else read_term(text)
+
+        state = self.knowledge.state
+        boundaries = (
+            None if given is None else list(map(term, given)) for given in (specific, general)
+        )
+        return [
+            *([] if hypothesis is None else mistakes(state, term(hypothesis))),
+            *boundary_mistakes(state, *boundaries),
+        ]
+
+    def draw(self, kind: str = "hierarchy", goal: str | None = None) -> Picture:
+        """The `hierarchy` of values, or the `proof` of a goal."""
+        from conceptlearn.pictures.choosing import draw_knowledge
+
+        return draw_knowledge(self.knowledge, kind, goal)
 
     def query(self, goal: str) -> Iterator[dict[str, Any]]:
         """One dict for each answer, found as it is asked for."""

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from conceptlearn.api.frames import Tabular
 from conceptlearn.api.inputs import instance_term, sheet_of
 from conceptlearn.data.coding import conform_sheet, named_class, with_labels
 from conceptlearn.data.instances import code_values
+from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.data.table import Array, Table
@@ -26,11 +28,14 @@ from conceptlearn.models import rules
 from conceptlearn.models.clauses import rule_clause
 from conceptlearn.models.listing import clause_text
 from conceptlearn.views.conditions import condition_text
+from conceptlearn.views.documents import render
 from conceptlearn.views.explanations import explanations
+from conceptlearn.views.pages import model_blocks
 from conceptlearn.views.text import model_lines, trace_lines
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
+    from conceptlearn.pictures.picture import Picture
 
 RULES_IN_A_REPR = 30
 
@@ -77,7 +82,7 @@ class Comparison:
         return self.counter_example is None
 
 
-class Model:
+class Model(Tabular):
     def __init__(self, learned: Learned) -> None:
         self.learned = learned
 
@@ -123,6 +128,24 @@ class Model:
         labelled = with_labels(sheet, self.code(sheet, **options), given)
         return Evaluations([score_model(self.learned.name or "model", model, labelled)])
 
+    def describe(self, table: Any = None, names: Sequence[object] = (), **options: object) -> Model:
+        """Rules that are fitted to this model's answers, on its examples or on another table.
+
+        `names` name its clusters. The options are those of `rules`. The result has a `fidelity`.
+        """
+        rows = None if table is None else self.code(table, every_column=True)
+        return Model(self.learned.described(rows, list(map(cell_term, names)), options))
+
+    @property
+    def fidelity(self) -> float | None:
+        """For a description, how far it agrees with its model on held-out rows."""
+        return self.learned.fidelity.score if self.learned.fidelity else None
+
+    @property
+    def details(self) -> list[Term]:
+        """Centres, support vectors, margins and the like, as terms."""
+        return self.learned.model.details(self.learned.state.problem.table)
+
     def formula(self, label: object, missing: bool = False) -> Any:
         """The condition for a class as a SymPy formula, simplified within the domains."""
         from conceptlearn.export.formulas import simplified_formula
@@ -146,6 +169,25 @@ class Model:
             return Comparison(None)
         return Comparison({k: None if v == MISSING else python_value(v) for k, v in found.items()})
 
+    def worked(self, form: str = "text", mitchell: bool = False, instance: object = None) -> str:
+        """Every step as a textbook prints it: as text, markdown, latex or html."""
+        from conceptlearn.views.worked import worked_solution
+
+        asked = None if instance is None else self.code_one(instance)
+        return render(worked_solution(self.learned, mitchell, asked), form)
+
+    def draw(self, kind: str | None = None, x: str | None = None, y: str | None = None) -> Picture:
+        """A tree, a lattice, a dendrogram, or the regions over the attributes `x` and `y`."""
+        from conceptlearn.pictures.choosing import draw_model
+
+        return draw_model(self.learned, kind, x, y)
+
+    def report(self, title: str = "Report") -> str:
+        """One HTML page with the data, the model, its evaluation and pictures."""
+        from conceptlearn.pictures.report import report
+
+        return report(self.learned, title)
+
     def export(self, language: str, dialect: str | None = None) -> str:
         return export(self.learned, language, dialect)
 
@@ -168,6 +210,20 @@ class Model:
 
     def code_one(self, instance: object) -> Table:
         return self.learned.code([instance_term(instance, self.learned.model.schema)])
+
+    def _records(self) -> list[dict[str, object]]:
+        parts = ("label", "support", "confidence", "is_fallback")
+        return [
+            {
+                "conditions": " and ".join(rule.conditions),
+                **{part: getattr(rule, part) for part in parts},
+                "clause": repr(rule),
+            }
+            for rule in self.rules
+        ]
+
+    def _repr_html_(self) -> str:
+        return render(model_blocks(self.learned), "html")
 
     def __str__(self) -> str:
         return "\n".join(model_lines(self.learned))

@@ -10,13 +10,21 @@ import click
 from conceptlearn import api
 from conceptlearn.api.inputs import is_program
 from conceptlearn.api.knowledge_base import load_into, run_directives
+from conceptlearn.cli.describing import describe_model
 from conceptlearn.cli.models import compare, export, predict, simplify
 from conceptlearn.cli.options import (
+    check_output,
+    complete_learner,
+    examples,
     file_argument,
+    learner_option,
     learner_options,
+    learning,
     set_option,
     table_options,
 )
+from conceptlearn.cli.setting_up import completion, lessons
+from conceptlearn.cli.showing import check, draw, report, worked
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, notify
 from conceptlearn.export.starter import starter_lines
@@ -30,11 +38,15 @@ from conceptlearn.views.learners import learner_lines
 from conceptlearn.views.text import model_lines
 
 NO_ANSWERS = 1
-ANSWERS_IN_A_RUN = 100
-RULES_AT_THE_PROMPT = 40
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    invoke_without_command=True,
+    epilog=examples(
+        "examples lessons", "run lessons/enjoy_sport.cl --trace", "learn loans.csv -o model.cl"
+    ),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="conceptlearn")
 @click.pass_context
 def conceptlearn(context: click.Context) -> None:
@@ -43,39 +55,29 @@ def conceptlearn(context: click.Context) -> None:
         context.invoke(repl)
 
 
-@conceptlearn.command()
+@conceptlearn.command(epilog=examples("run sport.cl --trace"))
 @file_argument
 @click.option("--trace", is_flag=True, help="Show every step of each learner.")
 def run(file: str, trace: bool) -> None:
     """Run the queries in a .cl file, and show their answers."""
-    session = Session(trace)
+    session = Session(trace=trace)
     load_into(session.knowledge, file, TableOptions())
     if not is_program(file):
         raise ConceptLearnError("a table has no queries. Use: conceptlearn learn", Location(file))
     if not session.knowledge.agenda:
         notify(f"{file} has no queries. Add one, such as: ?- learn(candidate_elimination).")
-
-    def wants_more(count: int) -> bool:
-        if count == ANSWERS_IN_A_RUN:
-            print("... (conceptlearn query shows all the answers)")
-        return count < ANSWERS_IN_A_RUN
-
-    session.run_agenda(wants_more)
+    session.run_agenda()
 
 
-@conceptlearn.command()
+@conceptlearn.command(epilog=examples("repl sport.cl"))
 @click.argument("files", nargs=-1, type=click.Path())
 @table_options
 def repl(files: tuple[str, ...], **options: Any) -> None:
     """Load files, and answer queries at a prompt."""
-    session = Session(most_rules=RULES_AT_THE_PROMPT)
-    for file in files:
-        load_into(session.knowledge, file, TableOptions.of(**options))
-    run_directives(session.knowledge)
-    start(session)
+    start(files, TableOptions.of(**options))
 
 
-@conceptlearn.command()
+@conceptlearn.command(epilog=examples("query sport.cl 'learn(find_s), specific(H)' --json"))
 @file_argument
 @click.argument("goal")
 @click.option(
@@ -96,9 +98,13 @@ def query(file: str, goal: str, as_json: bool, **options: Any) -> int:
     return 0 if answers else NO_ANSWERS
 
 
-@conceptlearn.command()
+@conceptlearn.command(
+    epilog=examples(
+        "learn loans.csv -o model.cl", "learn loans.csv --learner tree --set max_depth=3"
+    )
+)
 @file_argument
-@click.option("--learner", metavar="NAME", help="One of those that `conceptlearn learners` lists.")
+@learner_option
 @set_option
 @click.option("--trace", is_flag=True, help="Show every step.")
 @click.option("-o", "--output", type=click.Path(), metavar="MODEL.cl", help="Save the model.")
@@ -113,17 +119,26 @@ def learn(
 ) -> None:
     """Learn a model from a table or a .cl file, and show it."""
     check_output(output, file)
-    model = api.load(file, **options).learn(learner, **learner_options(settings))
+    model = learning(file, learner, options).learn(learner, **learner_options(settings))
     if output:
         model.save(output)
     say(model.trace() if trace else ())
     say(model_lines(model.learned))
 
 
-@conceptlearn.command()
+@conceptlearn.command(
+    epilog=examples(
+        "evaluate loans.csv --learner rules --learner tree", "evaluate new.csv --model model.cl"
+    )
+)
 @file_argument
 @click.option(
-    "--learner", "names", multiple=True, metavar="NAME", help="Give it several times to compare."
+    "--learner",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_learner,
+    help="Give it several times to compare.",
 )
 @click.option(
     "--model", type=click.Path(), metavar="MODEL.cl", help="Score this model, rule by rule."
@@ -160,7 +175,7 @@ def evaluate(
     print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
 
 
-@conceptlearn.command()
+@conceptlearn.command(epilog=examples("describe loans.xlsx -o start.cl"))
 @file_argument
 @click.option(
     "-o", "--output", type=click.Path(), metavar="START.cl", help="Write a starting file."
@@ -184,10 +199,17 @@ def learners() -> None:
     say(learner_lines())
 
 
-for command in (predict, export, simplify, compare):
+for command in (
+    predict,
+    export,
+    simplify,
+    compare,
+    describe_model,
+    worked,
+    check,
+    draw,
+    report,
+    lessons,
+    completion,
+):
     conceptlearn.add_command(command)
-
-
-def check_output(output: str | None, source: str) -> None:
-    if output and Path(output).resolve() == Path(source).resolve():
-        raise ConceptLearnError("this is the input file. Choose another name.", Location(output))

@@ -6,7 +6,7 @@ import click
 
 from conceptlearn import api
 from conceptlearn.api.inputs import sheet_of
-from conceptlearn.cli.options import model_argument, reading_options
+from conceptlearn.cli.options import examples, model_argument, reading_options
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import notify
@@ -19,7 +19,7 @@ _missing_option = click.option(
 )
 
 
-@click.command()
+@click.command(epilog=examples("predict model.cl new.csv --explain"))
 @model_argument
 @click.argument("table", type=click.Path())
 @click.option("--explain", is_flag=True, help="Add a column `explanation`.")
@@ -33,7 +33,7 @@ def predict(model: str, table: str, explain: bool, **options: Any) -> None:
     write_csv(sheet, added | ({"explanation": opened.explain(sheet, **options)} if explain else {}))
 
 
-@click.command()
+@click.command(epilog=examples("export model.cl --to sql --dialect spark"))
 @model_argument
 @click.option("--to", "language", required=True, type=click.Choice(list(LANGUAGES)))
 @click.option("--dialect", help="For SQL: spark, bigquery, mysql, snowflake, tsql and others.")
@@ -42,7 +42,7 @@ def export(model: str, language: str, dialect: str | None) -> None:
     print(api.load_model(model).export(language, dialect), end="")
 
 
-@click.command()
+@click.command(epilog=examples("simplify model.cl --class good"))
 @model_argument
 @click.option("--class", "labels", multiple=True, metavar="CLASS", help="Default: every class.")
 @_missing_option
@@ -53,7 +53,7 @@ def simplify(model: str, labels: tuple[str, ...], incomplete: bool) -> None:
         print(f"{show(cell_term(label))}: {opened.formula(label, incomplete)}")
 
 
-@click.command()
+@click.command(epilog=examples("compare old.cl new.cl"))
 @model_argument
 @click.argument("other", type=click.Path())
 @click.option(

@@ -1,12 +1,16 @@
 """Options that several commands share."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.api import KnowledgeBase, load
+from conceptlearn.api.inputs import is_program
+from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.knowledge.values import option_value
+from conceptlearn.learners.registry import MODULES, find_learner
 from conceptlearn.logic.terms import variables
 from conceptlearn.syntax import ParseError, read_term
 
@@ -20,6 +24,21 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
         return command
 
     return decorate
+
+
+def examples(*commands: str) -> str:
+    """The end of a command's help. `\\b` keeps click from joining its lines."""
+    return "\b\nExamples:\n" + "\n".join(f"  conceptlearn {command}" for command in commands)
+
+
+def complete_learner(_context: object, _parameter: object, start: str) -> list[str]:
+    return [name for name in MODULES if name.startswith(start)]
+
+
+def learning(file: str, learner: str | None, options: dict[str, Any]) -> KnowledgeBase:
+    """Load a file for a learner. For one that needs no target, no column is taken for it."""
+    needs_none = learner and not (find_learner(learner).supervised or is_program(file))
+    return load(file, **options, **({"labelled": False} if needs_none else {}))
 
 
 reading_options = _together(
@@ -39,6 +58,12 @@ table_options = _together(
 )
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="An option of the learner."
+)
+learner_option = click.option(
+    "--learner",
+    metavar="NAME",
+    shell_complete=complete_learner,
+    help="One of those that `conceptlearn learners` lists.",
 )
 file_argument = click.argument("file", type=click.Path())
 model_argument = click.argument("model", type=click.Path())
@@ -60,3 +85,8 @@ def _value(text: str) -> object:
     except ParseError:
         return text
     return text if variables(term) else option_value(term)
+
+
+def check_output(output: str | None, *sources: str) -> None:
+    if output and Path(output).resolve() in [Path(source).resolve() for source in sources]:
+        raise ConceptLearnError("this is the input file. Choose another name.", Location(output))

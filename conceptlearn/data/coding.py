@@ -40,14 +40,14 @@ def code_sheet(sheet: Sheet, options: TableOptions, declared: Mapping[str, Attri
     """Code examples. Columns without a declared attribute get their type from their cells."""
     options = _with_exact_names(sheet, options)
     kept = [name for name in sheet.columns if name not in options.ignore]
-    if len(kept) < 2 or not sheet.rows:
+    if len(kept) < 1 + options.labelled or not sheet.rows:
         problem = (
             "one column, but needs attributes and a class" if sheet.rows else "no rows of data"
         )
         raise ConceptLearnError(f"this table has {problem}.", Location(sheet.name))
     if len(kept) > MAX_ATTRIBUTES:
         raise ResourceError(f"a table may have {MAX_ATTRIBUTES:,} columns.", Location(sheet.name))
-    target = options.target or kept[-1]
+    target = options.target or (kept[-1] if options.labelled else "")
 
     def code(name: str) -> tuple[Attribute, Array]:
         column = Column(sheet, name, options)
@@ -56,6 +56,15 @@ def code_sheet(sheet: Sheet, options: TableOptions, declared: Mapping[str, Attri
         is_class = name == target and name not in options.numeric
         return column.nominal() if is_class else column.inferred()
 
+    if not options.labelled and not target:
+        attributes, columns = zip(*in_parallel(code, kept, sheet.rows), strict=True)
+        if attributes[-1].is_coded and not attributes[0].is_coded:
+            notify(
+                f"the last column, '{kept[-1]}', is used like the others."
+                " If it is a class, name it as the target."
+            )
+        schema = Schema(INSTANCE_NAME, attributes, Attribute("class", open=True))
+        return Loaded(Table.unlabelled(schema, columns, sheet.rows), sheet.locate)
     names = [*(name for name in kept if name != target), target]
     *coded, (classes, labels) = in_parallel(code, names, sheet.rows)
     attributes, columns = zip(*coded, strict=True)

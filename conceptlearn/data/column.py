@@ -10,7 +10,7 @@ import numpy as np
 
 from conceptlearn.data.cells import SAMPLE_ROWS, Distinct, Numbers, Sheet, Text
 from conceptlearn.data.dates import has_short_year, looks_like_date, read_dates
-from conceptlearn.data.instances import admits, foreign_value
+from conceptlearn.data.instances import admits, foreign_value, recode
 from conceptlearn.data.nominal import cell_term, nominal_column, recoded
 from conceptlearn.data.numbers import (
     CODE_PATTERN,
@@ -75,7 +75,7 @@ class Column:
             terms = [cell_term(cell, self.options.missing) for cell in self._distinct.values]
             other = attribute.other_code
             grown = attribute.extended(t for t in terms if attribute.code_of_cell(t) == other)
-            column = recoded(grown, list(map(grown.code_of_cell, terms)), self._distinct.codes)
+            column = recoded(grown, recode(attribute, grown, terms), self._distinct.codes)
         elif (reading := self._read(attribute)).strays.any():
             raise self._stray_error(attribute, reading)
         else:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from conceptlearn.data.schema import MAX_EXACT, MISSING, Attribute, Kind, Schema
-from conceptlearn.data.table import Array, Table, code_type, is_missing
+from conceptlearn.data.table import Array, Table, code_type
 from conceptlearn.errors import ConceptLearnError, notify, plural, suggestion
 from conceptlearn.logic.exceptions import brief
 from conceptlearn.logic.printing import plain_text, show
@@ -63,10 +63,6 @@ def code_examples(
     """Code examples. Open domains grow to hold new values, and closed ones refuse them."""
     table = code_instances(schema, instances, derive, strict=True)
     target, coded = _code_at(schema.arity, schema.target, labels, strict=True)
-    if (unlabelled := is_missing(coded)).any():
-        raise BadInstance(
-            "an example needs a class. Give one, or remove it.", int(unlabelled.argmax())
-        )
     return Table(replace(table.schema, target=target), table.columns, coded)
 
 
@@ -108,7 +104,11 @@ def code_values(
     grown = attribute.extended(value for value in distinct if find(value) == attribute.other_code)
     stored: dict[Term, float] = {}
     for value in distinct:
-        cell = grown.code_of_cell(value) if grown.is_coded else grown.number_of(value)
+        cell = (
+            recode(attribute, grown, [value], strict)[0]
+            if grown.is_coded
+            else grown.number_of(value)
+        )
         if cell is None or not admits(attribute, cell):
             message = foreign_value(attribute, value)
             if strict or cell is None:
@@ -116,6 +116,15 @@ def code_values(
             notify(message)
         stored[value] = cell
     return grown, np.fromiter(map(stored.__getitem__, values), code_type(grown), len(values))
+
+
+def recode(
+    known: Attribute, grown: Attribute, values: Sequence[Term], exact: bool = False
+) -> list[int]:
+    """A spelling of a known value keeps its meaning, whatever new values stand beside it."""
+    codes = map(known.code_of if exact else known.code_of_cell, values)
+    pairs = zip(values, codes, strict=True)
+    return [grown.code_of(value) if code == known.other_code else code for value, code in pairs]
 
 
 def admits(attribute: Attribute, cell: float) -> bool:

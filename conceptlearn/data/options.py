@@ -9,12 +9,16 @@ _CHOICES: dict[str, list[object]] = {
     "decimal": [".", ","],
     "dates": ["dmy", "mdy"],
     "header": [True, False],
+    "labelled": [True, False],
 }
 
 
 @dataclass(frozen=True)
 class TableOptions:
-    """`ignore`, `nominal` and `numeric` name columns, and `missing` lists words."""
+    """`ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
+
+    Without `labelled`, no column is the target unless it is named.
+    """
 
     target: str | None = None
     positive: object = None
@@ -26,6 +30,7 @@ class TableOptions:
     dates: str | None = None
     header: bool | None = None
     sheet: str | None = None
+    labelled: bool = True
 
     @classmethod
     def of(cls, **given: Any) -> "TableOptions":

@@ -73,6 +73,8 @@ class Table:
         return self.schema.target.term_of(self.labels[row])
 
     def positives(self) -> Mask:
+        if is_missing(self.labels).any():
+            raise ConceptLearnError("some examples have no class. Give them one, or remove them.")
         positives: Mask = self.labels == self.schema.target.code_of(positive_class(self.schema))
         return positives
 

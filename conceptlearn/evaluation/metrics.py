@@ -11,8 +11,9 @@ from sklearn import metrics
 
 from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
+from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.models.concepts import NEGATIVE, POSITIVE, Verdicts
+from conceptlearn.models.concepts import Verdicts
 from conceptlearn.models.model import Model
 
 
@@ -26,19 +27,12 @@ class Predictions(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, table: Table) -> Predictions:
-        answers, outcomes = model.predict(table), model.outcomes
-        if isinstance(model, Verdicts):
-            return cls(outcomes, np.where(table.positives(), POSITIVE, NEGATIVE), answers, None)
-        truth, target = table.labels, table.schema.target
-        if outcomes.is_coded:
-            outcomes = outcomes.extended(target.values)
-            truth = np.array([0, *map(outcomes.code_of, target.values)]).take(truth)
-        return cls(
-            outcomes,
-            truth,
-            answers,
-            model.probabilities(table) if model.has_probabilities else None,
+        probabilities = (
+            model.probabilities(table)
+            if model.has_probabilities and not isinstance(model, Verdicts)
+            else None
         )
+        return cls(*truth_for(model, table), model.predict(table), probabilities)
 
     @classmethod
     def joined(cls, parts: list[Predictions]) -> Predictions:

@@ -1,7 +1,10 @@
 """A model as a `.cl` file that opens as the same model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
 
 from conceptlearn.data.instances import shape
 from conceptlearn.data.nominal import cell_term
@@ -20,7 +23,7 @@ from conceptlearn.models.rules import Goal
 from conceptlearn.syntax import Sentence
 from conceptlearn.views.programs import program_lines
 
-_REWRITTEN = {("concept", 1), ("attribute", 2), ("target", 1), ("positive", 1)}
+DECLARED = {("concept", 1), ("attribute", 2), ("target", 1), ("positive", 1)}
 
 
 def model_text(learned: Learned) -> str:
@@ -93,9 +96,7 @@ def _domain(attribute: Attribute) -> Term:
 def background_lines(database: Database, but: Indicator | None = None) -> Iterator[str]:
     """The program's own clauses, which hierarchies, operators and derived attributes need."""
     for key in [
-        key
-        for key in database.procedures
-        if database.defines(key) and key not in (*_REWRITTEN, but)
+        key for key in database.procedures if database.defines(key) and key not in (*DECLARED, but)
     ]:
         yield from procedure_lines(database, key)
 
@@ -116,13 +117,29 @@ def _relearning_lines(learned: Learned, examples: Table, rows: Iterable[int]) ->
     yield ""
     yield "% The examples that decide the model. Other positives would change nothing."
     yield from example_lines(examples, rows)
+    yield fact(learning_goal(learned), ":- ")
+
+
+def learning_goal(learned: Learned) -> Term:
     chosen = (
         (f.name, getattr(learned.options, f.name), f.default) for f in fields(learned.options)
     )
-    options = make_list(
-        struct(name, cell_term(value)) for name, value, default in chosen if value != default
+    options = [
+        struct(name, _option_term(v)) for name, v, default in chosen if np.ndim(v) or v != default
+    ]
+    return struct("learn", learned.name or "", *([make_list(options)] if options else []))
+
+
+def _option_term(value: Any) -> Term:
+    if isinstance(value, Mapping):
+        return make_list(struct("-", cell_term(key), number) for key, number in value.items())
+    return (
+        make_list(value.tolist())
+        if np.ndim(value)
+        else "none"
+        if value is None
+        else cell_term(value)
     )
-    yield fact(struct("learn", learned.name or "", options), ":- ")
 
 
 def example_lines(table: Table, rows: Iterable[int]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from conceptlearn.learners.registry import Problem, default_learner
 from conceptlearn.logic.terms import Term, make_list, struct
 
 # The declarations already say all that these would.
-_DECLARED = ("target", "nominal", "numeric")
+_DECLARED = ("target", "nominal", "numeric", "labelled")
 
 
 def starter_lines(problem: Problem, path: str | None, options: TableOptions) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The predicates that read an instance: `value/3`, `missing/2`, and one for each attribute."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from conceptlearn.data.goals import set_members
 from conceptlearn.data.instances import check_shapes, shape
@@ -85,7 +86,8 @@ def named_steps(
 
     steps = {(name, 2): reader(name) for name in schema.positions if name != "missing"}
     if knowledge.current:
-        name = predicate_name(schema)
+        model = knowledge.current.model
+        name = predicate_name(replace(model.schema, target=model.outcomes))
         steps[name, 2] = _for_instances(schema, name, native_step(_predicted, knowledge), other)
     return steps
 

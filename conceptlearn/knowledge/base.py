@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+import copy
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from conceptlearn.data.coding import named_class
@@ -14,6 +16,7 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.declarations import DECLARATIONS, Declarations
 from conceptlearn.knowledge.examples import Examples, TableSource, Written, assemble
 from conceptlearn.learners.background import Background
+from conceptlearn.learners.describing import Fidelity, describe_model
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import Problem, find_learner
 from conceptlearn.logic.control import TRANSPARENT, answers
@@ -88,10 +91,19 @@ class State:
 class Learned:
     """A model with what it came from. An incremental learner's model follows the examples."""
 
-    def __init__(self, knowledge: Knowledge, name: str | None, options: Any, model: Model) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        name: str | None,
+        options: Any,
+        model: Model,
+        state: State | None = None,
+    ) -> None:
         self.knowledge, self.name, self.options = knowledge, name, options
-        self._state, self._model = knowledge.state, model
+        self._state, self._model = state or knowledge.state, model
         self.wants_trace = False
+        # Set where this model describes another.
+        self.fidelity: Fidelity | None = None
 
     @property
     def state(self) -> State:
@@ -109,10 +121,33 @@ class Learned:
     def has_trace(self) -> bool:
         return bool(self.name and self.options and find_learner(self.name).trace)
 
+    @property
+    def is_incremental(self) -> bool:
+        return bool(self.name and find_learner(self.name).incremental)
+
+    def moved_to(self, knowledge: Knowledge) -> Learned:
+        """The same model in a copy of its knowledge base."""
+        moved = copy.copy(self)
+        moved.knowledge = knowledge
+        if isinstance(self._model, Program):
+            moved._model = replace(self._model, database=knowledge.database)
+        return moved
+
     def trace(self) -> Iterator[object]:
         if not self.name or not self.options or not (trace := find_learner(self.name).trace):
             raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
         return trace(self.state.problem, self.options, self.model)
+
+    def described(
+        self, table: Table | None, names: Sequence[Term], options: Mapping[str, object]
+    ) -> Learned:
+        """Rules for this model's answers on a table, or else on its own examples."""
+        model, fidelity = describe_model(
+            self.model, self.state.problem.table if table is None else table, names, options
+        )
+        described = Learned(self.knowledge, None, None, model, self.state)
+        described.fidelity = fidelity
+        return self.knowledge.adopt(described)
 
     def code(self, instances: list[Term]) -> Table:
         return code_instances(self.model.schema, instances, self.knowledge.derive)
@@ -138,6 +173,12 @@ class Knowledge:
     def schema(self) -> Schema | None:
         if self._building:
             return self._draft
+        if (
+            self.current
+            and self.current.state.has_schema
+            and self.current.state.schema.arity > self.state.schema.arity
+        ):
+            return self.current.state.schema  # A clustering also reads the last column of a table.
         return self.state.schema if self.state.has_schema else None
 
     @property
@@ -150,19 +191,20 @@ class Knowledge:
             self.database.forget_library_links()
         return self._state
 
-    def _build(self, written: list[Written]) -> State:
+    def _build(self, written: list[Written], labelled: bool = True) -> State:
         if self._building:
             raise ConceptLearnError("a declaration or a derived attribute cannot use the examples.")
         self._building = True
         try:
             declarations = Declarations(self.database)
-            examples = assemble(declarations, self._sources, written, self.derive, self._set_shape)
+            sources = [partial(source, labelled=labelled) for source in self._sources]
+            examples = assemble(declarations, sources, written, self.derive, self._set_shape)
         finally:
             self._building = False
         if examples is not None:
             for row in self._retracted:
                 examples = examples.without(row)
-            if self._positive is not None:
+            if self._positive is not None and labelled:
                 positive = named_class(examples.table.schema.target, self._positive)
                 examples.table = examples.table.with_schema(positive=positive)
         return State(declarations, examples)
@@ -170,6 +212,16 @@ class Knowledge:
     def _set_shape(self, schema: Schema) -> None:
         self._draft = schema
         self.database.forget_library_links()
+
+    @property
+    def inputs(self) -> Any:
+        """All that the examples are made from. It stays as it is when they change."""
+        return list(self._sources), self._written, list(self._retracted), self._positive
+
+    @inputs.setter
+    def inputs(self, inputs: Any) -> None:
+        sources, self._written, retracted, self._positive = inputs
+        self._sources, self._retracted, self._state = list(sources), list(retracted), None
 
     def supply(self, sources: list[TableSource], written: list[Written]) -> None:
         self._sources += sources
@@ -203,7 +255,14 @@ class Knowledge:
     def learn(self, name: str, options: Mapping[str, object]) -> Learned:
         learner = find_learner(name)
         typed = checked(learner.options, name, options)
-        return self.adopt(Learned(self, name, typed, learner.learn(self.state.problem, typed)))
+        state = (
+            self.state
+            if learner.supervised or not self._sources
+            else self._build(self._written, labelled=False)
+        )
+        if learner.supervised:
+            state.problem.need_labels(name)
+        return self.adopt(Learned(self, name, typed, learner.learn(state.problem, typed), state))
 
     def adopt(self, learned: Learned) -> Learned:
         if self.current and isinstance(old := self.current.model, Program):

@@ -29,6 +29,11 @@ def _example(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
     )
 
 
+@core("example")
+def _unlabelled(knowledge: Knowledge, instance: Term) -> Rows:
+    return (row[:1] for row in _example(knowledge, instance, instance))
+
+
 @core("pos")
 def _pos(knowledge: Knowledge, instance: Term) -> Rows:
     return _signed(knowledge, positive=True)

@@ -28,8 +28,9 @@ from conceptlearn.syntax import Sentence
 
 DEFAULT_TARGET = "class"
 
-# Reads a table, given the declared attributes and the name of the target.
-TableSource: TypeAlias = Callable[[Mapping[str, Attribute], str | None], Loaded]
+# Reads a table, given the declared attributes and the name of the target. With labelled=False, a
+# last column that nobody named as the target is an attribute.
+TableSource: TypeAlias = Callable[..., Loaded]
 
 
 class Written(NamedTuple):

@@ -9,7 +9,7 @@ from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import Loaded, code_sheet
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
-from conceptlearn.data.schema import Attribute
+from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.kernels import collector_paused
 from conceptlearn.knowledge import (
@@ -73,8 +73,14 @@ def _new_database(knowledge: Knowledge) -> Database:
 
 
 def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
-    def source(declared: Mapping[str, Attribute], target: str | None) -> Loaded:
-        return code_sheet(read(), replace(options, target=options.target or target), declared)
+    def source(
+        declared: Mapping[str, Attribute], target: str | None, labelled: bool = True
+    ) -> Loaded:
+        named = options.target or target
+        chosen = replace(
+            options, target=named, labelled=bool(named) or (labelled and options.labelled)
+        )
+        return code_sheet(read(), chosen, declared)
 
     return source
 
@@ -195,8 +201,10 @@ class _Loader:
                 heads = list(answers(self.knowledge.database, head, arguments(sentence.term)[1]))
         for fact in heads:
             assert type(fact) is Struct
-            yield Written(fact.args[0], _LABELS.get(fact.name, fact.args[-1]), sentence)
+            yield Written(fact.args[0], _LABELS.get(fact.name, (*fact.args, MISSING)[1]), sentence)
 
 
 def _truths(options: dict[str, object]) -> dict[str, object]:
-    return options | ({"header": options["header"] == "true"} if "header" in options else {})
+    return options | {
+        name: options[name] == "true" for name in ("header", "labelled") if name in options
+    }

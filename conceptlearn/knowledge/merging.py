@@ -24,7 +24,7 @@ def merged(first: Learned, second: Learned) -> Learned:
                 clause.head, clause.body, origin=clause.origin
             )
     loaded = _both(first.state, second.state)
-    knowledge.supply([lambda *_: loaded], [])
+    knowledge.supply([lambda *_, **__: loaded], [])
     return knowledge.learn(first.name or "", vars(first.options))
 
 

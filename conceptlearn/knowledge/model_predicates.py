@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
@@ -135,3 +136,29 @@ def _rule(knowledge: Knowledge, clause: Term) -> Rows:
         return [(copy(clause),) for clause in model.clauses]
     rules = model.decision_list()
     return ((copy(make_clause(*rule_clause(rules.schema, rule)[:2])),) for rule in rules.rules)
+
+
+@natives("detail")
+def _detail(knowledge: Knowledge, detail: Term) -> Rows:
+    learned = knowledge.learned
+    return zip(learned.model.details(learned.state.problem.table))
+
+
+@natives("describe_model")
+def _describe_model(knowledge: Knowledge) -> bool:
+    return bool(_described_with(knowledge, NIL, NIL))
+
+
+@natives("describe_model")
+def _described(knowledge: Knowledge, fidelity: Term) -> Rows:
+    return _described_with(knowledge, NIL, fidelity)
+
+
+@natives("describe_model")
+def _described_with(knowledge: Knowledge, options: Term, fidelity: Term) -> Rows:
+    given = options_from(options)
+    names = given.pop("names", [])
+    described = knowledge.learned.described(
+        None, list(map(cell_term, names if isinstance(names, list) else [names])), given
+    )
+    return [(described.fidelity.score,)] if described.fidelity else []

@@ -7,6 +7,7 @@ from typing import Any
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge import bounds
 from conceptlearn.knowledge.base import Knowledge, State
+from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.model_predicates import boundaries, current
@@ -203,3 +204,19 @@ def _sample_bound(
 @natives("mistake_bound")
 def _mistake_bound(knowledge: Knowledge, formula: Term, mistakes: Term) -> Rows:
     return _bound(bounds.mistake_bound(_size(knowledge).value))
+
+
+@natives("check")
+def _check(knowledge: Knowledge, hypothesis: Term) -> bool:
+    return _marked(knowledge, mistakes(knowledge.state, resolve(hypothesis)))
+
+
+@natives("check")
+def _check_boundaries(knowledge: Knowledge, specific: Term, general: Term) -> bool:
+    given = need_list(resolve(specific)), need_list(resolve(general))
+    return _marked(knowledge, boundary_mistakes(knowledge.state, *given))
+
+
+def _marked(knowledge: Knowledge, found: list[Mistake]) -> bool:
+    knowledge.database.write("".join(f"{mistake.text}\n" for mistake in found))
+    return not found

@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from conceptlearn.data.schema import Schema
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Array, Table, is_missing
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.learners.background import Background
+from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Struct
 from conceptlearn.models.model import Model
 from conceptlearn.models.parts import Parts
@@ -30,6 +31,16 @@ MODULES = {
     "rules": "rules.learner",
     "forest": "trees.forest",
     "relational": "relational.learner",
+    "knn": "statistical.neighbours",
+    "lwr": "statistical.neighbours",
+    "naive_bayes": "statistical.bayes",
+    "perceptron": "statistical.perceptron",
+    "voted_perceptron": "statistical.perceptron",
+    "svm": "statistical.svm",
+    "kmeans": "statistical.clusters",
+    "em": "statistical.mixtures",
+    "hierarchical": "statistical.clusters",
+    "density": "statistical.neighbours",
 }
 
 
@@ -61,9 +72,24 @@ class Problem:
     def part(self, rows: Array) -> "Problem":
         return replace(self, table=self.table.take(rows))
 
+    def need_labels(self, learner: str) -> None:
+        if unlabelled := int(is_missing(self.table.labels).sum()):
+            raise ConceptLearnError(
+                f"{learner} needs a class for every example, and {unlabelled:,} have none."
+                " Give them one, or learn kmeans, em or hierarchical."
+            )
+
     def need_examples(self) -> None:
         if not len(self.table):
             raise ConceptLearnError("there are no examples to learn from. Add some with example/2.")
+
+    def need_numbers(self, learner: str) -> None:
+        self.need_examples()
+        if (target := self.table.schema.target).is_coded:
+            raise ConceptLearnError(
+                f"{learner} predicts numbers, but {target.name} is a class. If it is a"
+                f" quantity, say so with --numeric or attribute({show(target.name)}, numeric)."
+            )
 
     def need_classes(self, learner: str) -> None:
         self.need_examples()

@@ -99,7 +99,7 @@ class Forest(Model):
             for n, b, t in zip(*pieces, strict=True)
         ]
         if not all(tree.is_sound() for tree in trees):
-            raise ValueError("a node points outside its tree")
+            raise ValueError("a node is not sound")
         score = float(parts["out_of_bag"])
         return cls(schema, trees, None if np.isnan(score) else score)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from conceptlearn.data.schema import Attribute, Schema
@@ -49,9 +49,13 @@ class Model(ABC):
         """What a model that is not made of clauses is saved as."""
         return None
 
-    def summary(self) -> list[str] | None:
-        """What a model that is not made of clauses prints as."""
+    def summary(self) -> Sequence[str | list[str]] | None:
+        """What a model that is not made of clauses prints as: lines, and the rows of one table."""
         return None
+
+    def details(self, examples: Table) -> list[Term]:
+        """Its parts as facts to query. Without the examples, they are named by their numbers."""
+        return []
 
     def decision_list(self) -> DecisionList:
         raise ConceptLearnError(f"{self.noun} is not made of clauses. Learn a tree or rules.")

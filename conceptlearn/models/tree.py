@@ -140,6 +140,12 @@ class Tree(Model):
             & (inner["default"] < inner["children"]),
             (inner["attribute"] >= 0) & (inner["attribute"] < len(self.schema.attributes)),
         ]
+        weights = self.totals.sum(axis=1) if self.outcomes.is_coded else self.totals[:, 0]
+        checks += [
+            weights > 0,
+            np.isfinite(self.totals),
+            (self.totals >= 0) | (not self.outcomes.is_coded),
+        ]
         return all(check.all() for check in checks)
 
     def counts(self, node: int) -> tuple[float, ...]:

@@ -3,12 +3,12 @@
 import sys
 from contextlib import suppress
 
-from conceptlearn.repl.session import Quit, Session, is_complete
+from conceptlearn.repl.workbench import Quit, Workbench, is_complete
 
 ANSWERS_AT_A_TIME = 100
 
 
-def converse(session: Session) -> None:
+def converse(session: Workbench) -> None:
     """Answers come in pages, since nobody is there to ask for each. A line `;` turns the page."""
     lines = iter(sys.stdin.readline, "")
     unread: list[str] = []
@@ -20,13 +20,17 @@ def converse(session: Session) -> None:
         unread.append(next(lines, ""))
         return unread[-1].strip() == ";"
 
+    def ask(prompt: str) -> str | None:
+        print(prompt, flush=True)
+        return next(lines, None)
+
     text = ""
     with suppress(Quit):
         while line := unread.pop(0) if unread else next(lines, ""):
             if text or line.strip() not in (";", "."):
                 text += line
             if is_complete(text):
-                session.enter(text, wants_more)
+                session.enter(text, wants_more, ask)
                 sys.stdout.flush()
                 text = ""
-        session.enter(text, wants_more)
+        session.enter(text, wants_more, ask)

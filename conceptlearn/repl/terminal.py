@@ -8,21 +8,38 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from conceptlearn.repl.session import Quit, Session, is_complete
+from conceptlearn.repl.editing import Highlighter, Vocabulary
+from conceptlearn.repl.workbench import Quit, Workbench, is_complete
 
-GREETING = "conceptlearn. End a query with a full stop. Leave with halt. or Ctrl-D."
+GREETING = (
+    "conceptlearn. End a query with a full stop. Tab completes. Try help. or leave with halt."
+)
 
 
-def converse(session: Session) -> None:
+def converse(session: Workbench) -> None:
     prompt: PromptSession[str] = PromptSession(
-        "?- ", multiline=True, prompt_continuation="   ", history=_history(), key_bindings=_keys()
+        "?- ",
+        multiline=True,
+        prompt_continuation="   ",
+        history=_history(),
+        key_bindings=_keys(),
+        lexer=Highlighter(),
+        completer=Vocabulary(session),
+        complete_while_typing=False,
     )
     print(GREETING)
     with suppress(Quit, EOFError):
         while True:
             with suppress(KeyboardInterrupt):
-                session.enter(prompt.prompt(), _wants_more)
+                session.enter(prompt.prompt(), _wants_more, _ask)
                 print()
+
+
+def _ask(question: str) -> str | None:
+    try:
+        return PromptSession[str]().prompt(question)
+    except (EOFError, KeyboardInterrupt):
+        return None
 
 
 def _keys() -> KeyBindings:
@@ -30,7 +47,9 @@ def _keys() -> KeyBindings:
 
     @keys.add("enter")
     def send_or_continue(event: KeyPressEvent) -> None:
-        if is_complete(event.current_buffer.text):
+        if (state := event.current_buffer.complete_state) and state.current_completion:
+            event.current_buffer.apply_completion(state.current_completion)
+        elif is_complete(event.current_buffer.text):
             event.current_buffer.validate_and_handle()
         else:
             event.current_buffer.newline()

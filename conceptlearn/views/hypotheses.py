@@ -102,11 +102,31 @@ def _cells(space: AttributeSpace, line: Line) -> tuple[dict[str, str], str]:
     return constraints(space, line.hypothesis), ANYTHING
 
 
-def _inline(cells: dict[str, str]) -> str:
-    def joined(name: str, text: str) -> str:
-        return f"{show(name)} {'' if text[0] in '<>=' or text.startswith('not ') else '= '}{text}"
+def _named(name: str, text: str) -> str:
+    return f"{show(name)} {'' if text[0] in '<>=' or text.startswith('not ') else '= '}{text}"
 
-    return ", ".join(joined(*pair) for pair in cells.items())
+
+def _inline(cells: dict[str, str]) -> str:
+    return ", ".join(_named(*pair) for pair in cells.items())
+
+
+def constraint_lines(space: AttributeSpace, hypothesis: Conjunction) -> list[str]:
+    lines = [_named(*pair) for pair in constraints(space, hypothesis).items()]
+    return lines or ["nothing" if hypothesis == space.bottom else "anything"]
+
+
+def mitchell_text(space: Language[Any], line: Line) -> str:
+    """As in Mitchell's book: `<Sunny, ?, Strong>`."""
+    if not isinstance(space, AttributeSpace):
+        return _term_text(space, line)
+    cells, blank = _cells(space, line)
+    texts = [
+        cells.get(name, "?" if blank else "\u2205")
+        for name in space.schema.positions
+        if blank or not cells or name in cells
+    ]
+    words = (text[0].upper() + text[1:] if text.isidentifier() else text for text in texts)
+    return f"<{', '.join(words)}>"
 
 
 def _term_text(space: Language[Any], line: Line) -> str:

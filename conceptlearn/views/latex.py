@@ -13,6 +13,7 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "\n": " ",
+        "\u2205": r"\ensuremath{\emptyset}",
     }
 )
 

@@ -1,13 +1,13 @@
 """The learners and their options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from conceptlearn.learners.options import summaries
 from conceptlearn.learners.registry import MODULES, find_learner
 
 
-def learner_lines() -> Iterator[str]:
-    for name in MODULES:
+def learner_lines(names: Iterable[str] = MODULES) -> Iterator[str]:
+    for name in names:
         learner = find_learner(name)
         yield f"{name}: {learner.summary}"
         for option in summaries(learner.options):

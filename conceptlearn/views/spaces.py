@@ -135,12 +135,12 @@ def step_lines(event: ExampleSeen) -> Iterator[str]:
             )
         )
     for change in update.changes:
-        lines += _change_lines(event.space, change)
+        lines += change_lines(event.space, change)
     both = {"S": update.specific, "G": update.general}
     yield from _boundary_lines(event.space, lines, {n: m for n, m in both.items() if m is not None})
 
 
-def _change_lines(space: Space[Any, Any], change: Change[Any]) -> Iterator[Line]:
+def change_lines(space: Space[Any, Any], change: Change[Any]) -> Iterator[Line]:
     yield Line(f"drop from {change.boundary}", change.hypothesis, remark=_REASONS[change.reason])
     for candidate, fate in change.candidates:
         upward = change.boundary == "S"

@@ -13,6 +13,7 @@ from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.rules import DecisionList
 from conceptlearn.models.space_model import SpaceModel
 from conceptlearn.models.tree import Tree
+from conceptlearn.views.grid import aligned
 from conceptlearn.views.programs import clause_space_lines, program_lines
 from conceptlearn.views.spaces import cluster_lines, disjunction_lines, space_lines, step_lines
 from conceptlearn.views.trees import node_lines, tree_lines
@@ -31,12 +32,23 @@ def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str
         case Disjunction():
             yield from disjunction_lines(model)
         case _ if (summary := model.summary()) is not None:
-            yield from summary
+            rows = iter(
+                aligned([row for row in summary if isinstance(row, list)], right=range(1, 10_000))
+            )
+            yield from (line if isinstance(line, str) else next(rows) for line in summary)
         case _:
             if isinstance(model, Tree) and len(model.nodes) <= NODES_DRAWN:
                 yield from (f"% {line}" for line in tree_lines(model))
                 yield ""
             yield from _rule_lines(model.decision_list(), most_rules)
+    if fidelity := learned.fidelity:
+        score = (
+            f"{fidelity.score:.1%}"
+            if model.outcomes.is_coded
+            else f"R squared {fidelity.score:.3f}"
+        )
+        rows_used = plural(fidelity.rows, "held-out row")
+        yield f"% Fidelity to the model described, on {rows_used}: {score}."
 
 
 def _rule_lines(model: DecisionList, most: int | None) -> Iterator[str]:
@@ -56,6 +68,8 @@ def trace_lines(events: Iterable[object]) -> Iterator[str]:
             match event:
                 case ExampleSeen():
                     yield from step_lines(event)
+                case str():
+                    yield event
                 case Cluster():
                     yield from cluster_lines(event)
                 case NodeScored():

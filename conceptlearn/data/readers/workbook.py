@@ -20,7 +20,7 @@ def read_workbook(content: bytes, name: str, options: TableOptions) -> Sheet:
             advice = suggestion(options.sheet, book.sheet_names)
             raise ConceptLearnError(f"there is no sheet '{options.sheet}'.{advice}", Location(name))
         sheets = [
-            book.get_sheet_by_name(title)
+            book.get_sheet_by_name(title, load_merged_cells=False)
             for title in ([options.sheet] if options.sheet else book.sheet_names)
         ]
         chosen = max(sheets, key=lambda sheet: sheet.height * sheet.width)

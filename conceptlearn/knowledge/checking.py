@@ -1,0 +1,132 @@
+"""Checking a student's answer, with an example or a hypothesis that proves each mistake."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.instances import foreign_value, shape
+from conceptlearn.data.words import number_in
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.base import State
+from conceptlearn.knowledge.generality import Generality
+from conceptlearn.logic.exceptions import brief
+from conceptlearn.logic.printing import plain_text, show
+from conceptlearn.logic.terms import String, Term, Var, is_struct, split_clause, struct
+from conceptlearn.models.space_model import SpaceModel, SpaceSettings
+from conceptlearn.spaces.attribute_space import Conjunction
+from conceptlearn.spaces.value_sets import ValueSets
+from conceptlearn.spaces.version_space import VersionSpace
+
+MISSING_MEMBERS_SHOWN = 5
+_MITCHELL = re.compile(r"\s*[<\u27e8](.*)[>\u27e9]\s*")
+
+
+class Mistake(NamedTuple):
+    kind: str
+    text: str
+    proof: Term
+
+
+def is_mitchell(text: str) -> bool:
+    return bool(_MITCHELL.fullmatch(text))
+
+
+def from_mitchell(hypothesis: Term, state: State) -> Term:
+    """Read text such as `<Sunny, ?, Strong>`. Any other term stays as it is."""
+    if type(hypothesis) not in (str, String) or not (
+        found := _MITCHELL.fullmatch(plain_text(hypothesis))
+    ):
+        return hypothesis
+    cells, values = [cell.strip() for cell in found[1].split(",")], list[Term]()
+    if "\u2205" in cells or "{}" in cells:
+        return "false"
+    for order, cell in zip(state.space.orders, cells, strict=False):
+        nodes = order.named if isinstance(order, ValueSets) else ()
+        known = {plain_text(value).casefold(): value for value in (*nodes, *order.attribute.values)}
+        values.append(
+            Var() if cell in ("?", "_") else known.get(cell.casefold(), number_in(cell) or cell)
+        )
+    return struct(state.schema.name, *values, *cells[len(values) :])
+
+
+def mistakes(state: State, hypothesis: Term) -> list[Mistake]:
+    return list(_Checker(state).about(from_mitchell(hypothesis, state)))
+
+
+def boundary_mistakes(
+    state: State, specific: Sequence[Term] | None, general: Sequence[Term] | None
+) -> list[Mistake]:
+    checker, found = _Checker(state), list[Mistake]()
+    for name, given in ("S", specific), ("G", general):
+        if given is not None:
+            found += checker.about_boundary(name, [from_mitchell(h, state) for h in given])
+    return found
+
+
+class _Checker:
+    def __init__(self, state: State) -> None:
+        self.state, self.space = state, state.space
+        self.model = SpaceModel(state.problem.table, state.space, SpaceSettings())
+
+    def _read(self, hypothesis: Term) -> Conjunction:
+        if conjunction := Generality(self.state).conjunction(hypothesis):
+            return conjunction
+        schema, head = self.state.schema, split_clause(hypothesis)[0]
+        if is_struct(head, schema.name, schema.arity):
+            for order, slot in zip(self.space.orders, head.args, strict=False):
+                if (
+                    type(slot) is str
+                    and slot not in order.attribute.values
+                    and slot not in getattr(order, "named", ())
+                ):
+                    raise ConceptLearnError(foreign_value(order.attribute, slot))
+        raise ConceptLearnError(
+            f"{brief(hypothesis)} is not a hypothesis about {brief(shape(schema))}."
+        )
+
+    def about(self, hypothesis: Term) -> Iterator[Mistake]:
+        conjunction, text = self._read(hypothesis), show(hypothesis)
+        covered, positive = (
+            self.space.covered(conjunction, self.model.columns),
+            self.model.is_positive,
+        )
+        for kind, wrong, verb in (
+            ("misses", positive & ~covered, "is too specific: it misses the positive"),
+            ("covers", covered & ~positive, "is too general: it covers the negative"),
+        ):
+            for row in np.flatnonzero(wrong)[:1].tolist():
+                instance = self.state.examples.instance(row)
+                yield Mistake(kind, f"{text} {verb} example {row + 1}, {show(instance)}.", instance)
+        if conjunction not in (closures := self.space.closures(conjunction)):
+            nearest = self.space.term(closures[0])
+            yield Mistake(
+                "inexpressible",
+                f"{text} needs an operator that is off. The nearest hypothesis is {show(nearest)}.",
+                nearest,
+            )
+
+    def about_boundary(self, name: str, given: list[Term]) -> Iterator[Mistake]:
+        members = self.model.strict
+        for hypothesis in given:
+            if wrong := list(self.about(hypothesis)):
+                yield from wrong
+            elif (better := self._beyond(name, own := self._read(hypothesis))) != own:
+                word, term = "specific" if name == "S" else "general", self.space.term(better)
+                text = f"{show(hypothesis)} is not in {name}: {show(term)} is more {word}, and fits too."
+                yield Mistake(f"not_most_{word}", text, term)
+        listed = set(map(self._read, given))
+        lacking = (
+            h for h in (members.specific() if name == "S" else members.general()) if h not in listed
+        )
+        for term in map(self.space.term, islice(lacking, MISSING_MEMBERS_SHOWN)):
+            yield Mistake("lacks", f"{name} lacks {show(term)}.", term)
+
+    def _beyond(self, name: str, member: Conjunction) -> Conjunction:
+        """A member of the boundary that is at least as extreme as a hypothesis that fits."""
+        strict = self.model.strict
+        if name == "S":
+            return next(s for s in strict.specific() if self.space.more_general(member, s))
+        return next(VersionSpace(self.space, member, strict.negatives).general())

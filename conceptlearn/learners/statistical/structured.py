@@ -1,0 +1,60 @@
+"""Collins's structured perceptron, which chooses among the candidates that a generator gives."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Generic, Self, TypeVar
+
+from conceptlearn.errors import ConceptLearnError
+
+_X = TypeVar("_X")
+_Y = TypeVar("_Y")
+Features = Mapping[Hashable, float] | Iterable[Hashable]
+
+
+class StructuredPerceptron(Generic[_X, _Y]):
+    """`features(x, y)` gives a dict of numbers, or keys that each count once for each time.
+
+    After `fit`, `weights` holds a weight for each feature, and `mistakes` the number of updates.
+    """
+
+    def __init__(
+        self, candidates: Callable[[_X], Iterable[_Y]], features: Callable[[_X, _Y], Features]
+    ) -> None:
+        self.candidates, self.features = candidates, features
+        self.weights: dict[Hashable, float] = {}
+        self.mistakes = 0
+
+    def _vector(self, x: _X, y: _Y) -> Mapping[Hashable, float]:
+        features = self.features(x, y)
+        return features if isinstance(features, Mapping) else Counter(features)
+
+    def score(self, x: _X, y: _Y) -> float:
+        return sum(self.weights.get(key, 0) * value for key, value in self._vector(x, y).items())
+
+    def predict(self, x: _X) -> _Y:
+        """The candidate with the highest score, and of equal ones the first."""
+        if not (candidates := list(self.candidates(x))):
+            raise ConceptLearnError(f"the generator gave no candidate for {x!r}.")
+        return max(candidates, key=lambda y: self.score(x, y))
+
+    def fit(
+        self, examples: Iterable[tuple[_X, _Y]], epochs: int = 20, averaged: bool = False
+    ) -> Self:
+        """With `averaged`, the weights are their mean over all the steps."""
+        self.weights, self.mistakes = {}, 0
+        pairs, steps, late = list(examples), 0, defaultdict[Hashable, float](float)
+        for _ in range(epochs):
+            before = self.mistakes
+            for x, y in pairs:
+                if (guess := self.predict(x)) != y:
+                    self.mistakes += 1
+                    for sign, answer in (1, y), (-1, guess):
+                        for key, value in self._vector(x, answer).items():
+                            self.weights[key] = self.weights.get(key, 0) + sign * value
+                            late[key] += steps * sign * value
+                steps += 1
+            if self.mistakes == before:
+                break
+        if averaged:
+            self.weights = {key: weight - late[key] / steps for key, weight in self.weights.items()}
+        return self

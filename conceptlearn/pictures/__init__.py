@@ -1,0 +1,1 @@
+"""Pictures, drawn with matplotlib alone. Large things are summarised."""

@@ -1,0 +1,33 @@
+"""The `%%cl` cell magic, which `%load_ext conceptlearn` turns on."""
+
+from typing import Any
+
+from conceptlearn.api import KnowledgeBase
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.loading import load_program
+from conceptlearn.knowledge.snapshots import Snapshot
+from conceptlearn.repl.session import Session, complain
+from conceptlearn.syntax import Source
+
+USAGE = "write %%cl, %%cl NAME to keep the knowledge base in NAME, or %%cl NAME from OTHER."
+
+
+def run_cell(variables: dict[str, Any], line: str, cell: str) -> None:
+    """A cell starts afresh, or from a copy of another's knowledge, so running it twice is safe."""
+    match line.split():
+        case [*name, "from", other] if len(name) < 2 and isinstance(
+            base := variables.get(other), KnowledgeBase
+        ):
+            session = Session(Snapshot.of(base.knowledge).restored())
+        case [*name] if len(name) < 2:
+            session = Session()
+        case _:
+            complain(USAGE)
+            return
+    try:
+        load_program(session.knowledge, Source(cell, "cell"))
+        session.run_agenda()
+    except ConceptLearnError as error:
+        complain(error)
+    else:
+        variables.update(dict.fromkeys(name, KnowledgeBase(session.knowledge)))

@@ -1,0 +1,180 @@
+"""A session with a person: it has commands, keeps long results short, and can go back."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from conceptlearn.api.inputs import is_program
+from conceptlearn.api.knowledge_base import load_into, run_directives
+from conceptlearn.data.options import TableOptions
+from conceptlearn.errors import ConceptLearnError, harmless, plural
+from conceptlearn.export.model_file import model_text
+from conceptlearn.export.session_file import session_lines
+from conceptlearn.files import write_text
+from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.loading import located, new_knowledge, run_directive
+from conceptlearn.knowledge.snapshots import Snapshot
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import (
+    String,
+    Struct,
+    Term,
+    arguments,
+    indicator,
+    is_struct,
+)
+from conceptlearn.repl.manual import help_lines
+from conceptlearn.repl.session import Session, WantsMore, complain, say
+from conceptlearn.repl.teaching import Ask, teach
+from conceptlearn.syntax import IncompleteInput, Sentence, Source, read_clauses
+from conceptlearn.views.changes import change_report, shown_boundaries
+from conceptlearn.views.text import model_lines
+
+LINES_SHOWN = 60
+CHARACTERS_SHOWN = 2_000
+UNDO_STEPS = 100
+
+
+class Quit(Exception):
+    pass
+
+
+def is_complete(text: str) -> bool:
+    """Whether text ends a clause, or is wrong already."""
+    try:
+        read_clauses(Source(text, "input"))
+    except ConceptLearnError as error:
+        return not isinstance(error, IncompleteInput)
+    return True
+
+
+class Workbench(Session):
+    def __init__(self, files: Sequence[str], options: TableOptions) -> None:
+        super().__init__()
+        self.files = [(file, options) for file in files]
+        self._past: deque[tuple[Snapshot, list[tuple[str, TableOptions]]]] = deque(
+            maxlen=UNDO_STEPS
+        )
+        self._in_full: Callable[[], str] = lambda: "Nothing was cut short."
+        for file in files:
+            load_into(self.knowledge, file, options)
+        run_directives(self.knowledge)
+
+    def enter(self, text: str, wants_more: WantsMore, ask: Ask) -> None:
+        """Handle what was typed. An error or an interrupt ends only that."""
+        try:
+            for sentence in read_clauses(Source(text, "input")):
+                self._handle(sentence, wants_more, ask)
+        except ConceptLearnError as error:
+            complain(error)
+        except KeyboardInterrupt:
+            print("\nInterrupted.", file=sys.stderr)
+
+    def _handle(self, sentence: Sentence, wants_more: WantsMore, ask: Ask) -> None:
+        if sentence.term == "undo":
+            self._undo()
+            return
+        before, files = Snapshot.of(self.knowledge), list(self.files)
+        boundaries = (
+            shown_boundaries(self.knowledge.current) if "example" in sentence.text else None
+        )
+        try:
+            if not self._command(sentence.term, ask):
+                self._run(sentence, wants_more)
+        finally:
+            if (after := Snapshot.of(self.knowledge)) != before:
+                self._past.append((before, files))
+        if boundaries and after.current is before.current and after.examples != before.examples:
+            say(change_report(boundaries, self.knowledge.learned))
+
+    def _run(self, sentence: Sentence, wants_more: WantsMore) -> None:
+        if is_struct(sentence.term, ":-", 2):
+            with located(sentence):
+                self.knowledge.database.add(sentence.term, origin=sentence)
+            print("Added.")
+        elif is_struct(sentence.term, ":-", 1):
+            run_directive(self.knowledge, sentence)
+        else:
+            self.answer(sentence, wants_more)
+
+    def _command(self, term: Term, ask: Ask) -> bool:
+        """Commands touch files, so they exist only here. A program's own predicate comes first."""
+        if self.knowledge.database.defines(indicator(term) or ("", 0)):
+            return False
+        match term:
+            case "halt" | "quit" | "exit":
+                raise Quit
+            case "help" | Struct("help", (_,)):
+                say(help_lines(*arguments(term)))
+            case Struct("load" | "consult", (name,)) | Struct("[|]", (name, "[]")):
+                self._reload([*self.files, (_path(name), TableOptions())], only_last=True)
+            case "reload":
+                self._reload(self.files, only_last=False)
+            case "listing" | Struct("listing", (_,)):
+                names = [arguments(t)[0] if is_struct(t, "/", 2) else t for t in arguments(term)]
+                self._show_lines(lambda: session_lines(self.knowledge, *names))
+            case Struct("save", (name,)):
+                self.save(
+                    _path(name), "".join(f"{line}\n" for line in session_lines(self.knowledge))
+                )
+            case Struct("save_model", (name,)):
+                self.save(_path(name), model_text(self.knowledge.learned))
+            case "teach":
+                teach(self.knowledge, ask)
+                print("Keep this dialogue with save('dialogue.cl').")
+            case "full":
+                print(self._in_full())
+            case _:
+                return False
+        return True
+
+    def save(self, path: str, text: str) -> None:
+        if not is_program(path):
+            raise ConceptLearnError("give the file a name that ends in .cl.")
+        write_text(Path(path), text)
+        print(f"Saved {harmless(path)}.")
+
+    def _reload(self, files: list[tuple[str, TableOptions]], only_last: bool) -> None:
+        """Files are loaded into a copy, so that a faulty one changes nothing."""
+        only_last = only_last and files[-1][0] not in dict(files[:-1])
+        files = list(dict(files[::-1]).items())[::-1]
+        knowledge = Snapshot.of(self.knowledge).restored() if only_last else new_knowledge()
+        for file, options in files[-1:] if only_last else files:
+            load_into(knowledge, file, options)
+        self.knowledge, self.files = run_directives(knowledge), files
+        examples = len(knowledge.state.examples) if knowledge.state.has_schema else 0
+        print(f"Loaded. There {'is' if examples == 1 else 'are'} {plural(examples, 'example')}.")
+
+    def _undo(self) -> None:
+        if not self._past:
+            raise ConceptLearnError("there is nothing to undo.")
+        snapshot, self.files = self._past.pop()
+        self.knowledge = snapshot.restored()
+        print("Undone.")
+
+    def _show_lines(self, lines: Callable[[], Iterable[str]]) -> None:
+        say((shown := list(islice(lines(), LINES_SHOWN + 1)))[:LINES_SHOWN])
+        if len(shown) > LINES_SHOWN:
+            self._in_full = lambda: "\n".join(lines())
+            print("... (full. shows it all)")
+
+    def show_model(self, learned: Learned) -> None:
+        self._show_lines(lambda: model_lines(learned))
+
+    def show_answer(self, text: str) -> None:
+        if len(text) > CHARACTERS_SHOWN:
+            self._in_full = lambda: text
+        print(
+            text
+            if len(text) <= CHARACTERS_SHOWN
+            else f"{text[:CHARACTERS_SHOWN]} ... (full. shows it all)"
+        )
+
+
+def _path(name: Term) -> str:
+    if type(name) not in (str, String):
+        raise ConceptLearnError("write the name of the file in quotes, as in load('pets.cl').")
+    return os.path.expanduser(plain_text(name))

@@ -1,0 +1,130 @@
+"""A document of headings, paragraphs and tables, as text, Markdown, LaTeX or HTML."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from conceptlearn.errors import ConceptLearnError, harmless, suggestion
+from conceptlearn.views.grid import aligned
+from conceptlearn.views.latex import escaped
+
+
+class Math(NamedTuple):
+    text: str
+    latex: str
+
+
+Span: TypeAlias = str | Math
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    spans: Sequence[Span]
+
+
+class Grid(NamedTuple):
+    """The first row is the header."""
+
+    rows: Sequence[Sequence[Span]]
+
+
+class Verbatim(NamedTuple):
+    lines: Sequence[str]
+
+
+Block: TypeAlias = Heading | Paragraph | Grid | Verbatim
+
+
+def paragraph(*spans: Span) -> Paragraph:
+    return Paragraph(spans)
+
+
+def render(blocks: Iterable[Block], form: str) -> str:
+    if form not in FORMS:
+        raise ConceptLearnError(f"'{form}' is not a format.{suggestion(form, FORMS)}")
+    return "\n\n".join("\n".join(FORMS[form](block)) for block in blocks) + "\n"
+
+
+def _plain(span: Span) -> str:
+    return harmless(span if isinstance(span, str) else span.text)
+
+
+def _text(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield from (_plain(text), "-" * min(len(text), 100))
+        case Paragraph(spans):
+            yield "".join(map(_plain, spans))
+        case Grid(rows):
+            yield from aligned([list(map(_plain, row)) for row in rows], indent="  ")
+        case Verbatim(lines):
+            yield from map(harmless, lines)
+
+
+def _markdown(block: Block) -> Iterator[str]:
+    def span(part: Span) -> str:
+        if isinstance(part, Math):
+            return f"${part.latex}$"
+        return re.sub(r"[\\`*_\[\]<>|$&#~!@:]", r"\\\g<0>", harmless(part).replace("\n", " "))
+
+    match block:
+        case Heading(text):
+            yield f"### {span(text)}"
+        case Paragraph(spans):
+            yield "".join(map(span, spans))
+        case Grid((header, *rows)):
+            cells = [map(span, header), ["---"] * len(header), *(map(span, row) for row in rows)]
+            yield from (f"| {' | '.join(row)} |" for row in cells)
+        case Verbatim(lines):
+            yield from (f"    {line}" for line in harmless("\n".join(lines)).split("\n"))
+
+
+def _latex(block: Block) -> Iterator[str]:
+    def span(part: Span) -> str:
+        return f"${part.latex}$" if isinstance(part, Math) else escaped(part)
+
+    match block:
+        case Heading(text):
+            yield rf"\subsection*{{{span(text)}}}"
+        case Paragraph(spans):
+            yield "".join(map(span, spans))
+        case Grid((header, *rows)):
+            yield rf"\begin{{tabular}}{{{'l' * len(header)}}}"
+            yield " & ".join(map(span, header)) + r" \\ \hline"
+            yield from (" & ".join(map(span, row)) + r" \\" for row in rows)
+            yield r"\end{tabular}"
+        case Verbatim(lines):
+            typed = (
+                rf"\mbox{{{escaped(line).replace(' ', '~')}}}\\"
+                for line in "\n".join(lines).split("\n")
+            )
+            yield from (r"\begin{flushleft}\ttfamily", *typed, r"\end{flushleft}")
+
+
+def _html(block: Block) -> Iterator[str]:
+    def tagged(tag: str, *parts: Span) -> str:
+        return f"<{tag}>{html.escape(''.join(map(_plain, parts)))}</{tag}>"
+
+    match block:
+        case Heading(text):
+            yield tagged("h2", text)
+        case Paragraph(spans):
+            yield tagged("p", *spans)
+        case Grid((header, *rows)):
+            yield f"<table><tr>{''.join(tagged('th', cell) for cell in header)}</tr>"
+            yield from (f"<tr>{''.join(tagged('td', cell) for cell in row)}</tr>" for row in rows)
+            yield "</table>"
+        case Verbatim(lines):
+            yield tagged("pre", "\n".join(lines))
+
+
+FORMS: dict[str, Callable[[Block], Iterator[str]]] = {
+    "text": _text,
+    "markdown": _markdown,
+    "latex": _latex,
+    "html": _html,
+}

@@ -1,0 +1,1 @@
+"""The manual, installed as `conceptlearn.docs` so that `help` can read it."""

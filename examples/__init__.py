@@ -1,0 +1,1 @@
+"""The lessons, installed as `conceptlearn.examples`."""
