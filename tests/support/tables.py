@@ -1,6 +1,7 @@
 """Small random tables, with rows to ask about that the training rows do not show."""
 
 from dataclasses import dataclass
+from random import Random
 
 import polars as pl
 from hypothesis import strategies as st
@@ -79,3 +80,24 @@ def random_table(random, awkward=False):
 
 def tables(awkward=False):
     return st.randoms(use_true_random=True).map(lambda random: random_table(random, awkward))
+
+
+def planted(concept, size=400, noise=0.0, seed=0):
+    """A frame with the names a, b and c, the numbers x and y, and `concept(row)` as its label."""
+    random = Random(seed)
+    rows = [
+        {name: random.choice(PLAIN_VALUES) for name in "abc"}
+        | {name: random.randrange(100) for name in "xy"}
+        for _ in range(size)
+    ]
+    labels = [concept(row) for row in rows]
+    noisy = [random.choice(labels) if random.random() < noise else label for label in labels]
+    return pl.DataFrame(rows).with_columns(label=pl.Series(noisy))
+
+
+def two_rules(row):
+    return "p" if (row["a"], row["b"]) == ("red", "blue") or row["x"] >= 70 else "q"
+
+
+def listed(model):
+    return [(rule.conditions, rule.label, rule.support) for rule in model.rules]
