@@ -48,19 +48,38 @@ def _search(table: Table, limits: Limits) -> DecisionList:
             table, limits, _without_patches(_search(table.take(sample), limits), table)
         )
     model = _improved(table, limits, None)
-    if len(table) > ROWS_THAT_SHOW_BINS and any(map(_thresholds, model.rules)):
+    if not any(map(_thresholds, model.rules)):
+        return model
+    if len(table) > ROWS_THAT_SHOW_BINS:
         return _improved(table, limits, _without_patches(model, table))
-    return model
+    return _worth_their_bits(model, table, limits)
 
 
-def _improved(table: Table, limits: Limits, draft: DecisionList | None) -> DecisionList:
+def _search_around(table: Table, limits: Limits, draft: DecisionList | None) -> Search:
+    """A search whose bins can express the draft's thresholds."""
     cuts = defaultdict(list)
     for test in (test for rule in (draft.rules if draft else ()) for test in _thresholds(rule)):
         cuts[test.attribute].append(test.bound)
-    search = Search(Binned(table, cuts), limits)
+    return Search(Binned(table, cuts), limits)
+
+
+def _improved(table: Table, limits: Limits, draft: DecisionList | None) -> DecisionList:
+    search = _search_around(table, limits, draft)
     rounds = search.improvements([as_listed(search, draft)] if draft else search.starts())
     best = min(with_progress(rounds, "rules"), key=lambda listed: round(listed.cost, 6))
     return sharpened(as_rules(search.binned, best), table)
+
+
+def _worth_their_bits(model: DecisionList, table: Table, limits: Limits) -> DecisionList:
+    """Once the thresholds are exact, a rule that made up for a coarse bin no longer pays."""
+    listed, kept = as_listed(_search_around(table, limits, model), model), list(model.rules)
+    for position in reversed(range(len(listed.drafts))):
+        if (shorter := listed.without(position)).cost < listed.cost:
+            listed = shorter
+            del kept[position]
+    if len(kept) == len(model.rules):
+        return model
+    return sharpened(DecisionList(model.schema, kept), table)
 
 
 def _without_patches(model: DecisionList, table: Table) -> DecisionList:
