@@ -2,8 +2,13 @@
 
 import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
+from datetime import date
+from functools import cache
 
+import duckdb
 import pytest
 import sympy
 
@@ -55,3 +60,28 @@ def _value(symbol, row):
     name, value = re.fullmatch(r"(.+?)=(.+)", symbol.name).groups()
     cell = row[read_term(name)]
     return sympy.true if cell == (None if value == "?" else read_term(value)) else sympy.false
+
+
+def run_in_python(source, rows):
+    module = {}
+    exec(source, module)
+    return [module["predict"](row) for row in rows]
+
+
+def run_in_sqlite(expression, frame):
+    names = ", ".join('"' + name.replace('"', '""') + '"' for name in frame.columns)
+    rows = [[str(c) if isinstance(c, date) else c for c in row] for row in frame.rows()]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE t ({names})")
+        database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * frame.width)})", rows)
+        return [answer for (answer,) in database.execute(f"SELECT {expression} FROM t")]
+
+
+@cache
+def _duckdb():
+    return duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+
+
+def run_in_duckdb(expression, frame):
+    database = _duckdb().register("t", frame.to_arrow())
+    return [answer for (answer,) in database.execute(f"SELECT {expression} FROM t").fetchall()]
