@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
 from conceptlearn.data.numbers import NOT_A_NUMBER
 from conceptlearn.data.schema import Attribute, Kind
-from conceptlearn.data.words import number_in
+from conceptlearn.data.words import PLAIN_NUMBER, number_in
 from conceptlearn.knowledge.base import Learned
 from conceptlearn.knowledge.values import python_value
 from conceptlearn.logic.printing import plain_text
@@ -14,8 +14,11 @@ from conceptlearn.models.rules import only_tests
 _RELATIONS = {"=<": "<=", "=:=": "==", "=\\=": "!="}
 _START = f'''"""A decision list: the first rule that holds decides."""
 
+import re
 from datetime import datetime
 from unicodedata import normalize
+
+_NUMBER = re.compile({PLAIN_NUMBER.pattern!r})
 
 
 def _text(cell):
@@ -28,12 +31,9 @@ def _text(cell):
 
 def _name(cell, names):
     text = _text(cell)
-    if text is None or text in names or (text[0] == "0" and text[1:2].isdigit()):
+    if text is None or text in names or not _NUMBER.fullmatch(text):
         return names.get(text, text)
-    try:
-        return names.get(float(text), text)
-    except ValueError:
-        return text
+    return names.get(int(text) if text.lstrip("+-").isdigit() else float(text), text)
 
 
 def _is_known(cell):
