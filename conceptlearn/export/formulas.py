@@ -55,7 +55,10 @@ def simplified_formula(model: DecisionList, label: Term, missing: bool) -> Any:
     schema = model.schema
     whole = sympy.Or(
         *(
-            sympy.And(conjunction(schema, tests), *(~conjunction(schema, t) for t in unless))
+            sympy.And(
+                conjunction(schema, tests),
+                *(~conjunction(schema, (t for t in other if t not in tests)) for other in unless),
+            )
             for tests, unless in regions_of(model, label, missing)
         )
     )

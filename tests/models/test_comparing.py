@@ -69,6 +69,11 @@ def test_rules_that_fill_a_domain_simplify_to_true():
     assert (model.formula("p"), model.formula("q")) == (sympy.true, sympy.false)
 
 
+def test_an_exception_does_not_repeat_its_rules_conditions():
+    rules = "class(X, q) :- a(X, r), b(X, u). class(X, p) :- a(X, r). class(_, q)."
+    assert cl.loads(HEADER + rules).model.formula("p") == sympy.Symbol("a=r") & ~sympy.Symbol("b=u")
+
+
 def written(folder, *texts):
     for number, text in enumerate(texts):
         (folder / f"{number}.cl").write_text(HEADER + text)
