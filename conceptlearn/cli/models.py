@@ -78,10 +78,18 @@ def compare(model: str, other: str, label: str | None, incomplete: bool) -> int:
         return 0
     row = result.counter_example
     values = ", ".join(f"{show(name)} = {show(cell_term(value))}" for name, value in row.items())
-    answers = (show(cell_term(m.predict([row | {"": 0}])[0])) for m in (first, second))
+    answers = (_answer(opened, row) for opened in (first, second))
     print(
         "They differ for {}: the first says {}, and the second {}.".format(
             values or "every instance", *answers
         )
     )
     return DIFFERENT
+
+
+def _answer(model: api.Model, row: dict[str, object]) -> str:
+    """A model written by hand may have no rule for the row."""
+    rows, rules = [row | {"": 0}], model.learned.model.decision_list()
+    if rules.fired(model.code(rows))[0] == len(rules.rules):
+        return "nothing"
+    return show(cell_term(model.predict(rows)[0]))

@@ -89,3 +89,11 @@ def test_compare_counts_missing_values_only_when_asked(tmp_path):
     status, out, _ = run("compare", *paths, "--incomplete")
     assert status == 1
     assert "the first says q, and the second p" in out
+
+
+def test_compare_shows_an_instance_that_one_model_leaves_undecided(tmp_path):
+    paths = written(tmp_path, "class(X, p) :- b(X, u).", "class(_, p).")
+    assert run("compare", *paths)[:2] == (
+        1,
+        "They differ for b = v: the first says nothing, and the second p.\n",
+    )
