@@ -3,8 +3,8 @@
 import io
 import os
 import warnings
-from typing import Any
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.colors import to_rgb

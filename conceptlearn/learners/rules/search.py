@@ -19,7 +19,7 @@ WORTH_A_ROUND = 0.5  # bits
 BITS_FOR_A_RULE = 2
 # Many lists mean the same on a small table, so, as in RIPPER, a list is charged only a share of
 # its bits. A large table holds more chance patterns, so the share rises with the rows' logarithm.
-CHARGED_SHARE = {1_000: 0.6, 20_000: 1.2}
+CHARGED_SHARE = {20: 0.3, 100: 0.6, 1_000: 0.6, 20_000: 1.2}
 # With this many classes or fewer, the second commonest is tried as the default too.
 FEW_CLASSES = 3
 
