@@ -115,7 +115,8 @@ class _Checker:
                 yield from wrong
             elif (better := self._beyond(name, own := self._read(hypothesis))) != own:
                 word, term = "specific" if name == "S" else "general", self.space.term(better)
-                text = f"{show(hypothesis)} is not in {name}: {show(term)} is more {word}, and fits too."
+                reason = f"{show(term)} is more {word}, and fits too"
+                text = f"{show(hypothesis)} is not in {name}: {reason}."
                 yield Mistake(f"not_most_{word}", text, term)
         listed = set(map(self._read, given))
         lacking = (

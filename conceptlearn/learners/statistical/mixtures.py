@@ -89,10 +89,8 @@ class Mixture(Clustering):
 def _dependence(scores: Array, correlation: Array) -> Array:
     """What correlation adds to the log density of standard scores."""
     excess = np.linalg.inv(correlation) - np.eye(len(correlation))
-    return (
-        np.asarray(((scores @ excess) * scores).sum(axis=1) + np.linalg.slogdet(correlation)[1])
-        / -2
-    )
+    added: Array = ((scores @ excess) * scores).sum(axis=1) + np.linalg.slogdet(correlation)[1]
+    return added / -2
 
 
 @dataclass(frozen=True)
