@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-SUITES = ["startup", "id3", "spaces", "trees", "rules", "reading", "logic"]
+SUITES = [
+    "startup",
+    "id3",
+    "spaces",
+    "trees",
+    "rules",
+    "reading",
+    "logic",
+    "statistical",
+    "shapes",
+    "operations",
+]
 
 for name in sys.argv[1:] or SUITES:
     if name not in SUITES:

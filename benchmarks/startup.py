@@ -2,6 +2,8 @@
 
 import sys
 
+import pexpect
+
 from benchmarks.measure import COMMAND, EXAMPLES, output, seconds, within
 
 
@@ -11,3 +13,17 @@ def run() -> None:
     for name in ("enjoy_sport.cl", "credit.cl", "play_tennis.cl"):
         ours = seconds(lambda name=name: output(COMMAND, "run", EXAMPLES / name), runs=10)
         within(f"run {name}", ours / baseline, "times that", 3)
+    toolkit = seconds(lambda: output(sys.executable, "-c", "import prompt_toolkit"), runs=5)
+    toolkit -= seconds(lambda: output(sys.executable, "-c", "pass"), runs=5)
+    within(
+        "the prompt, less prompt_toolkit's import",
+        (seconds(_prompt, runs=5) - toolkit) / baseline,
+        "times that",
+        3,
+    )
+
+
+def _prompt() -> None:
+    terminal = pexpect.spawn(COMMAND, ["repl", str(EXAMPLES / "enjoy_sport.cl")])
+    terminal.expect_exact("?-")
+    terminal.kill(9)

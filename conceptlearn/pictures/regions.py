@@ -1,5 +1,6 @@
 """Two attributes as a plane: the examples, and what the model answers around them."""
 
+from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,9 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.models.model import Model
+from conceptlearn.models.rules import DecisionList
 from conceptlearn.models.space_model import SpaceModel
+from conceptlearn.models.tree import Tree
 from conceptlearn.pictures.charts import MARKERS, new_axes
 from conceptlearn.pictures.picture import Picture, clipped, color, tint
 from conceptlearn.spaces.intervals import Intervals
@@ -25,11 +28,17 @@ RECTANGLES_DRAWN = 4
 
 
 def plane_for(model: Model) -> list[int]:
-    """Attributes that the model reads, numbers first."""
-    attributes, reads = model.schema.attributes[: model.schema.arity], model.reads
-    return sorted(range(len(attributes)), key=lambda n: (n not in reads, attributes[n].is_coded))[
-        :2
-    ]
+    """The attributes that the model reads, with those that decide most examples first."""
+    weight: Counter[int] = Counter(model.reads)
+    if isinstance(model, Tree):
+        inner = model.nodes[model.nodes["children"] > 0]
+        weight.update(
+            dict(enumerate(np.bincount(inner["attribute"], inner["end"] - inner["start"])))
+        )
+    for rule in model.rules if isinstance(model, DecisionList) else ():
+        weight.update({getattr(c, "attribute", -1): round(rule.support) for c in rule.conditions})
+    attributes = model.schema.attributes[: model.schema.arity]
+    return sorted(range(len(attributes)), key=lambda n: (-weight[n], attributes[n].is_coded))[:2]
 
 
 def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: bool) -> Picture:

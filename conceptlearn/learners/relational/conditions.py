@@ -14,6 +14,8 @@ from conceptlearn.spaces.bits import to_bits, to_mask
 MAX_CONSTANTS = 30
 THRESHOLDS = 10
 MAX_CONDITIONS = 2_000
+# Two variables are compared only if this many determinate literals are enough to bind them.
+MAX_LITERALS_BETWEEN = 4
 EQUAL, CONSTANT, BOUND = "=", "constant", "bound"
 
 
@@ -83,15 +85,21 @@ class Conditions:
         bindings = self.bindings
         for lookup in (lookup for lookup in bindings.relations.lookups if not lookup.outputs):
             for given in bindings.arguments_for(lookup):
-                yield self.make(lookup.name, given, lookup.holds(bindings.values(given)), 1)
+                if len(given) == 1 or self._are_near(given):
+                    yield self.make(lookup.name, given, lookup.holds(bindings.values(given)), 1)
         keys = bindings.relations.key_types
         for number, variable in enumerate(bindings.variables):
             present = np.flatnonzero(np.bincount(variable.values + 1)[1:])
             yield self.make(BOUND, (number,), variable.values != NOTHING, 0)
             yield from self._on_one(number, variable, present, variable.type not in keys)
         for (a, one), (b, other) in combinations(enumerate(bindings.variables), 2):
-            if one.type == other.type:
+            if one.type == other.type and self._are_near((a, b)):
                 yield from self._on_two(a, b, one.type not in keys)
+
+    def _are_near(self, variables: tuple[int, ...]) -> bool:
+        return (
+            self.bindings.needs(variables) & ~self.bindings.chosen
+        ).bit_count() <= MAX_LITERALS_BETWEEN
 
     def _on_one(
         self, number: int, variable: Variable, present: Array, is_value: bool

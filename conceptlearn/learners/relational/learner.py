@@ -75,9 +75,11 @@ def _best_program(relations: Relations, positive: Mask, options: RelationalOptio
         # A recursion and its base have five literals at least.
         if not covering.errors(best.clauses) and sum(1 + c.size for c in best.clauses) <= 5:
             break
-        other = Covering(
-            start, positive, Bounds(bounds.literals, bounds.clauses - 1, min(bounds.choices, 1))
+        # Against a short program that fits, only the simplest recursion stands a chance.
+        choices = min(
+            bounds.choices, int(len(best.clauses) > 2 or covering.errors(best.clauses) > 0)
         )
+        other = Covering(start, positive, Bounds(bounds.literals, bounds.clauses - 1, choices))
         clauses = other.program(best.cost - RECURSION_BITS, not covering.errors(best.clauses))
         if clauses and other.cost(clauses) + RECURSION_BITS < best.cost:
             best = _Found(other.cost(clauses) + RECURSION_BITS, other, clauses, recursion)

@@ -1,6 +1,7 @@
 """The entropy and the gains at one node, for people to read."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class NodeScored(NamedTuple):
     gains: list[Gain]
 
 
-@Kernel
+@partial(Kernel, seconds=10)
 def _score_root(layout: Layout, settings: Settings, work: Workspace, total: Array) -> int:
     return choose_attribute(layout, settings, work, total, 0, len(layout.rows))
 

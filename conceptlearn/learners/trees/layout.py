@@ -14,7 +14,7 @@ from conceptlearn.models.tree import on_a_line
 
 ROW_BITS = 32
 ROW_MASK = (1 << ROW_BITS) - 1
-MISSING_RANK = (1 << 31) - 1
+MISSING_RANK = (1 << 30) - 1
 MAX_CLASSES = 10_000
 MAX_TALLY_CELLS = 200_000_000
 _BLOCK_ROWS = 8_192

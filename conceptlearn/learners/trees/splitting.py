@@ -1,5 +1,7 @@
 """Kernels that split nodes."""
 
+from functools import partial
+
 import numpy as np
 
 from conceptlearn.data.table import Array
@@ -15,7 +17,7 @@ from conceptlearn.models.tree import NONE
 PENDING = -2
 
 
-@Kernel
+@partial(Kernel, seconds=15)
 def split_nodes(
     data: Layout,
     settings: Settings,
@@ -190,7 +192,8 @@ def reorder(data: Layout, work: Workspace, nodes: Array, at: int, will_split: bo
         copy_back(spare, words, start * size, end * size)
         for line in range(len(data.keys)):
             if node["children"] == 2:
-                halve_keys(data, data.keys[line, start:end], spare[start * size :])
+                first_size = nodes[node["first_child"]]["end"] - node["start"]
+                halve_keys(data, data.keys[line, start:end], spare[start * size :], first_size)
                 continue
             rewind(work, nodes, node)
             reorder_keys(
@@ -210,14 +213,15 @@ def reorder_keys(
 
 
 @helper
-def halve_keys(data: Layout, keys: Array, spare: Array) -> None:
-    """With two children both places stay in registers, and nothing has to be predicted."""
-    kept = moved = np.uint64(0)
-    for key in keys:
-        child = np.uint64(data.child_of[np.uint32(key & ROW_MASK)])
-        keys[kept] = spare[moved] = key
-        kept, moved = kept + np.uint64(1) - child, moved + child
-    copy_back(spare, keys[kept:], np.uint64(0), moved)
+def halve_keys(data: Layout, keys: Array, spare: Array, first_size: int) -> None:
+    """Looking all the children up first lets those reads, which miss the cache, overlap."""
+    for place in range(len(keys)):
+        spare[place] = keys[place] << 1 | data.child_of[np.uint32(keys[place] & ROW_MASK)]
+    first, second = 0, first_size
+    for marked in spare[: len(keys)]:
+        child = marked & 1
+        keys[np.uint64(first + (second - first) * child)] = marked >> 1
+        first, second = first + 1 - child, second + child
 
 
 @helper
