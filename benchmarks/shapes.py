@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -34,17 +35,18 @@ def tables() -> dict[str, pd.DataFrame]:
 def run() -> None:
     cl.load(planted.nominal(1_000_000)).learn("tree")
     for name, frame in tables().items():
-        learners = ("id3", "tree", "rules", "naive_bayes")
-        times = [
-            f"{n} {seconds(lambda n=n, f=frame: cl.load(f).learn(n), 1 if n == 'rules' else 2):.2f} s"
-            for n in learners
-        ]
+        runs = {"id3": 2, "tree": 2, "rules": 1, "naive_bayes": 2}
+        times = [f"{n} {seconds(partial(_learn, frame, n), runs[n]):.2f} s" for n in runs]
         peer = seconds(lambda frame=frame: peers.lightgbm_tree(frame), runs=1)
         print(f"  {name}: {', '.join(times)}; one LightGBM tree {peer:.2f} s", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         _one_row_at_a_time()
         _many_clauses(Path(folder) / "model.cl")
         _cold_cache(Path(folder))
+
+
+def _learn(frame: pd.DataFrame, learner: str) -> None:
+    cl.load(frame).learn(learner)
 
 
 def _one_row_at_a_time() -> None:

@@ -75,8 +75,7 @@ class VersionSpace(ConceptModel):
 
     def vote(self, instance: object) -> tuple[int, int]:
         """The number of hypotheses that cover the instance, and the number of all."""
-        (yes,), total = self._model.votes(self.code_one(instance))
-        return yes, total
+        return self._model.votes(self.code_one(instance))[0]
 
     def estimated_count(self, seed: int = 0) -> Estimate:
         return self._model.estimated_count(seed)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from conceptlearn.data.cells import Sheet, Text
+from conceptlearn.data.cells import Numbers, Sheet, Text
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array
@@ -49,6 +49,8 @@ def _free(name: str, added: Mapping[str, Array], sheet: Sheet) -> str:
 def _texts(sheet: Sheet, name: str) -> pl.Series:
     if isinstance(cells := sheet.columns[name](), Text):
         return cells.series.cast(pl.String)
+    if isinstance(cells, Numbers) and cells.as_written:
+        return cells.as_written().series
     distinct = cells.distinct()
     return pl.Series([None, *map(_text, distinct.values)], dtype=pl.String).gather(distinct.codes)
 

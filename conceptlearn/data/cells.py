@@ -41,14 +41,19 @@ class Numbers:
 
     numbers: Array
     dates: bool = False
+    # Reads the column again as text, for the rare use that needs its spelling.
+    as_written: Callable[[], Text] | None = None
 
     def distinct(self) -> Distinct:
+        if self.as_written:
+            return self.as_written().distinct()
         values, first, codes = np.unique(self.numbers, return_index=True, return_inverse=True)
         order = np.argsort(first)
         return Distinct(values[order].tolist(), np.argsort(order)[codes] + 1)
 
     def sample(self) -> Sequence[object]:
-        return ()
+        # Other columns learn from this that the file's decimal mark is a point.
+        return ["0.5"] if self.as_written else ()
 
 
 @dataclass(frozen=True)

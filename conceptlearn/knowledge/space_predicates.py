@@ -86,8 +86,7 @@ def _hypothesis_count(knowledge: Knowledge, count: Term) -> Rows:
 
 @natives("vote")
 def _vote(knowledge: Knowledge, instance: Term, yes: Term, total: Term) -> Rows:
-    (votes,), members = _model(knowledge).votes(knowledge.learned.code([resolve(instance)]))
-    return [(votes, members)]
+    return _model(knowledge).votes(knowledge.learned.code([resolve(instance)]))
 
 
 @natives("estimated_count")

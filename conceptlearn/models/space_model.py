@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 from itertools import chain
 from random import Random
@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from conceptlearn.data.instances import code_values
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Term, struct
@@ -126,21 +127,37 @@ class SpaceModel(Concept):
             raise Collapsed
         return self.members.tally(priors.savings(self.space, prior))
 
-    def votes(self, table: Table, weighed: bool = False) -> tuple[list[int], int]:
-        """For each instance the members that cover it, and then all the members."""
-        model = self.widened(table)
+    def votes(self, table: Table, weighed: bool = False) -> list[tuple[int, int]]:
+        """For each instance, the members that cover it and all the members."""
+        if (model := self.widened(table)) is not self and len(table) > 1:
+            # A new value makes a new space, which other rows must not share.
+            return [self.votes(self._alone(table, row), weighed)[0] for row in range(len(table))]
         tally = model.weights if weighed else model.counts
         vote = cache(tally.vote)
-        return [vote(tuple(point)) for point in model.space.points(table)], tally.total
+        return [(vote(tuple(point)), tally.total) for point in model.space.points(table)]
+
+    def _alone(self, table: Table, row: int) -> Table:
+        cells = zip(self.schema.attributes, table.schema.attributes, table.row(row), strict=True)
+        coded = (
+            code_values(replace(own, open=own.is_coded), [theirs.term_of(cell)], strict=True)
+            for own, theirs, cell in cells
+        )
+        grown, columns = zip(*coded, strict=True)
+        attributes = tuple(
+            replace(a, open=own.open) for a, own in zip(grown, self.schema.attributes, strict=True)
+        )
+        return Table.unlabelled(replace(self.schema, attributes=attributes), columns, 1)
 
     def probabilities(self, table: Table) -> Array:
-        votes, total = self.votes(table, weighed=True)
-        return np.array([(yes / total, (total - yes) / total) for yes in votes]).reshape(-1, 2)
+        votes = self.votes(table, weighed=True)
+        return np.array([(yes / total, (total - yes) / total) for yes, total in votes]).reshape(
+            -1, 2
+        )
 
     def bayes_optimal(self, table: Table) -> list[str]:
         """The verdict with the greater posterior, which is `unknown` only at an exact tie."""
-        votes, total = self.votes(table, weighed=True)
-        return [VERDICTS[2 if 2 * yes == total else 2 * yes < total] for yes in votes]
+        votes = self.votes(table, weighed=True)
+        return [VERDICTS[2 if 2 * yes == total else 2 * yes < total] for yes, total in votes]
 
     def estimated_count(self, seed: int = 0) -> Estimate:
         return self._plain().estimate(Random(seed))

@@ -2,33 +2,50 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
+from typing import cast
 
 import numpy as np
 import polars as pl
 
-from conceptlearn.data.cells import Sheet, Text
+from conceptlearn.data.cells import Cells, Numbers, Sheet, Text
+from conceptlearn.data.numbers import settled_mark
 from conceptlearn.data.readers.header import Header, Row, filled
 from conceptlearn.data.readers.rows import named_sheet
 from conceptlearn.data.table import Array
+from conceptlearn.data.words import PLAIN_NUMBER
 
 BYTES_AT_A_TIME = 4_000_000
 
 
 def read_in_bulk(
-    content: bytes, head: list[Row], header: Header, name: str, separator: str
+    content: bytes, head: list[Row], header: Header, name: str, separator: str, decimal: str | None
 ) -> Sheet | None:
     """None if anything is irregular, so that it is read row by row instead."""
     sample = [row.cells for row in head if row.line >= header.first_line and filled(row)]
     if {len(cells) for cells in sample} != {len(header.names)} or _is_loose(content, separator):
         return None
-    if (frame := _parsed(content, sample, header, separator)) is None:
+    as_text = [
+        pl.Categorical(pl.Categories.random())
+        if 3 * len(set(column)) < len(column)
+        else pl.String()
+        for column in zip(*sample, strict=True)
+    ]
+    kinds = [
+        pl.Float64() if decimal != "," and _are_decimals(column) else kind
+        for column, kind in zip(list(zip(*sample, strict=True))[:-1], as_text, strict=False)
+    ]
+    parse = partial(_parsed, content, header.first_line, separator)
+    if (frame := parse([*kinds, as_text[-1]])) is None and (frame := parse(as_text)) is None:
         return None
     if (kept := _full_rows(frame, content, header, separator)) is None:
         return None
     frame = frame if len(kept) == len(frame) else frame[kept]
-    if _stripped(sample) != _stripped(frame.head(len(sample)).rows()):
+    texts = [n for n, series in enumerate(frame) if series.dtype != pl.Float64]
+    if _stripped([cells[n] for n in texts] for cells in sample) != _stripped(
+        frame[: len(sample), texts].rows()
+    ):
         return None
     if _has_rows_that_are_not_data(frame, header):
         return None
@@ -37,7 +54,16 @@ def read_in_bulk(
         if kept[-1] < len(frame)
         else (kept + header.first_line).tolist()
     )
-    columns = [partial(Text, series) for series in frame]
+    text_frame = cache(lambda: cast(pl.DataFrame, parse(as_text))[kept])
+
+    def cells(position: int) -> Cells:
+        if position in texts:
+            return Text(frame[:, position])
+        return Numbers(
+            frame[:, position].to_numpy(), as_written=lambda: Text(text_frame()[:, position])
+        )
+
+    columns = [partial(cells, position) for position in range(frame.width)]
     return named_sheet(name, header.names, columns, len(frame), lines.__getitem__, separator)
 
 
@@ -62,21 +88,23 @@ def _parts(content: bytes) -> Iterator[bytes]:
         yield part + stream.readline()
 
 
+def _are_decimals(cells: Sequence[object]) -> bool:
+    """Whether a column is surely numbers with a point, which polars can then read by itself."""
+    texts = [str(cell) for cell in cells if cell]
+    return (
+        all(map(PLAIN_NUMBER.fullmatch, texts))
+        and settled_mark(texts) == "."
+        and 3 * len(set(texts)) >= len(cells)
+    )
+
+
 def _parsed(
-    content: bytes, sample: list[Sequence[object]], header: Header, separator: str
+    content: bytes, first_line: int, separator: str, kinds: Sequence[pl.DataType]
 ) -> pl.DataFrame | None:
-    repetitive = [3 * len(set(column)) < len(column) for column in zip(*sample, strict=True)]
-    kinds = {
-        str(n): pl.Categorical(pl.Categories.random()) if few else pl.String
-        for n, few in enumerate(repetitive)
-    }
+    schema = {str(position): kind for position, kind in enumerate(kinds)}
     try:
         return pl.read_csv(
-            content,
-            has_header=False,
-            schema=kinds,
-            separator=separator,
-            skip_lines=header.first_line - 1,
+            content, has_header=False, schema=schema, separator=separator, skip_lines=first_line - 1
         )
     except pl.exceptions.PolarsError:
         return None

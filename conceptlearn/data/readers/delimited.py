@@ -34,7 +34,7 @@ def read_delimited(content: bytes, name: str, options: TableOptions) -> Sheet:
     if len(content) > BYTES_WORTH_POLARS * max(1, len(header.names) / COLUMNS_WORTH_AN_IMPORT):
         from conceptlearn.data.readers.bulk import read_in_bulk
 
-        if sheet := read_in_bulk(content, head, header, name, separator):
+        if sheet := read_in_bulk(content, head, header, name, separator, options.decimal):
             return sheet
     return sheet_of_rows(chain(head, rows), header, name, separator)
 
