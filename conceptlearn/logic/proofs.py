@@ -95,9 +95,9 @@ def _proving(body: Term, proofs: Term, rest: Term) -> Term:
         match goal:
             case "!" | "true":
                 goals += [goal, struct("=", proofs, later)]
-            case Struct(";", _):
+            case Struct(";", (_, _)):
                 goals.append(
-                    join(";", [_proving_branch(part, proofs, later) for part in split(";", goal)])
+                    join(";", [_proving_branch(part, proofs, later) for part in _branches(goal)])
                 )
             case Struct("->" | "*->", (_, _)):
                 goals.append(_proving_branch(goal, proofs, later))
@@ -108,6 +108,14 @@ def _proving(body: Term, proofs: Term, rest: Term) -> Term:
                 ]
         proofs = later
     return join(",", [*goals, struct("=", proofs, rest)])
+
+
+def _branches(goal: Term) -> Iterator[Term]:
+    """A disjunction on the left stays whole: an arrow in it does not cut what follows."""
+    while is_struct(goal, ";", 2):
+        yield deref(goal.args[0])
+        goal = deref(goal.args[1])
+    yield goal
 
 
 def _proving_branch(branch: Term, proofs: Term, rest: Term) -> Term:

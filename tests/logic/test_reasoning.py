@@ -7,6 +7,7 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.errors import ConceptLearnError
+from tests.logic.test_solver import FACTS, random_goal
 
 PROGRAM = r"""
 :- table path/2.
@@ -42,6 +43,18 @@ def explanations(program, goal):
 def test_each_answer_has_one_proof_made_of_the_programs_clauses(goal, count):
     query = f"findall(P, why({goal}, P), Ps), length(Ps, {count}), maplist(valid, Ps)"
     assert holds(PROGRAM + CHECKER, query)
+
+
+def test_why_has_the_answers_of_the_goal_under_any_control():
+    rng = random.Random(2)
+    bodies = [random_goal(rng, 1 + n % 3) for n in range(90)]
+    kb = cl.loads(
+        FACTS + "".join(f"t({n}, X-Y) :- {b}. t({n}, z).\n" for n, b in enumerate(bodies))
+    )
+    differing = kb.query(
+        r"between(0, 89, N), findall(R, t(N, R), A), findall(R, why(t(N, R), _), B), A \=@= B"
+    )
+    assert [bodies[answer["N"]] for answer in differing] == []
 
 
 def test_abduction_gives_the_minimal_consistent_sets():
