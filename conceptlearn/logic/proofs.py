@@ -40,6 +40,7 @@ class Prover:
         self.database, self.abducibles = database, abducibles
         self._rewritten: dict[Indicator, Procedure] = {}
         self._program = Layer(database)
+        _declare(self._program, abducibles)
         self._program.own((_PROVE, 2)).define(self._prove)
 
     def proofs(self, goal: Term) -> Iterator[tuple[Term, list[Term]]]:
@@ -81,6 +82,13 @@ class Prover:
                 )
                 procedure.add(head, "true" if parts == NIL else _proving(clause.body, parts, NIL))
         return self._rewritten[key]
+
+
+def _declare(world: Layer, abducibles: Collection[Indicator]) -> None:
+    """An abducible without clauses is false, and not unknown."""
+    for key in abducibles:
+        if not world.procedure(key).defined:
+            world.procedure(key).define()
 
 
 def _unify(frame: Frame, machine: Machine) -> Frame:
@@ -172,9 +180,7 @@ def _explains(
 ) -> bool:
     """Whether the goal holds, and no constraint is broken, in a world where the assumptions do."""
     world = Layer(database)
-    for key in abducibles:
-        if not world.procedure(key).defined:
-            world.procedure(key).define()
+    _declare(world, abducibles)
     goal, *facts = arguments(
         substitute(struct("all", goal, *assumed), lambda v: struct("some", v.age))
     )

@@ -88,6 +88,11 @@ def test_abduction_ends_on_a_tabled_cycle():
     assert explanations(text, "p") == [["a"]]
 
 
+def test_a_negated_abducible_is_false_unless_assumed():
+    text = r"abducible(a/0). abducible(b/0). g :- a, \+ b. g :- b, \+ b."
+    assert explanations(text, "g") == [["a"]]
+
+
 def test_abduction_leaves_the_program_as_it_was():
     kb = cl.loads("abducible(a/0). g :- a.")
     assert list(kb.query("abduce(g, As)")) == [{"As": ["a"]}]
