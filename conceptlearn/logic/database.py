@@ -115,6 +115,9 @@ class Layer(Database):
                 procedure.add(clause.head, clause.body, origin=clause.origin)
         return procedure
 
+    def unknown(self, key: Indicator) -> Exception:
+        return self.base.unknown(key)
+
 
 def describe(key: Indicator) -> str:
     return f"{show(key[0])}/{key[1]}"

@@ -61,6 +61,8 @@ def test_a_huge_value_is_refused_before_it_is_built(goal):
         ("parnet(a, X)", "Did you mean 'parent'?"),
         ("apend([], [], X)", "Did you mean 'append'?"),
         ("parent(a)", "there is parent/2"),
+        ("why(parnet(a, X))", "Did you mean 'parent'?"),
+        ("why(parent(a))", "there is parent/2"),
         ("zzz", "declare it dynamic"),
     ],
 )
