@@ -1,5 +1,6 @@
 """Atoms, strings and numbers as text."""
 
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -31,7 +32,7 @@ from conceptlearn.logic.terms import (
 )
 
 MAX_TEXT_LENGTH = 10_000_000
-_NUMBER = re.compile(r"[-+]?[0-9]{1,3000}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,3000}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 core, library = Natives(), Natives()
 
 
@@ -63,8 +64,11 @@ def checked_text(text: str) -> str:
 
 
 def _number_or_none(text: str) -> int | float | None:
-    found = _NUMBER.fullmatch(text)
-    return None if not found else float(text[:300]) if any(found.groups()) else int(text)
+    if not (found := _NUMBER.fullmatch(text)):
+        return None
+    if not any(found.groups()):
+        return int(text)
+    return number if math.isfinite(number := float(text)) else None
 
 
 def _number(text: str) -> Term:
