@@ -13,6 +13,7 @@ GROUPING = r"""
 bagof(X, fail, L)
 bagof(X-Y, (n(X), n(Y), X < Y), L)
 bagof(X, member(X-Y, [1-b, 2-a, 3-b]), L)
+bagof(X, member(X, [Y, Z]), L)
 setof(K-L, setof(X, member(X-K, [2-b, 2-a, 1-b]), L), All)
 aggregate_all(count, fail, N), aggregate_all(sum(X), fail, S), aggregate_all(bag(X), fail, B)
 aggregate_all(max(X), fail, M)

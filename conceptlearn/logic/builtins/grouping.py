@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from conceptlearn.logic.arithmetic import evaluate
-from conceptlearn.logic.builtins.lists import sorted_terms
+from conceptlearn.logic.builtins.lists import sorted_terms, standard_order
 from conceptlearn.logic.control import call, gather
 from conceptlearn.logic.exceptions import domain_error
 from conceptlearn.logic.machine import Frame, Machine, Step
@@ -38,13 +38,12 @@ def _grouped(arrange: Callable[[list[Term]], list[Term]], frame: Frame, machine:
 
     def finish(found: list[Term]) -> Frame:
         groups: dict[object, tuple[Term, list[Term]]] = {}
-        for free, item in map(
-            arguments, sorted_terms(found, "@=<", lambda pair: arguments(pair)[0])
-        ):
+        for free, item in map(arguments, found):
             first, items = groups.setdefault(variant_key(free), (free, []))
             unify(first, free, [])
             items.append(item)
-        rows = [(free, make_list(arrange(items))) for free, items in groups.values()]
+        ordered = sorted(groups.values(), key=lambda group: standard_order(group[0]))
+        rows = [(free, make_list(arrange(items))) for free, items in ordered]
         return each_row(rows, (None, witness, result, rest), machine)
 
     return gather(machine, struct("-", witness, template), goal, finish)
