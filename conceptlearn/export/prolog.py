@@ -21,6 +21,7 @@ from conceptlearn.logic.terms import (
     Var,
     arguments,
     indicator,
+    is_struct,
     split_clause,
     struct,
     subterms,
@@ -133,7 +134,10 @@ def background_lines(
     """The clauses that the goals can reach, from the program and from the library."""
     pending, written = list(goals)[::-1], set[Indicator]()
     while pending:
-        key = indicator(goal := pending.pop())
+        goal = pending.pop()
+        while is_struct(goal, "^", 2):
+            goal = goal.args[1]
+        key = indicator(goal)
         pending += arguments(goal)[_GOAL_ARGUMENTS.get(key or ("", 0), slice(0))]
         if key is None or key in written or key in CORE or key in TRANSPARENT:
             continue
