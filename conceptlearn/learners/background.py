@@ -11,6 +11,7 @@ from conceptlearn.logic.control import answers, holds
 from conceptlearn.logic.database import Database, describe
 from conceptlearn.logic.terms import (
     Indicator,
+    Struct,
     Term,
     Var,
     arguments,
@@ -19,6 +20,7 @@ from conceptlearn.logic.terms import (
     make_clause,
     split,
     struct,
+    subterms,
     variables,
 )
 
@@ -38,6 +40,19 @@ _ABOUT_THE_PROBLEM = {
     ("operators", 2),
     ("target", 1),
 }
+# What these do depends on whether their variables are bound yet.
+_TESTS = {"\\+", "not", "\\=", "==", "\\==", "var", "nonvar", "forall"}
+
+
+def _needs_inputs(head: Term, body: Term) -> bool:
+    """With a cut, or a test of an unbound argument, open and ground goals can disagree."""
+    unbound = set(variables(head))
+    for goal in split(",", body):
+        tests = (p for p in subterms(goal) if type(p) is Struct and p.name in _TESTS)
+        if goal == "!" or unbound.intersection(variables(*tests)):
+            return True
+        unbound.difference_update(variables(goal))
+    return False
 
 
 @dataclass(eq=False)
@@ -83,11 +98,10 @@ class Background:
                 heads = list(islice(answers(self.database, goal, goal), MAX_DERIVED_FACTS + 1))
             except ConceptLearnError:
                 return None
-            # With a cut or a negation, an open goal can miss answers that a ground one has.
             if (
                 len(heads) > MAX_DERIVED_FACTS
                 or not heads
-                or any("!" in split(",", c.body) for c in clauses)
+                or any(_needs_inputs(c.head, c.body) for c in clauses)
             ):
                 return None
         return None if variables(*heads) else list(dict.fromkeys(map(arguments, heads)))

@@ -18,6 +18,10 @@ CONCEPTS = {
     "two clauses": ("", lambda car: car["color"] == "red" or (car["short"] and car["closed"])),
     "rule": (r"roofless(C) :- has_car(_, C), \+ closed(C).", lambda car: not car["closed"]),
     "cut": ("roofless(C) :- closed(C), !, fail. roofless(_).", lambda car: not car["closed"]),
+    "unguarded negation": (
+        r"odd(C) :- color(C, red). odd(C) :- \+ closed(C).",
+        lambda car: car["color"] == "red" or not car["closed"],
+    ),
     "setof": (
         r"roofless(C) :- setof(D, T^(has_car(T, D), \+ closed(D)), Ds), member(C, Ds).",
         lambda car: not car["closed"],
