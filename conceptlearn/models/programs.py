@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.control import holds
 from conceptlearn.logic.database import Database, Layer
 from conceptlearn.logic.tabling import Tabled
@@ -47,6 +48,12 @@ class Program(Verdicts):
     @property
     def key(self) -> Indicator:
         return self.schema.name, self.schema.arity
+
+    def decision_list(self) -> NoReturn:
+        raise ConceptLearnError(
+            "a logic program is not a list of rules over attributes. Query it, or export it to"
+            " prolog."
+        )
 
     def install(self, database: Database | None = None) -> None:
         """Add the clauses to the program, where they answer queries like any other."""

@@ -144,6 +144,12 @@ def test_learning_again_replaces_the_clauses():
     assert len(list(kb.query("clause(east(_), _)"))) == 1
 
 
+def test_another_export_points_to_prolog():
+    facts, labels = trains("conjunction", 20)
+    with pytest.raises(ConceptLearnError, match="export it to prolog"):
+        cl.loads(facts + examples(labels)).learn("relational").export("sql")
+
+
 def test_poppers_files_load_through_include(tmp_path):
     facts, labels = trains("conjunction", 40)
     header = ":-style_check(-discontiguous).\n:- use_module(library(lists)).\n"
