@@ -10,9 +10,10 @@ from conceptlearn.api.inputs import instance_term
 from conceptlearn.api.model import Model
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.example_predicates import retract_example
 from conceptlearn.knowledge.generality import Generality
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.exceptions import brief
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term

@@ -15,8 +15,9 @@ from conceptlearn.api.programs import ClauseVersionSpace, LogicProgram
 from conceptlearn.api.version_space import VersionSpace
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, is_mitchell, mistakes
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading import load_program, new_knowledge, run_directive, table_source
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.knowledge.values import to_python

@@ -21,7 +21,7 @@ from conceptlearn.data.table import Array, Table
 from conceptlearn.export import export
 from conceptlearn.export.model_file import model_text
 from conceptlearn.files import write_text
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.values import python_value
 from conceptlearn.logic.terms import Term
 from conceptlearn.models import rules

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from conceptlearn.errors import ConceptLearnError, suggestion
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 
 # The module that writes each language. It is imported when it is first used.
 LANGUAGES = {

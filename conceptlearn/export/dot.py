@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conceptlearn.errors import harmless
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.views.graphs import COLORS, model_graph
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
 from conceptlearn.data.schema import Attribute
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
 from conceptlearn.models.clauses import figures

@@ -10,7 +10,7 @@ from conceptlearn.data.instances import shape
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.table import Table, positive_class
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.restoring import MODEL_FORMAT
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import show

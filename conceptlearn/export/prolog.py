@@ -7,7 +7,7 @@ from conceptlearn.data.instances import shape
 from conceptlearn.data.schema import MISSING, Schema
 from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.library import library_database
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT

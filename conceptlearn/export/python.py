@@ -6,7 +6,7 @@ from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
 from conceptlearn.data.numbers import NOT_A_NUMBER
 from conceptlearn.data.schema import Attribute, Kind
 from conceptlearn.data.words import PLAIN_NUMBER, number_in
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.values import python_value
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.models.rules import only_tests

@@ -7,7 +7,7 @@ from sqlglot import Dialects, exp
 from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
 from conceptlearn.data.schema import Attribute
 from conceptlearn.errors import ConceptLearnError, suggestion
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.models.rules import only_tests

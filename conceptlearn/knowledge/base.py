@@ -2,155 +2,32 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from conceptlearn.data.coding import named_class
-from conceptlearn.data.instances import BadInstance, code_instances
+from conceptlearn.data.instances import BadInstance
 from conceptlearn.data.schema import MISSING, Attribute, Schema
-from conceptlearn.data.table import Table, positive_class
+from conceptlearn.data.table import positive_class
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.declarations import DECLARATIONS, Declarations
-from conceptlearn.knowledge.examples import Examples, TableSource, Written, assemble
-from conceptlearn.learners.background import Background
-from conceptlearn.learners.describing import Fidelity, describe_model
+from conceptlearn.knowledge.examples import TableSource, Written, assemble
+from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.state import State
 from conceptlearn.learners.options import checked
-from conceptlearn.learners.registry import Problem, find_learner
-from conceptlearn.logic.control import TRANSPARENT, answers
+from conceptlearn.learners.registry import find_learner
+from conceptlearn.logic.control import answers
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.exceptions import Thrown, brief
 from conceptlearn.logic.terms import Term, Var, arguments, struct
-from conceptlearn.models.clauses import predicate_name
-from conceptlearn.models.model import Model
 from conceptlearn.models.programs import Program
-from conceptlearn.spaces.attribute_space import AttributeSpace
 from conceptlearn.syntax import Sentence
 
 _SIGNS: dict[Term, bool] = {
     **dict.fromkeys(["positive", "pos", "true"], True),
     **dict.fromkeys(["negative", "neg", "false"], False),
 }
-
-
-class State:
-    """The declarations and examples at one moment, and what follows from them."""
-
-    def __init__(self, declarations: Declarations, examples: Examples | None) -> None:
-        self.declarations, self._examples = declarations, examples
-
-    @property
-    def has_schema(self) -> bool:
-        return self._examples is not None
-
-    @property
-    def examples(self) -> Examples:
-        if self._examples is None:
-            raise ConceptLearnError("there are no examples. Add some, as in pos(obj(small, red)).")
-        return self._examples
-
-    @cached_property
-    def problem(self) -> Problem:
-        table, database = self.examples.table, self.declarations.database
-        reserved = {predicate_name(table.schema), "missing", ":-", "[|]", "-->"}
-        taken = frozenset(
-            name
-            for name in table.schema.positions
-            if name in reserved
-            or database.defines(key := (name, 2))
-            or key in database.core
-            or key in TRANSPARENT
-        )
-        signs = set(table.schema.target.values) <= {"positive", "negative"}
-        is_concept = signs and table.schema.target.is_coded and not self.examples.from_tables
-        return Problem(
-            table.with_schema(taken=taken),
-            self.declarations.bias,
-            is_concept,
-            Background(database),
-            self._may_be_structured(),
-        )
-
-    def _may_be_structured(self) -> bool:
-        """Declared domains and tables say that the examples are rows of attributes."""
-        return not (
-            self.examples.from_tables or self.declarations.attributes or self.declarations.concept
-        )
-
-    @property
-    def schema(self) -> Schema:
-        return self.problem.table.schema
-
-    @cached_property
-    def space(self) -> AttributeSpace:
-        return AttributeSpace(self.problem.table, self.problem.bias)
-
-
-class Learned:
-    """A model with what it came from. An incremental learner's model follows the examples."""
-
-    def __init__(
-        self,
-        knowledge: Knowledge,
-        name: str | None,
-        options: Any,
-        model: Model,
-        state: State | None = None,
-    ) -> None:
-        self.knowledge, self.name, self.options = knowledge, name, options
-        self._state, self._model = state or knowledge.state, model
-        self.wants_trace = False
-        # Set where this model describes another.
-        self.fidelity: Fidelity | None = None
-
-    @property
-    def state(self) -> State:
-        learner = find_learner(self.name) if self.name else None
-        if learner and learner.incremental and (now := self.knowledge.state) is not self._state:
-            self._model, self._state = learner.learn(now.problem, self.options), now
-        return self._state
-
-    @property
-    def model(self) -> Model:
-        _ = self.state
-        return self._model
-
-    @property
-    def has_trace(self) -> bool:
-        return bool(self.name and self.options and find_learner(self.name).trace)
-
-    @property
-    def is_incremental(self) -> bool:
-        return bool(self.name and find_learner(self.name).incremental)
-
-    def moved_to(self, knowledge: Knowledge) -> Learned:
-        """The same model in a copy of its knowledge base."""
-        moved = copy.copy(self)
-        moved.knowledge = knowledge
-        if isinstance(self._model, Program):
-            moved._model = replace(self._model, database=knowledge.database)
-        return moved
-
-    def trace(self) -> Iterator[object]:
-        if not self.name or not self.options or not (trace := find_learner(self.name).trace):
-            raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
-        return trace(self.state.problem, self.options, self.model)
-
-    def described(
-        self, table: Table | None, names: Sequence[Term], options: Mapping[str, object]
-    ) -> Learned:
-        """Rules for this model's answers on a table, or else on its own examples."""
-        model, fidelity = describe_model(
-            self.model, self.state.problem.table if table is None else table, names, options
-        )
-        described = Learned(self.knowledge, None, None, model, self.state)
-        described.fidelity = fidelity
-        return self.knowledge.adopt(described)
-
-    def code(self, instances: list[Term]) -> Table:
-        return code_instances(self.model.schema, instances, self.knowledge.derive)
 
 
 class Knowledge:

@@ -10,8 +10,8 @@ import numpy as np
 from conceptlearn.data.instances import foreign_value, shape
 from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.base import State
 from conceptlearn.knowledge.generality import Generality
+from conceptlearn.knowledge.state import State
 from conceptlearn.logic.exceptions import brief
 from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import String, Term, Var, is_struct, split_clause, struct

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.base import State
 from conceptlearn.knowledge.declarations import DECLARATIONS, QUESTION_MARK
+from conceptlearn.knowledge.state import State
 from conceptlearn.logic.control import holds
 from conceptlearn.logic.terms import (
     Struct,

@@ -4,7 +4,7 @@ from itertools import islice, product
 from random import Random
 
 from conceptlearn.data.table import Table
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.terms import Term, struct
 from conceptlearn.models.concepts import unlike
 from conceptlearn.models.space_model import SpaceModel

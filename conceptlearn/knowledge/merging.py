@@ -9,8 +9,9 @@ from conceptlearn.data.instances import code_values, shape
 from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, Location
-from conceptlearn.knowledge.base import Learned, State
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading import new_knowledge
+from conceptlearn.knowledge.state import State
 from conceptlearn.logic.exceptions import brief
 from conceptlearn.models.concepts import VERDICTS
 

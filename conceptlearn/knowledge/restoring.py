@@ -6,7 +6,8 @@ from conceptlearn.data.coding import INSTANCE_NAME
 from conceptlearn.data.frames import numbered
 from conceptlearn.data.table import Table, blank_column
 from conceptlearn.errors import ConceptLearnError, suggestion
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.learners.registry import find_learner
 from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE

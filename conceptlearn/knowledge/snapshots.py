@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading import new_knowledge
 from conceptlearn.logic.procedure import Clause
 from conceptlearn.logic.tabling import Tabled

@@ -6,11 +6,12 @@ from typing import Any
 
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge import bounds
-from conceptlearn.knowledge.base import Knowledge, State
+from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.model_predicates import boundaries, current
+from conceptlearn.knowledge.state import State
 from conceptlearn.learners.remedies import remedies
 from conceptlearn.logic.arithmetic import evaluate
 from conceptlearn.logic.exceptions import brief, need_integer, need_list

@@ -44,14 +44,24 @@ _ABOUT_THE_PROBLEM = {
 _TESTS = {"\\+", "not", "\\=", "==", "\\==", "var", "nonvar", "forall"}
 
 
-def _needs_inputs(head: Term, body: Term) -> bool:
+def _needs_inputs(database: Database, key: Indicator) -> bool:
     """With a cut, or a test of an unbound argument, open and ground goals can disagree."""
-    unbound = set(variables(head))
-    for goal in split(",", body):
-        tests = (p for p in subterms(goal) if type(p) is Struct and p.name in _TESTS)
-        if goal == "!" or unbound.intersection(variables(*tests)):
-            return True
-        unbound.difference_update(variables(goal))
+    reached = [key]
+    for clause in (clause for own in reached for clause in database.procedure(own).clauses()):
+        unbound = set(variables(clause.head))
+        for goal in split(",", clause.body) if clause.body != "true" else ():
+            parts = [
+                part
+                for part in subterms(goal)
+                if type(part) is Struct and unbound.intersection(variables(part))
+            ]
+            if goal == "!" or any(part.name in _TESTS for part in parts):
+                return True
+            called = dict.fromkeys((part.name, len(part.args)) for part in parts)
+            reached += [
+                other for other in called if database.defines(other) and other not in reached
+            ]
+            unbound.difference_update(variables(goal))
     return False
 
 
@@ -98,11 +108,7 @@ class Background:
                 heads = list(islice(answers(self.database, goal, goal), MAX_DERIVED_FACTS + 1))
             except ConceptLearnError:
                 return None
-            if (
-                len(heads) > MAX_DERIVED_FACTS
-                or not heads
-                or any(_needs_inputs(c.head, c.body) for c in clauses)
-            ):
+            if len(heads) > MAX_DERIVED_FACTS or not heads or _needs_inputs(self.database, key):
                 return None
         return None if variables(*heads) else list(dict.fromkeys(map(arguments, heads)))
 

@@ -77,6 +77,9 @@ class Machine:
             except _Pause:
                 return frame is SOLVED
             except ConceptLearnError as error:
+                # A loop that catches every error must still end.
+                if steps > 2 * self.program.limits.max_inferences:
+                    raise
                 frame = self._recover(error)
             except RecursionError:
                 frame = self._recover(ResourceError("built-ins call one another too deeply."))

@@ -13,8 +13,9 @@ from conceptlearn.errors import plural
 from conceptlearn.kernels import CORES, in_parallel
 from conceptlearn.logic.terms import Term, struct
 from conceptlearn.models.model import Model
+from conceptlearn.models.nodes import BRANCH, NODE
 from conceptlearn.models.parts import Parts, pack
-from conceptlearn.models.tree import BRANCH, NODE, Tree
+from conceptlearn.models.tree import Tree
 
 _SAVED_FIELDS = (
     "threshold",

@@ -12,26 +12,11 @@ import numpy as np
 from conceptlearn.data.conditions import Compare, Missing, Not, OneOf, Test, simplified
 from conceptlearn.data.schema import MISSING_CODE, Attribute, Kind, Schema
 from conceptlearn.data.table import Array, Table, code_type
-from conceptlearn.kernels import Kernel
 from conceptlearn.models.model import Model
+from conceptlearn.models.nodes import NONE, descend
 from conceptlearn.models.rules import DecisionList, Rule
 
-NONE = -1
 BLOCK_CELLS = 100_000
-FEW_BRANCHES = 8
-
-# The children of a node are consecutive. One that splits at a threshold has no branches listed:
-# its first child takes the lower values, and its second the higher. `default` is the child for a
-# missing or unlisted value, and without one the node itself decides.
-NODE = np.dtype(
-    [
-        ("threshold", "f8"),
-        *((name, "i4") for name in ("attribute", "parent", "depth", "first_child", "children")),
-        *((name, "i4") for name in ("default", "first_branch", "branches", "start", "end")),
-    ]
-)
-# The child, counted from the first, for one code. A node's branches are sorted by code.
-BRANCH = np.dtype([("code", "i4"), ("child", "i4")])
 
 
 class Visit(NamedTuple):
@@ -83,7 +68,7 @@ class Tree(Model):
         slots = np.zeros(len(self.schema.attributes), np.int32)
         slots[reads] = range(len(reads))
         reached = np.zeros(len(table), np.uint32)
-        descend = _descend.sized(len(table) * np.log2(len(self.nodes)))
+        send_down = descend.sized(len(table) * np.log2(len(self.nodes)))
         step = BLOCK_CELLS // (len(reads) + 1) + 1_000
         for start in range(0, len(table), step):
             rows = slice(start, start + step)
@@ -92,7 +77,7 @@ class Tree(Model):
                 values[:] = on_a_line(
                     self.schema.attributes[position], table.columns[position][rows]
                 )
-            descend(
+            send_down(
                 self.nodes,
                 self.branches,
                 slots,
@@ -252,36 +237,3 @@ def on_a_line(attribute: Attribute, column: Array) -> Array:
     if attribute.kind is not Kind.ORDERED:
         return column
     return np.where((column > 0) & (column < attribute.other_code), column, np.nan)
-
-
-@Kernel
-def _descend(
-    nodes: Array, branches: Array, slots: Array, block: Array, reached: Array, moving: Array
-) -> None:
-    """All rows go down one level at a time, so that no row waits for the one before it."""
-    count = len(moving) if nodes[0]["children"] else 0
-    while count:
-        still = 0
-        for row in moving[:count]:
-            node = nodes[reached[row]]
-            value = block[np.uint32(slots[np.uint32(node["attribute"])]), row]
-            child = (
-                node["default"]
-                if node["branches"] or value != value
-                else int(value > node["threshold"])
-            )
-            low, size = node["first_branch"], node["branches"]
-            while size > FEW_BRANCHES:
-                half = size // 2
-                low, size = (
-                    (low + half, size - half)
-                    if branches[low + half]["code"] <= value
-                    else (low, half)
-                )
-            for place in range(np.uint32(low), np.uint32(low + size)):
-                child += (branches[place]["child"] - child) * int(branches[place]["code"] == value)
-            if child != NONE:
-                reached[row] = node["first_child"] + child
-                moving[still] = row
-                still += 1 if nodes[reached[row]]["children"] else 0
-        count = still

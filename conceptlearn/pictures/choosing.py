@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ParamSpec
 import matplotlib
 
 from conceptlearn.errors import ConceptLearnError, suggestion
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.reasoning_predicates import proofs
 from conceptlearn.learners.statistical.clusters import Centred
 from conceptlearn.logic.exceptions import brief

@@ -12,7 +12,7 @@ from string import Template
 from conceptlearn.errors import ConceptLearnError, harmless
 from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.evaluation.validation import Evaluation, Plan, evaluate
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.learners.registry import find_learner
 from conceptlearn.learners.version_spaces import ExampleSeen
 from conceptlearn.pictures.choosing import draw_evaluation, draw_knowledge, draw_model, kinds_for

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from conceptlearn.errors import ConceptLearnError, ResourceError
-from conceptlearn.knowledge.base import State
+from conceptlearn.knowledge.state import State
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term, arguments, is_struct, split_list
 from conceptlearn.models.space_model import SpaceModel

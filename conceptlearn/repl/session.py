@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable, Iterable
 
 from conceptlearn.errors import harmless
-from conceptlearn.knowledge.base import Knowledge, Learned
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading import located, new_knowledge, run_directive
 from conceptlearn.knowledge.querying import ask
 from conceptlearn.logic.terms import arguments, indicator, is_struct

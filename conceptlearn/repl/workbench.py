@@ -14,7 +14,7 @@ from conceptlearn.errors import ConceptLearnError, harmless, plural
 from conceptlearn.export.model_file import model_text
 from conceptlearn.export.session_file import session_lines
 from conceptlearn.files import write_text
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading import located, new_knowledge, run_directive
 from conceptlearn.knowledge.snapshots import Snapshot
 from conceptlearn.logic.printing import plain_text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from conceptlearn.errors import ResourceError
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import show
 from conceptlearn.models.concepts import MostSpecific
 from conceptlearn.models.programs import ClauseSpaceModel

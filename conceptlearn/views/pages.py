@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import show
 from conceptlearn.models.rules import DecisionList
 from conceptlearn.models.tree import Tree

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from conceptlearn.errors import ResourceError, plural
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.learners.disjunctive import Cluster
 from conceptlearn.learners.trees.gains import NodeScored
 from conceptlearn.learners.version_spaces import ExampleSeen

@@ -9,7 +9,7 @@ import sympy
 from conceptlearn.data.conditions import Missing, OneOf, Test, negated
 from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError, ResourceError
-from conceptlearn.knowledge.base import Learned
+from conceptlearn.knowledge.learned import Learned
 from conceptlearn.learners.statistical.bayes import NaiveBayes
 from conceptlearn.learners.trees.gains import Gain, NodeScored
 from conceptlearn.learners.version_spaces import ExampleSeen

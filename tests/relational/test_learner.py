@@ -159,3 +159,16 @@ def test_poppers_files_load_through_include(tmp_path):
     status, out, _ = run("learn", tmp_path / "task.cl")
     total = sum(labels.values())
     assert status == 0 and f"Covers {total} of {total} positives and 0 of {40 - total}" in out
+
+
+def test_a_rule_that_reaches_a_negation_through_another_keeps_all_its_answers():
+    facts = "".join(
+        f"car(c{n}). " + f"closed(c{n}). " * (n % 2) + f"red(c{n}). " * (n % 5 == 0)
+        for n in range(30)
+    )
+    rules = "roofless(C) :- \\+ closed(C). odd(C) :- red(C). odd(C) :- roofless(C)."
+    rules += " mode(odd(+car)). mode(car(+car))."
+    examples = "".join(
+        f"{'pos' if n % 2 == 0 or n % 5 == 0 else 'neg'}(f(c{n})). " for n in range(30)
+    )
+    assert cl.loads(f"{facts} {rules} {examples}").learn("relational").coverage == (18, 0)

@@ -5,12 +5,13 @@ A program costs the bits of its literals, and those that name the examples it ge
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from conceptlearn.data.table import Mask
+from conceptlearn.learners.description_length import error_bits
 from conceptlearn.learners.relational.bindings import Bindings
 from conceptlearn.learners.relational.clause_search import (
     BITS_FOR_A_LITERAL,
@@ -37,13 +38,7 @@ class Covering:
         # The limits that kept the search from looking further.
         self.limits_met: set[str] = set()
         self.nearest: Candidate | None = None
-        self.error_bits = cache(self._error_bits)
-
-    def _error_bits(self, errors: int) -> float:
-        size = len(self.positive)
-        rare = min(errors, size / 3)
-        ways = math.lgamma(size + 1) - math.lgamma(rare + 1) - math.lgamma(size - rare + 1)
-        return ways / math.log(2) + errors - rare
+        self.error_bits = cache(partial(error_bits, len(positive), 2))
 
     def covered(self, clauses: list[Candidate]) -> Mask:
         covered = np.zeros(len(self.positive), bool)
@@ -117,7 +112,7 @@ class Covering:
                 search = ClauseSearch(conditions, wanted, unwanted, self.bounds.literals)
                 for found in search.candidates(is_hopeless):
                     if (
-                        found.positives
+                        found.positives > (0 if found.size else found.negatives)
                         and cost(found.positives, found.negatives, found.size) < least
                     ):
                         best = search.trimmed(found)

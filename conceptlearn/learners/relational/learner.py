@@ -122,7 +122,10 @@ def _report(key: tuple[str, int], found: _Found, options: RelationalOptions) -> 
     ]
     limits += [f"{MAX_BINDINGS} sets of {MAX_ROWS:,} bindings"] * ("size" in covering.limits_met)
     reason = "the description length: no other clause saves as many bits as it costs."
-    reason += f"\n% It also met these limits: {', '.join(limits)}." if limits else ""
+    if limits and not found.clauses:
+        reason = f"its limits: {', '.join(limits)}. Within them, no clause pays for itself."
+    elif limits:
+        reason += f"\n% It also met these limits: {', '.join(limits)}."
     nearest = covering.nearest
     return report._replace(
         stopped_by=reason,

@@ -4,13 +4,13 @@ A list costs the bits that describe its conditions, and those that name the exam
 Rules are added, regrown, moved and dropped for as long as that lowers the cost.
 """
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from conceptlearn.data.table import Array
+from conceptlearn.learners.description_length import error_bits
 from conceptlearn.learners.rules.binning import Binned
 from conceptlearn.learners.rules.growing import Body, Grower, Stakes
 
@@ -106,13 +106,7 @@ class Search:
         return BITS_FOR_A_RULE + sum(choice.bits for choice in body)
 
     def cost(self, errors: float, bits: float) -> float:
-        """An error costs the bits that say where it is and what is right, and at least one."""
-        size, others = len(self.labels), max(len(self.classes) - 1, 1)
-        rare = min(errors, size * others / (others + 2))
-        where = (
-            math.lgamma(size + 1) - math.lgamma(rare + 1) - math.lgamma(size - rare + 1)
-        ) / math.log(2)
-        return where + rare * math.log2(others) + (errors - rare) + self.charge * bits
+        return error_bits(len(self.labels), len(self.classes), errors) + self.charge * bits
 
     def grower(self, listed: Listed) -> Grower:
         errors = max(listed.errors, 1)

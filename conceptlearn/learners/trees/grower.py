@@ -10,7 +10,8 @@ from conceptlearn.learners.trees.layout import Layout
 from conceptlearn.learners.trees.splitting import PENDING, split_nodes
 from conceptlearn.learners.trees.thresholds import thresholds_between
 from conceptlearn.learners.trees.workspace import Settings, new_workspace
-from conceptlearn.models.tree import BRANCH, NODE, NONE, Tree, on_a_line
+from conceptlearn.models.nodes import BRANCH, NODE, NONE
+from conceptlearn.models.tree import Tree, on_a_line
 
 CELLS_IN_A_TURN = 20_000_000
 NODES_IN_A_TURN = 15_000

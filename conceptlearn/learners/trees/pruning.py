@@ -6,7 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from conceptlearn.data.table import Array, Table
-from conceptlearn.models.tree import NONE, Tree
+from conceptlearn.models.nodes import NONE
+from conceptlearn.models.tree import Tree
 
 
 def pessimistic_errors(errors: Array, size: Array, confidence: float) -> Array:

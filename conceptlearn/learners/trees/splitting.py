@@ -11,7 +11,7 @@ from conceptlearn.learners.trees.impurity import add_row
 from conceptlearn.learners.trees.layout import MISSING_RANK, ROW_BITS, ROW_MASK, Layout
 from conceptlearn.learners.trees.scoring import choose_attribute
 from conceptlearn.learners.trees.workspace import APART, Settings, Workspace
-from conceptlearn.models.tree import NONE
+from conceptlearn.models.nodes import NONE
 
 # The `attribute` of a node that has yet to be looked at.
 PENDING = -2

@@ -81,9 +81,9 @@ def _converter(read: Callable[[str], Term], write: Callable[[str], Term]) -> Nat
     """A predicate between something atomic and another form of its text, in either direction."""
 
     def convert(_: Machine, source: Term, other: Term) -> Rows:
-        return [
-            (read(listed_text(other)), other) if type(source) is Var else (write(text_of(source)),)
-        ]
+        # A number has many spellings, so one that is given is read.
+        is_read = type(source) is Var or (read is _number and not variables(other))
+        return [(read(listed_text(other)), other) if is_read else (write(text_of(source)),)]
 
     return convert
 
@@ -94,6 +94,12 @@ def _chars(text: str) -> Term:
 
 def _codes(text: str) -> Term:
     return make_list(map(ord, text))
+
+
+def _length(_: Machine, atom: Term, length: Term) -> Rows:
+    if type(length) not in (Var, int):
+        raise type_error("integer", length)
+    return [(len(text_of(atom)),)]
 
 
 def _concatenation(make: Callable[[str], Term]) -> Native:
@@ -121,7 +127,7 @@ core.update(
         ("atom_codes", 2): _converter(str, _codes),
         ("number_chars", 2): _converter(_number, _chars),
         ("number_codes", 2): _converter(_number, _codes),
-        ("atom_length", 2): lambda _, atom, length: [(len(text_of(atom)),)],
+        ("atom_length", 2): _length,
         ("atom_concat", 3): _concatenation(str),
     }
 )

@@ -1,0 +1,86 @@
+"""A model together with what it came from."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from conceptlearn.data.instances import code_instances
+from conceptlearn.data.table import Table
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.state import State
+from conceptlearn.learners.describing import Fidelity, describe_model
+from conceptlearn.learners.registry import find_learner
+from conceptlearn.logic.terms import Term
+from conceptlearn.models.model import Model
+from conceptlearn.models.programs import Program
+
+if TYPE_CHECKING:
+    from conceptlearn.knowledge.base import Knowledge
+
+
+class Learned:
+    """An incremental learner's model follows the examples."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        name: str | None,
+        options: Any,
+        model: Model,
+        state: State | None = None,
+    ) -> None:
+        self.knowledge, self.name, self.options = knowledge, name, options
+        self._state, self._model = state or knowledge.state, model
+        self.wants_trace = False
+        # Set where this model describes another.
+        self.fidelity: Fidelity | None = None
+
+    @property
+    def state(self) -> State:
+        learner = find_learner(self.name) if self.name else None
+        if learner and learner.incremental and (now := self.knowledge.state) is not self._state:
+            self._model, self._state = learner.learn(now.problem, self.options), now
+        return self._state
+
+    @property
+    def model(self) -> Model:
+        _ = self.state
+        return self._model
+
+    @property
+    def has_trace(self) -> bool:
+        return bool(self.name and self.options and find_learner(self.name).trace)
+
+    @property
+    def is_incremental(self) -> bool:
+        return bool(self.name and find_learner(self.name).incremental)
+
+    def moved_to(self, knowledge: Knowledge) -> Learned:
+        """The same model in a copy of its knowledge base."""
+        moved = copy.copy(self)
+        moved.knowledge = knowledge
+        if isinstance(self._model, Program):
+            moved._model = replace(self._model, database=knowledge.database)
+        return moved
+
+    def trace(self) -> Iterator[object]:
+        if not self.name or not self.options or not (trace := find_learner(self.name).trace):
+            raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
+        return trace(self.state.problem, self.options, self.model)
+
+    def described(
+        self, table: Table | None, names: Sequence[Term], options: Mapping[str, object]
+    ) -> Learned:
+        """Rules for this model's answers on a table, or else on its own examples."""
+        model, fidelity = describe_model(
+            self.model, self.state.problem.table if table is None else table, names, options
+        )
+        described = Learned(self.knowledge, None, None, model, self.state)
+        described.fidelity = fidelity
+        return self.knowledge.adopt(described)
+
+    def code(self, instances: list[Term]) -> Table:
+        return code_instances(self.model.schema, instances, self.knowledge.derive)
