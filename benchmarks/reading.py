@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -62,8 +63,10 @@ def _program(path: Path) -> None:
         path.write_text(text)
         return text
 
-    bare = Lark.open_from_package(
-        "conceptlearn.grammars", "conceptlearn.lark", parser="lalr", lexer="basic"
+    # The baseline reads each argument as a token, as a grammar without the FLAT shortcut would.
+    grammar = files("conceptlearn.grammars").joinpath("conceptlearn.lark").read_text()
+    bare, own = (
+        Lark(g, parser="lalr", lexer="basic") for g in (grammar.replace("FLAT |", ""), grammar)
     )
     write(10_000)
     tenth, text = seconds(lambda: cl.load(path)), write(100_000)
@@ -75,3 +78,4 @@ def _program(path: Path) -> None:
         1.5,
     )
     within("  time", ours / tenth, "times that of a tenth")
+    within("  time", ours / seconds(lambda: own.parse(text), runs=1), "times the parse with FLAT")

@@ -88,7 +88,7 @@ def measure(predictions: Predictions) -> Classification | Regression:
         )
     codes = np.union1d(truth, answers)
     columns = metrics.precision_recall_fscore_support(
-        truth, answers, labels=codes, zero_division=np.nan
+        truth, answers, labels=codes, average=None, zero_division=np.nan
     )
     classes = [
         ClassFigures(plain_text(outcomes.term_of(code)), _known(p), _known(r), float(f), int(n))

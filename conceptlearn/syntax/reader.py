@@ -1,5 +1,6 @@
 """The grammar, and the terms that its rules build."""
 
+import sys
 import threading
 from functools import cache
 from importlib.resources import files
@@ -102,11 +103,20 @@ class _Builder(Transformer[Token, Any]):
         tail = group(items[bar + 1 :]) if bar < len(items) else NIL
         return Item(make_list(_arguments(items[:bar]), tail), opening.start_pos, items[-1].end + 1)
 
+    def FLAT(self, token: Token) -> Item:
+        name, _, inside = token.value[:-1].partition("(")
+        return Item(
+            struct(name, *map(self._plain, inside.replace(" ", "").split(","))), *_offsets(token)
+        )
+
     def NAME(self, token: Token) -> Item:
-        name = token.value
-        if not _is_variable(name):
-            return Item(name, *_offsets(token), name)
-        return Item(Var() if name == "_" else self.names.setdefault(name, Var()), *_offsets(token))
+        term = self._plain(token.value)
+        return Item(term, *_offsets(token), term if type(term) is str else "")
+
+    def _plain(self, text: str) -> Term:
+        if _is_variable(text):
+            return Var() if text == "_" else self.names.setdefault(text, Var())
+        return number_value(text) if text[0] in "-0123456789" else sys.intern(text)
 
     def SYMBOL(self, token: Token) -> Item:
         return Item(token.value, *_offsets(token), token.value)
