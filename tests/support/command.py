@@ -24,8 +24,11 @@ class Result(NamedTuple):
     err: str
 
 
-def run(*arguments, stdin=""):
-    """Run the command's entry point in this process, which saves starting Python."""
+def run(*arguments, stdin="", merged=False):
+    """Run the command's entry point in this process, which saves starting Python.
+
+    With `merged`, errors stand among the output, as they do on a terminal.
+    """
     out, err = io.StringIO(), io.StringIO()
     with (
         patch.object(sys, "argv", ["conceptlearn", *map(str, arguments)]),
@@ -35,7 +38,7 @@ def run(*arguments, stdin=""):
         patch.object(warnings, "formatwarning", warnings.formatwarning),
         warnings.catch_warnings(),
         redirect_stdout(out),
-        redirect_stderr(err),
+        redirect_stderr(out if merged else err),
         pytest.raises(SystemExit) as stopped,
     ):
         main()
