@@ -105,3 +105,8 @@ def test_a_neighbour_density_measures_the_ball_that_holds_k():
     radii = np.sort(cdist(NEW, POINTS))[:, 2]
     expected = 3 / (len(POINTS) * np.pi * radii**2)
     assert density(POINTS, NEW, window="neighbours", k=3) == approx(expected)
+
+
+def test_a_mean_of_tiny_numbers_is_not_rounded_away():
+    model = labelled([[0], [1], [9]], [1e-12, 3e-12, 9e-12]).learn("knn", k=2)
+    assert model.classify([0]) == approx(2e-12, abs=1e-20)

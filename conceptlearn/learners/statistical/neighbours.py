@@ -114,7 +114,8 @@ class Neighbours(Memory):
     def _votes(self, points: Array) -> Array:
         distances, rows = self.nearest(points)
         # At a tie, the nearer neighbours win.
-        weights = 1 - 1e-12 * np.arange(distances.shape[1]) + 0 * distances
+        lean = 1e-12 if self.outcomes.is_coded else 0.0
+        weights = 1 - lean * np.arange(distances.shape[1]) + 0 * distances
         if self.by_distance:
             is_exact = distances == 0
             weights = np.where(
@@ -122,10 +123,11 @@ class Neighbours(Memory):
                 is_exact,
                 1 / np.where(is_exact, 1, distances) ** 2,
             )
-        weights, labels = weights / weights.sum(axis=1, keepdims=True), self.examples.labels[rows]
+        totals, labels = weights.sum(axis=1), self.examples.labels[rows]
         if not (classes := len(self.outcomes.values)):
-            means: Array = (weights * labels).sum(axis=1)
+            means: Array = (weights * labels).sum(axis=1) / totals
             return means
+        weights = weights / totals[:, None]
         cells = np.arange(len(points))[:, None] * classes + labels - 1
         return np.bincount(cells.ravel(), weights.ravel(), len(points) * classes).reshape(
             -1, classes
@@ -133,7 +135,7 @@ class Neighbours(Memory):
 
     def predict(self, table: Table) -> Array:
         votes = np.concatenate(list(map(self._votes, self.sliced(table))))
-        return votes.argmax(axis=1) + 1 if self.outcomes.is_coded else votes.round(10)
+        return votes.argmax(axis=1) + 1 if self.outcomes.is_coded else votes
 
     def probabilities(self, table: Table) -> Array:
         if not self.outcomes.is_coded:
