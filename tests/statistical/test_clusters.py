@@ -135,3 +135,10 @@ def test_the_last_column_counts_unless_it_is_the_target(learner):
     assert list(named.predict(table[["x"]])) == ["c1", "c1", "c2", "c2"]
     table = table.assign(x=[0, 0, 0, 0])
     assert list(cl.load(table).learn(learner, **options).predict(table)) == ["c1", "c2"] * 2
+
+
+@pytest.mark.parametrize("learner", ["kmeans", "hierarchical"])
+def test_unscaled_numbers_far_from_zero_keep_their_clusters(learner):
+    table = frame(1.7e9 + np.array([[0], [1], [2], [10], [11], [12]]), flat=0)
+    model = cl.load(table).learn(learner, k=2, scale=False)
+    assert list(model.predict(table)) == ["c1"] * 3 + ["c2"] * 3

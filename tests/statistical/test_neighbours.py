@@ -110,3 +110,9 @@ def test_a_neighbour_density_measures_the_ball_that_holds_k():
 def test_a_mean_of_tiny_numbers_is_not_rounded_away():
     model = labelled([[0], [1], [9]], [1e-12, 3e-12, 9e-12]).learn("knn", k=2)
     assert model.classify([0]) == approx(2e-12, abs=1e-20)
+
+
+def test_unscaled_numbers_far_from_zero_keep_their_neighbours():
+    times = 1.7e9 + np.array([[0], [1], [2], [10], [11], [12]])
+    model = labelled(times, [*"aaabbb"]).learn("knn", k=1, index="brute", scale=False)
+    assert list(model.predict(frame(times))) == [*"aaabbb"]

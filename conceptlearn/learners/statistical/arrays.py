@@ -32,11 +32,14 @@ class EncodingOptions:
     scale: bool = option(True, "measure each number in standard deviations")
 
 
-def fit_encoder(table: Table, scale: bool, weights: Mapping[str, float] | None = None) -> Array:
+def fit_encoder(
+    table: Table, scale: bool, weights: Mapping[str, float] | None = None, centre: bool = False
+) -> Array:
     """A row for each feature: its attribute, its code or 0, and its mean, shift and factor.
 
     A number is one feature, which takes its mean where it is missing. A nominal attribute has an
     indicator for each of its commonest values, such that two different values are 1 apart.
+    `centre` moves even unscaled numbers near 0, where distances by dot products keep their digits.
     """
     table, features = without_identifiers(table), list[tuple[float, ...]]()
     factors = {table.schema.position(name): weight for name, weight in (weights or {}).items()}
@@ -52,9 +55,8 @@ def fit_encoder(table: Table, scale: bool, weights: Mapping[str, float] | None =
             ]
         elif len(known := column[~np.isnan(column)] if np.isnan(column.sum()) else column):
             mean = known.mean()
-            features.append(
-                (position, 0, mean, mean * scale, factor / ((scale and known.std()) or 1))
-            )
+            shift = mean if scale else mean.round() * centre
+            features.append((position, 0, mean, shift, factor / ((scale and known.std()) or 1)))
     if not features:
         raise ConceptLearnError("no attribute has values to learn from. Check the table.")
     if len(features) * len(table) > MAX_CELLS:

@@ -171,14 +171,14 @@ def _fitted_means(points: Array, k: int, seed: int) -> Any:
 
 def _kmeans(problem: Problem, options: ClusterOptions) -> Centred:
     need_rows(table := problem.table, options.k, "clusters")
-    points = encode(encoder := fit_encoder(table, options.scale), table)
+    points = encode(encoder := fit_encoder(table, options.scale, centre=True), table)
     means = _fitted_means(points, options.k, options.seed)
     return _centred(table, encoder, points, means.labels_, means.cluster_centers_)
 
 
 def _hierarchical(problem: Problem, options: HierarchyOptions) -> Centred:
     need_rows(table := problem.table, max(options.k, 2), "clusters")
-    points = encode(encoder := fit_encoder(table, options.scale), table)
+    points = encode(encoder := fit_encoder(table, options.scale, centre=True), table)
     labels, merges = (_merged if options.direction == "bottom_up" else _divided)(points, options)
     return _centred(table, encoder, points, labels, merges=merges)
 

@@ -242,7 +242,7 @@ class DensityOptions:
 
 def _knn(problem: Problem, options: KnnOptions) -> Any:
     problem.need_examples()
-    encoder = fit_encoder(problem.table, options.scale, options.attribute_weights)
+    encoder = fit_encoder(problem.table, options.scale, options.attribute_weights, centre=True)
     k = None if options.weighting == "shepard" else options.k
     return Neighbours.of(problem.table, encoder, k, options.index, options.weighting != "plain")
 
@@ -251,7 +251,7 @@ def _lwr(problem: Problem, options: LwrOptions) -> Any:
     problem.need_numbers("lwr")
     return LocalLines.of(
         problem.table,
-        fit_encoder(problem.table, options.scale),
+        fit_encoder(problem.table, options.scale, centre=True),
         options.k,
         "auto",
         options.bandwidth or 0,
@@ -266,7 +266,7 @@ def _density(problem: Problem, options: DensityOptions) -> Any:
         )
     k, encoder = (
         options.k if options.window == "neighbours" else None,
-        fit_encoder(problem.table, scale=False),
+        fit_encoder(problem.table, scale=False, centre=options.window == "neighbours"),
     )
     return Density.of(problem.table, encoder, k, "auto", options.width, options.window == "cube")
 
