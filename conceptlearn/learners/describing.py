@@ -32,6 +32,8 @@ def describe_model(
     if len(table) < 4:
         raise ConceptLearnError("describing a model takes at least 4 rows. Give it a table.")
     if names:
+        if not outcomes.is_coded:
+            raise ConceptLearnError("this model gives numbers, which take no names. Drop them.")
         if len(set(names)) != len(names) or len(names) != len(outcomes.values):
             raise ConceptLearnError(
                 f"give {len(outcomes.values)} different names, one for each cluster or class."

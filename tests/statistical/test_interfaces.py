@@ -159,3 +159,8 @@ def test_a_model_of_numbers_is_described_with_r_squared():
 def test_each_cluster_needs_a_name_of_its_own(names):
     with pytest.raises(ConceptLearnError, match="give 3 different names"):
         cl.load(TABLE).learn("kmeans").describe(names=names)
+
+
+def test_a_model_of_numbers_takes_no_names():
+    with pytest.raises(ConceptLearnError, match="gives numbers, which take no names"):
+        labelled(np.eye(4), np.arange(4.0)).learn("knn").describe(names=["a"])
