@@ -37,7 +37,7 @@ def likelihoods(kb):
 def test_kmeans_gives_each_groups_mean_and_the_example_nearest_to_it():
     kb = cl.load(frame(POINTS))
     kb.learn("kmeans")
-    means = np.array([POINTS[CLASSES == label].mean(axis=0) for label in "abc"])
+    means = np.array([POINTS[label == CLASSES].mean(axis=0) for label in "abc"])
     assert np.array(answers(kb, "detail(centre(_, row(X, Y)))")) == approx(means, 1e-5)
     nearest = cdist(means, POINTS, "seuclidean", V=POINTS.var(axis=0)).argmin(axis=1)
     assert np.array(answers(kb, "detail(representative(_, row(X, Y)))")) == approx(POINTS[nearest])
@@ -95,7 +95,7 @@ def test_a_gaussian_mixture_is_that_of_scikit_learn():
 
 def test_a_gaussian_mixture_ignores_a_missing_number():
     model = cl.load(frame(POINTS)).learn("em")
-    own = np.array([POINTS[CLASSES == label, 0] for label in "abc"])
+    own = np.array([POINTS[label == CLASSES, 0] for label in "abc"])
     bells = np.exp(-((1 - own.mean(axis=1)) ** 2) / own.var(axis=1) / 2) / own.std(axis=1)
     assert model.probabilities(frame([[1, np.nan]]))[0] == approx(bells / bells.sum(), abs=1e-3)
 

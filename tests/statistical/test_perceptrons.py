@@ -49,7 +49,7 @@ def test_the_plain_perceptron_is_that_of_scikit_learn(classes):
 
 
 def test_each_line_votes_for_as_long_as_it_survived():
-    machines = [lines(POINTS, np.where(CLASSES == label, 1, -1), 3) for label in "abc"]
+    machines = [lines(POINTS, np.where(label == CLASSES, 1, -1), 3) for label in "abc"]
     votes = np.array([np.sign(with_bias(NEW) @ vectors.T) @ lives for vectors, lives in machines])
     kb = labelled(POINTS, CLASSES)
     model = kb.learn("voted_perceptron", epochs=3, **AS_WRITTEN)
