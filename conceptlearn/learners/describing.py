@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptlearn.data.table import Table, code_type
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.learners.holdout import held_out
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import Problem, find_learner
 from conceptlearn.logic.terms import Term
@@ -44,10 +45,7 @@ def describe_model(
     answered = replace(
         table.with_schema(target=outcomes, positive=None, taken=taken), labels=answers
     )
-    # Dealing the rows out in order of their answers gives both parts the same mix.
-    dealt = np.lexsort((np.random.default_rng(len(table)).random(len(table)), answers))
-    held = np.zeros(len(table), bool)
-    held[dealt] = np.diff(np.floor(np.arange(len(table) + 1) * HELD_OUT)) > 0
+    held = held_out(HELD_OUT, len(table), answers)
     learner = find_learner(name := "rules" if outcomes.is_coded else "tree")
     rules = learner.learn(
         Problem(answered.take(~held), Bias()), checked(learner.options, name, options)

@@ -52,3 +52,9 @@ def test_a_large_table_gets_the_boundary_between_its_classes():
     points = points[abs(points[:, 0]) > 0.2]
     model = labelled(points, np.where(points[:, 0] > 0, "b", "a")).learn("svm", kernel="linear")
     assert list(model.predict(frame([[-0.05, 0.9], [0.05, -0.9]]))) == ["a", "b"]
+
+
+def test_a_radial_kernel_tells_unscaled_numbers_far_from_zero_apart():
+    points, classes = 1.7e9 + np.array([[0], [1], [2], [10], [11], [12]]), list("aaabbb")
+    model = labelled(points, classes).learn("svm", scale=False)
+    assert list(model.predict(frame(points))) == classes

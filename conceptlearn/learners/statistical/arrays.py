@@ -157,6 +157,7 @@ def by_appearance(labels: Array, count: int) -> Array:
 
 def need_rows(table: Table, count: int, what: str) -> None:
     if len(table) < count:
+        advice = "Lower k." if len(table) > 1 else "Add some."
         raise ConceptLearnError(
-            f"{count} {what} need {count} examples, but there are {len(table)}. Lower k."
+            f"{count} {what} need {count} examples, but there are {len(table)}. {advice}"
         )

@@ -159,7 +159,8 @@ def _learn(problem: Problem, options: SvmOptions) -> Machines:
         raise ResourceError(
             f"a kernel is limited to {MAX_ROWS_WITH_A_KERNEL:,} examples. Set kernel=linear."
         )
-    points = encode(encoder := fit_encoder(table, options.scale), table)
+    encoder = fit_encoder(table, options.scale, centre=options.kernel == "radial")
+    points = encode(encoder, table)
     gamma = options.gamma or (1.0 if is_linear else 1 / (points.shape[1] * points.var() or 1))
     pairwise = options.multiclass == "one_vs_one" or len(codes) == 2
     sides = (

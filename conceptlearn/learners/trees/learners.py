@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from conceptlearn.data.table import Array, Table
+from conceptlearn.learners.holdout import held_out
 from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.trees import gains, pruning
@@ -27,11 +28,7 @@ def _examples(problem: Problem, options: Id3Options) -> tuple[Table, Array | Non
         return table, weights, np.empty(0)
     weights = np.ones(len(table)) if weights is None else weights
     # Dealing the rows out in order of their labels gives both parts the same mix.
-    dealt = np.lexsort(
-        (np.random.default_rng(options.seed).random(len(table)), table.labels, weights == 0)
-    )
-    kept_back = np.zeros(len(table), bool)
-    kept_back[dealt] = np.diff(np.floor(np.arange(len(table) + 1) * options.holdout)) > 0
+    kept_back = held_out(options.holdout, options.seed, table.labels, weights == 0)
     return table, weights * ~kept_back, weights * kept_back
 
 

@@ -1,0 +1,14 @@
+"""Setting rows aside, to check on them what the other rows teach."""
+
+import numpy as np
+
+from conceptlearn.data.table import Array
+
+
+def held_out(share: float, seed: int, *strata: Array) -> Array:
+    """A mask of random rows. Dealing them out in order of their strata gives both parts one mix."""
+    rows = len(strata[0])
+    dealt = np.lexsort((np.random.default_rng(seed).random(rows), *strata))
+    held = np.zeros(rows, bool)
+    held[dealt] = np.diff(np.floor(np.arange(rows + 1) * share)) > 0
+    return held
