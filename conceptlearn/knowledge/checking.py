@@ -46,9 +46,8 @@ def from_mitchell(hypothesis: Term, state: State) -> Term:
     for order, cell in zip(state.space.orders, cells, strict=False):
         nodes = order.named if isinstance(order, ValueSets) else ()
         known = {plain_text(value).casefold(): value for value in (*nodes, *order.attribute.values)}
-        values.append(
-            Var() if cell in ("?", "_") else known.get(cell.casefold(), number_in(cell) or cell)
-        )
+        written = cell if (number := number_in(cell)) is None else number
+        values.append(Var() if cell in ("?", "_") else known.get(cell.casefold(), written))
     return struct(state.schema.name, *values, *cells[len(values) :])
 
 

@@ -69,3 +69,8 @@ def test_a_wrong_answer_has_status_1():
 def test_an_answer_that_cannot_be_read_is_not_marked(answer, words):
     status, out, err = run("check", SPORT, *answer)
     assert (status, out) == (2, "") and words in err
+
+
+def test_zero_is_a_number_in_mitchells_notation():
+    base = conceptlearn.loads("pos(point(0, 1)). pos(point(0, 2)). neg(point(3, 1)).")
+    assert base.check("<0, ?>") == []
