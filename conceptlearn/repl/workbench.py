@@ -110,7 +110,7 @@ class Workbench(Session):
             case "help" | Struct("help", (_,)):
                 say(help_lines(*arguments(term)))
             case Struct("load" | "consult", (name,)) | Struct("[|]", (name, "[]")):
-                self._reload([*self.files, (_path(name), TableOptions())], only_last=True)
+                self._load(_path(name))
             case "reload":
                 self._reload(self.files, only_last=False)
             case "listing" | Struct("listing", (_,)):
@@ -136,6 +136,11 @@ class Workbench(Session):
             raise ConceptLearnError("give the file a name that ends in .cl.")
         write_text(Path(path), text)
         print(f"Saved {harmless(path)}.")
+
+    def _load(self, path: str) -> None:
+        """A file that is loaded already is known by its first name, however it is spelled now."""
+        same = (file for file, _ in self.files if os.path.realpath(file) == os.path.realpath(path))
+        self._reload([*self.files, (next(same, path), TableOptions())], only_last=True)
 
     def _reload(self, files: list[tuple[str, TableOptions]], only_last: bool) -> None:
         """Files are loaded into a copy, so that a faulty one changes nothing."""

@@ -152,3 +152,8 @@ def test_a_command_that_cannot_work_says_why(command, words):
     status, out, err = run("repl", stdin=f"{command}.\n")
     assert (status, out) == (0, "")
     assert words in err
+
+
+@pytest.mark.parametrize("name", ["objects.cl", "./objects.cl"])
+def test_loading_a_file_again_does_not_double_its_examples(name):
+    assert typed(f"load('{name}').", "objects.cl") == ["Loaded. There is 1 example."]
