@@ -121,7 +121,7 @@ class Workbench(Session):
                     _path(name), "".join(f"{line}\n" for line in session_lines(self.knowledge))
                 )
             case Struct("save_model", (name,)):
-                self.save(_path(name), model_text(self.knowledge.learned))
+                self._save_model(_path(name))
             case "teach":
                 teach(self.knowledge, ask)
                 print("Keep this dialogue with save('dialogue.cl').")
@@ -137,10 +137,18 @@ class Workbench(Session):
         write_text(Path(path), text)
         print(f"Saved {harmless(path)}.")
 
+    def _save_model(self, path: str) -> None:
+        if self._loaded_as(path):
+            raise ConceptLearnError("the model would replace a loaded file. Choose another name.")
+        self.save(path, model_text(self.knowledge.learned))
+
     def _load(self, path: str) -> None:
         """A file that is loaded already is known by its first name, however it is spelled now."""
+        self._reload([*self.files, (self._loaded_as(path) or path, TableOptions())], only_last=True)
+
+    def _loaded_as(self, path: str) -> str | None:
         same = (file for file, _ in self.files if os.path.realpath(file) == os.path.realpath(path))
-        self._reload([*self.files, (next(same, path), TableOptions())], only_last=True)
+        return next(same, None)
 
     def _reload(self, files: list[tuple[str, TableOptions]], only_last: bool) -> None:
         """Files are loaded into a copy, so that a faulty one changes nothing."""

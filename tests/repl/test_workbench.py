@@ -157,3 +157,8 @@ def test_a_command_that_cannot_work_says_why(command, words):
 @pytest.mark.parametrize("name", ["objects.cl", "./objects.cl"])
 def test_loading_a_file_again_does_not_double_its_examples(name):
     assert typed(f"load('{name}').", "objects.cl") == ["Loaded. There is 1 example."]
+
+
+def test_a_model_never_replaces_a_loaded_file():
+    _, _, err = run("repl", "objects.cl", stdin="learn(id3).\nsave_model('./objects.cl').\n")
+    assert "Choose another name" in err and Path("objects.cl").read_text() == OBJECTS
