@@ -82,7 +82,7 @@ def check(
     epilog=examples(
         "draw sport.cl -o space.svg",
         "draw iris.csv regions --learner tree -o iris.png",
-        "draw family.cl proof --goal 'ancestor(ada, gil)' -o proof.svg",
+        "draw family.cl proof --learner relational --goal 'ancestor(ada, gil)' -o proof.svg",
     )
 )
 @file_argument

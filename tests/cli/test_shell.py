@@ -67,3 +67,11 @@ def test_lessons_are_copied_and_an_edited_one_is_kept(tmp_path):
     assert (tmp_path / "family.cl").read_text() == "% mine"
     for name in "play_tennis.cl", "play_tennis.csv":
         assert (tmp_path / name).read_bytes() == (EXAMPLES / name).read_bytes()
+
+
+def test_the_proof_in_the_help_can_be_drawn(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("examples", ".")
+    (example,) = (words for words in help_examples("draw") if "proof" in words)
+    assert run(*example[1:]).status == 0
+    assert "parent(dan, gil)" in (tmp_path / "proof.svg").read_text()
