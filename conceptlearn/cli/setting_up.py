@@ -17,7 +17,7 @@ from conceptlearn.views.grid import aligned
 def lessons(folder: str | None) -> None:
     """List the lessons, or copy them into FOLDER."""
     sources = sorted(
-        (f for f in files("conceptlearn.examples").iterdir() if f.name[0] != "_"),
+        (f for f in files("conceptlearn.examples").iterdir() if f.is_file() and f.name[0] != "_"),
         key=lambda f: f.name,
     )
     if folder is None:

@@ -75,3 +75,11 @@ def test_the_proof_in_the_help_can_be_drawn(tmp_path, monkeypatch):
     (example,) = (words for words in help_examples("draw") if "proof" in words)
     assert run(*example[1:]).status == 0
     assert "parent(dan, gil)" in (tmp_path / "proof.svg").read_text()
+
+
+def test_a_folder_among_the_lessons_is_passed_over(tmp_path, monkeypatch):
+    (tmp_path / "lessons" / ".ipynb_checkpoints").mkdir(parents=True)
+    (tmp_path / "lessons" / "one.cl").write_text("% One.")
+    monkeypatch.setattr("conceptlearn.cli.setting_up.files", lambda _: tmp_path / "lessons")
+    assert run("examples", tmp_path / "copy").status == 0
+    assert os.listdir(tmp_path / "copy") == ["one.cl"]
