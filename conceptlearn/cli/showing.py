@@ -18,6 +18,8 @@ from conceptlearn.cli.options import (
 )
 from conceptlearn.errors import harmless
 from conceptlearn.files import write_text
+from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
+from conceptlearn.logic.printing import show
 
 WRONG = 1
 PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", "curve", "confusion"]
@@ -49,6 +51,8 @@ def worked(
     learner = learner or (
         "candidate_elimination" if base.knowledge.state.problem.is_concept else "id3"
     )
+    if instance and is_mitchell(instance):
+        instance = show(from_mitchell(instance, base.knowledge.state))
     print(base.learn(learner, **learner_options(settings)).worked(form, mitchell, instance), end="")
 
 

@@ -120,3 +120,8 @@ def test_an_escape_in_a_value_never_reaches_the_terminal(about):
 def test_another_learner_is_pointed_to_its_trace():
     status, out, err = run("worked", TENNIS, "--learner", "rules")
     assert (status, out) == (2, "") and "--trace" in err
+
+
+@pytest.mark.parametrize("file", [TENNIS, TENNIS.with_suffix(".csv")], ids=["program", "table"])
+def test_the_instance_may_be_written_as_in_the_book(file):
+    assert "is no, with probability 0.795" in worked(file, *BAYES, "<Sunny, Cool, High, Strong>")
