@@ -16,6 +16,7 @@ from conceptlearn.cli.options import (
     set_option,
     table_options,
 )
+from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import harmless
 from conceptlearn.files import write_text
 from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
@@ -52,7 +53,7 @@ def worked(
         "candidate_elimination" if base.knowledge.state.problem.is_concept else "id3"
     )
     if instance and is_mitchell(instance):
-        instance = show(from_mitchell(instance, base.knowledge.state))
+        instance = show(from_mitchell(instance, base.knowledge.state, blank=MISSING))
     print(base.learn(learner, **learner_options(settings)).worked(form, mitchell, instance), end="")
 
 

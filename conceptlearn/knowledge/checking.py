@@ -34,8 +34,8 @@ def is_mitchell(text: str) -> bool:
     return bool(_MITCHELL.fullmatch(text))
 
 
-def from_mitchell(hypothesis: Term, state: State) -> Term:
-    """Read text such as `<Sunny, ?, Strong>`. Any other term stays as it is."""
+def from_mitchell(hypothesis: Term, state: State, blank: Term | None = None) -> Term:
+    """Read text such as `<Sunny, ?, Strong>`, with `blank` for `?`. Any other term stays."""
     if type(hypothesis) not in (str, String) or not (
         found := _MITCHELL.fullmatch(plain_text(hypothesis))
     ):
@@ -47,7 +47,9 @@ def from_mitchell(hypothesis: Term, state: State) -> Term:
         nodes = order.named if isinstance(order, ValueSets) else ()
         known = {plain_text(value).casefold(): value for value in (*nodes, *order.attribute.values)}
         written = cell if (number := number_in(cell)) is None else number
-        values.append(Var() if cell in ("?", "_") else known.get(cell.casefold(), written))
+        values.append(
+            (blank or Var()) if cell in ("?", "_") else known.get(cell.casefold(), written)
+        )
     return struct(state.schema.name, *values, *cells[len(values) :])
 
 

@@ -125,3 +125,7 @@ def test_another_learner_is_pointed_to_its_trace():
 @pytest.mark.parametrize("file", [TENNIS, TENNIS.with_suffix(".csv")], ids=["program", "table"])
 def test_the_instance_may_be_written_as_in_the_book(file):
     assert "is no, with probability 0.795" in worked(file, *BAYES, "<Sunny, Cool, High, Strong>")
+
+
+def test_a_question_mark_in_the_instance_is_a_missing_value():
+    assert "For yes: 9/14 * 2/9 = 1/7" in worked(TENNIS, *BAYES, "<Sunny, ?, ?, ?>")
