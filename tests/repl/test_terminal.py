@@ -66,7 +66,7 @@ def test_history_outlives_the_process(start):
     child = start()
     child.expect_exact("?-")
     child.send(UP)
-    child.expect_exact("7.")
+    child.expect_exact("*")
     enter(child, "\r", "X = 42")
 
 
