@@ -38,7 +38,11 @@ def as_utf8(content: bytes, name: str) -> bytes:
 
 
 def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode(errors="replace"))
+    try:
+        write_bytes(path, text.encode())
+    except UnicodeEncodeError as error:
+        message = f"cannot write it: {text[error.start]!a} is not a character. Retype that name."
+        raise ConceptLearnError(message, Location(str(path))) from None
 
 
 def write_bytes(path: Path, content: bytes) -> None:

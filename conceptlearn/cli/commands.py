@@ -164,7 +164,7 @@ def evaluate(
     settings: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Measure learners on examples that they did not see, or score a saved model."""
+    """Score learners on unseen examples, or a saved model."""
     plan = {name: options.pop(name) for name in ("folds", "holdout", "seed", "curve")}
     if model and (names or settings or plan["curve"] or plan["holdout"]):
         raise click.UsageError("--model scores a model as it is. Evaluate learners separately.")

@@ -61,7 +61,7 @@ def simplify(model: str, labels: tuple[str, ...], incomplete: bool) -> None:
 )
 @_missing_option
 def compare(model: str, other: str, label: str | None, incomplete: bool) -> int:
-    """Say whether two models are equivalent, and give a counter-example if not."""
+    """Say whether two models are equivalent. If not, give a counter-example."""
     first, second = api.load_model(model), api.load_model(other)
 
     def comparison(missing: bool) -> Any:

@@ -45,7 +45,7 @@ def lessons(folder: str | None) -> None:
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
-    """Print the script that completes commands and options in a shell."""
+    """Print a completion script for a shell."""
     if kind := get_completion_class(shell):
         print(
             kind(context.find_root().command, {}, "conceptlearn", "_CONCEPTLEARN_COMPLETE").source()

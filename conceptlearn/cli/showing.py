@@ -47,7 +47,7 @@ def worked(
     settings: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Print every step of a version-space learner, id3 or naive_bayes, as a textbook would."""
+    """Print every step, as a textbook would. For version spaces, id3 and naive_bayes."""
     base = api.load(file, **options)
     learner = learner or (
         "candidate_elimination" if base.knowledge.state.problem.is_concept else "id3"
@@ -112,7 +112,7 @@ def draw(
     settings: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Draw a picture of a model, of its evaluation, of a hierarchy or of a proof."""
+    """Draw a model, its evaluation, a hierarchy or a proof."""
     check_output(output, file)
     learner = learner or {"dendrogram": "hierarchical", "lattice": "candidate_elimination"}.get(
         picture or ""
@@ -139,8 +139,8 @@ def draw(
 def report(
     file: str, learner: str | None, output: str, settings: tuple[str, ...], **options: Any
 ) -> None:
-    """Write one HTML page with the data, the model, its evaluation and pictures."""
+    """Write one HTML page. It has the data, the model, its evaluation and pictures."""
     check_output(output, file)
     model = learning(file, learner, options).learn(learner, **learner_options(settings))
-    write_text(Path(output), model.report(f"{Path(file).name}: {model.learned.name}"))
+    write_text(Path(output), model.report(f"{click.format_filename(file, shorten=True)}: {model.learned.name}"))
     click.echo(f"Wrote {harmless(output)}.", err=True)

@@ -115,13 +115,15 @@ class Workbench(Session):
                 self._reload(self.files, only_last=False)
             case "listing" | Struct("listing", (_,)):
                 names = [arguments(t)[0] if is_struct(t, "/", 2) else t for t in arguments(term)]
+                if not any(session_lines(self.knowledge, *names)):
+                    print("There are no such clauses.")
                 self._show_lines(lambda: session_lines(self.knowledge, *names))
             case Struct("save", (name,)):
-                self.save(
+                self._save(
                     _path(name), "".join(f"{line}\n" for line in session_lines(self.knowledge))
                 )
             case Struct("save_model", (name,)):
-                self._save_model(_path(name))
+                self._save(_path(name), model_text(self.knowledge.learned))
             case "teach":
                 teach(self.knowledge, ask)
                 print("Keep this dialogue with save('dialogue.cl').")
@@ -131,16 +133,13 @@ class Workbench(Session):
                 return False
         return True
 
-    def save(self, path: str, text: str) -> None:
+    def _save(self, path: str, text: str) -> None:
         if not is_program(path):
             raise ConceptLearnError("give the file a name that ends in .cl.")
+        if self._loaded_as(path):
+            raise ConceptLearnError("that would replace a loaded file. Choose another name.")
         write_text(Path(path), text)
         print(f"Saved {harmless(path)}.")
-
-    def _save_model(self, path: str) -> None:
-        if self._loaded_as(path):
-            raise ConceptLearnError("the model would replace a loaded file. Choose another name.")
-        self.save(path, model_text(self.knowledge.learned))
 
     def _load(self, path: str) -> None:
         """A file that is loaded already is known by its first name, however it is spelled now."""

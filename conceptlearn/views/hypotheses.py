@@ -126,7 +126,8 @@ def mitchell_text(space: Language[Any], line: Line) -> str:
         if blank or not cells or name in cells
     ]
     words = (text[0].upper() + text[1:] if text.isidentifier() else text for text in texts)
-    return f"<{', '.join(words)}>"
+    # A bare comparison would run into the angle brackets.
+    return f"<{', '.join(f'({word})' if word[0] in '<>=' else word for word in words)}>"
 
 
 def _term_text(space: Language[Any], line: Line) -> str:

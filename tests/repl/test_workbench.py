@@ -159,6 +159,7 @@ def test_loading_a_file_again_does_not_double_its_examples(name):
     assert typed(f"load('{name}').", "objects.cl") == ["Loaded. There is 1 example."]
 
 
-def test_a_model_never_replaces_a_loaded_file():
-    _, _, err = run("repl", "objects.cl", stdin="learn(id3).\nsave_model('./objects.cl').\n")
+@pytest.mark.parametrize("command", ["save", "save_model"])
+def test_saving_never_replaces_a_loaded_file(command):
+    _, _, err = run("repl", "objects.cl", stdin=f"learn(id3).\n{command}('./objects.cl').\n")
     assert "Choose another name" in err and Path("objects.cl").read_text() == OBJECTS

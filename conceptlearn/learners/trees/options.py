@@ -17,7 +17,7 @@ UNLIMITED = 2**31 - 1
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
-_CONFIDENCE = "the lower, the more is pruned"
+_CONFIDENCE = "the lower, the more is pruned; none suits it to the rows"
 _MIN_LEAF = "the fewest examples that two branches must each have"
 _PRUNE = "how the grown tree is cut back"
 Criterion = Literal["gain", "gain_ratio", "gini", "distance"]
@@ -96,8 +96,12 @@ class GrowingOptions:
 @dataclass(frozen=True)
 class Id3Options(GrowingOptions):
     prune: Pruning = option("none", _PRUNE)
-    confidence: float = option(0.25, _CONFIDENCE, least=1e-6, most=0.5)
+    confidence: float | None = option(0.25, _CONFIDENCE, least=1e-6, most=0.5)
     holdout: float = option(0.33, "the share kept back for reduced_error", least=0.01, most=0.9)
+
+    def confidence_for(self, rows: int) -> float:
+        """On a few rows every limit is wide, and a strict one would prune any tree to its root."""
+        return self.confidence or min(0.25, max(0.05, 5 / max(rows, 1)))
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class TreeOptions(Id3Options):
     subsets: bool = option(True, _SUBSETS)
     min_leaf: float = option(2.0, _MIN_LEAF)
     prune: Pruning = option("error_based", _PRUNE)
-    confidence: float = option(0.05, _CONFIDENCE, least=1e-6, most=0.5)
+    confidence: float | None = option(None, _CONFIDENCE, least=1e-6, most=0.5)
 
     def settings(self, table: Table) -> Settings:
         return super().settings(table)._replace(cautious=True)
