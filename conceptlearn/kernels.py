@@ -9,7 +9,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -20,7 +20,8 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 
 # Cells that the interpreter visits in about the time that loading compiled code takes.
 WORK_WORTH_COMPILING = 400_000
-SECONDS_TO_LOAD = 0.5
+WORK_IN_A_SECOND = 350_000
+WORK_IN_A_MARK = 50_000
 SECONDS_WORTH_A_WORD = 5
 ROWS_WORTH_THREADS = 50_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -41,7 +42,8 @@ class Kernel(Generic[_P, _R]):
     def __init__(self, function: Callable[_P, _R], seconds: float = 1.0) -> None:
         self.function, self.seconds = function, seconds
         self._compiled: Callable[_P, _R] | None = None
-        self._is_cached = False
+        self._folder: Path | None = None
+        self._is_due = False
         self._work = 0.0
 
     def sized(self, work: float) -> Callable[_P, _R]:
@@ -51,18 +53,33 @@ class Kernel(Generic[_P, _R]):
             return self.function
         with _compiling:
             if self._compiled is None:
-                self._compiled, self._is_cached = _prepared(self.function)
-            if not self._is_cached:
-                if self._work < WORK_WORTH_COMPILING * self.seconds / SECONDS_TO_LOAD:
+                self._compiled, self._folder = _prepared(self.function)
+                self._is_due = self._is_cached()
+            if not self._is_due:
+                if self._work_of_all_runs(work) < WORK_IN_A_SECOND * self.seconds:
                     return self.function
-                self._is_cached = True
+                self._is_due = True
                 if self.seconds > SECONDS_WORTH_A_WORD and sys.stderr and sys.stderr.isatty():
                     print("Compiling for large tables. This is done once.", file=sys.stderr)
         return self._compiled
 
+    def _is_cached(self) -> bool:
+        written = Path(self.function.__code__.co_filename).stat().st_mtime
+        indexes = self._folder.glob(f"*.{self.function.__name__}-*.nbi") if self._folder else ()
+        return any(index.stat().st_mtime >= written for index in indexes)
 
-def _prepared(function: Callable[..., Any]) -> tuple[Any, bool]:
-    """What Numba will compile at its first call, and whether it seems to have done so before."""
+    def _work_of_all_runs(self, work: float) -> float:
+        """A file's length counts it, so that a mid-sized job is not interpreted for ever."""
+        if self._folder:
+            path = self._folder / f"{self.function.__name__}.interpreted"
+            with suppress(OSError), path.open("ab") as tally:
+                tally.write(b"." * int(min(work, 100 * WORK_IN_A_SECOND) // WORK_IN_A_MARK))
+                return max(self._work, tally.tell() * WORK_IN_A_MARK)
+        return self._work
+
+
+def _prepared(function: Callable[..., Any]) -> tuple[Any, Path | None]:
+    """What Numba will compile at its first call, and the folder of its cache."""
     from numba import njit
     from numba.extending import register_jitable
 
@@ -71,10 +88,8 @@ def _prepared(function: Callable[..., Any]) -> tuple[Any, bool]:
     try:
         compiled = njit(nogil=True, cache=True, error_model="numpy")(function)
     except RuntimeError:  # No folder can be written to, so nothing can be cached.
-        return njit(nogil=True, error_model="numpy")(function), False
-    written = Path(function.__code__.co_filename).stat().st_mtime
-    indexes = Path(compiled.stats.cache_path).glob(f"*.{function.__name__}-*.nbi")
-    return compiled, any(index.stat().st_mtime >= written for index in indexes)
+        return njit(nogil=True, error_model="numpy")(function), None
+    return compiled, Path(compiled.stats.cache_path)
 
 
 def in_parallel(function: Callable[[_T], _R], items: Iterable[_T], rows: int) -> list[_R]:

@@ -142,5 +142,8 @@ def report(
     """Write one HTML page. It has the data, the model, its evaluation and pictures."""
     check_output(output, file)
     model = learning(file, learner, options).learn(learner, **learner_options(settings))
-    write_text(Path(output), model.report(f"{click.format_filename(file, shorten=True)}: {model.learned.name}"))
+    write_text(
+        Path(output),
+        model.report(f"{click.format_filename(file, shorten=True)}: {model.learned.name}"),
+    )
     click.echo(f"Wrote {harmless(output)}.", err=True)

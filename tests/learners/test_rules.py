@@ -1,9 +1,11 @@
 """`rules` finds planted concepts, within its limits."""
 
+import numpy as np
 import polars as pl
 import pytest
 
 import conceptlearn as cl
+from tests.support.command import EXAMPLES
 from tests.support.tables import listed, planted, two_rules
 
 CONCEPTS = {
@@ -84,3 +86,22 @@ def test_rules_is_the_default_for_a_table():
 def test_a_numeric_target_is_refused():
     with pytest.raises(cl.ConceptLearnError, match="class"):
         cl.load(planted(two_rules, 20), target="x", numeric="x").learn("rules")
+
+
+@pytest.mark.parametrize(("learner", "most"), [("rules", 3), ("tree", 30)])
+def test_rows_whose_class_is_a_toss_up_are_not_carved_into_rules(learner, most):
+    random = np.random.default_rng(3)
+    columns = {f"x{n}": random.random(20_000) for n in range(6)}
+    chance = np.select([columns["x0"] < 0.15, columns["x0"] < 0.3], [1, 0.5], 0)
+    table = columns | {"y": np.where(random.random(20_000) < chance, "yes", "no")}
+    assert len(cl.load(table).learn(learner).rules) <= most
+
+
+def test_two_equally_common_classes_of_pure_noise_give_only_the_default():
+    random = np.random.default_rng(4)
+    table = {f"x{n}": random.random(10_000) for n in range(10)}
+    assert len(cl.load(table | {"y": random.choice(["a", "b"], 10_000)}).learn("rules").rules) == 1
+
+
+def test_the_pruned_tree_of_a_tiny_table_is_more_than_its_root():
+    assert len(cl.load(EXAMPLES / "play_tennis.csv").learn("tree").rules) > 1

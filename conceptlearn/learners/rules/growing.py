@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from conceptlearn.data.table import Array
+from conceptlearn.learners.description_length import is_beyond_chance
 from conceptlearn.learners.rules.binning import Binned, Choice
 
 Body: TypeAlias = tuple[Choice, ...]
@@ -118,7 +119,18 @@ class Grower:
         for start in starts:
             bodies += [start, *self.grown(stakes, start, 1)]
         different = {frozenset(choice[:2] for choice in body): body for body in bodies}
-        return [self.polished(stakes, body) for body in different.values()]
+        return [self.sobered(stakes, self.polished(stakes, body)) for body in different.values()]
+
+    def sobered(self, stakes: Stakes, body: Body) -> Body:
+        """Without the conditions that do no better than chance among the rows they shut out."""
+        inside = self.narrowed(stakes, body)
+        for choice in body[::-1]:
+            rest = tuple(other for other in body if other is not choice)
+            wider = self.narrowed(stakes, rest)
+            gains, losses = (len(w) - len(i) for w, i in zip(wider, inside, strict=True))
+            if rest and not is_beyond_chance(losses, gains, self.charge * choice.bits):
+                body, inside = rest, wider
+        return body
 
     def polished(self, stakes: Stakes, body: Body) -> Body:
         """Drop or replace one condition at a time, while that makes the rule worth more."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.table import Array
-from conceptlearn.learners.description_length import error_bits
+from conceptlearn.learners.description_length import error_bits, is_beyond_chance
 from conceptlearn.learners.rules.binning import Binned
 from conceptlearn.learners.rules.growing import Body, Grower, Stakes
 
@@ -68,15 +68,13 @@ class Listed:
         change = (search.labels == label).astype(float) - self.right
         for body in dict.fromkeys(bodies):
             rows = search.covered(body)
-            saved = np.bincount(self.fired.take(rows), change.take(rows), len(self.drafts) + 1)[
-                ::-1
-            ].cumsum()
-            cost = search.cost(self.errors - saved.max(), self.bits + search.rule_bits(body))
-            if cost < least:
-                best, least = (
-                    (len(self.drafts) - int(saved.argmax()), Draft(body, label, rows)),
-                    cost,
-                )
+            fired, changes = self.fired.take(rows), change.take(rows)
+            saved = np.bincount(fired, changes, len(self.drafts) + 1)[::-1].cumsum()
+            bits, position = search.rule_bits(body), len(self.drafts) - int(saved.argmax())
+            if (cost := search.cost(self.errors - saved.max(), self.bits + bits)) < least:
+                spoilt = int(np.count_nonzero((changes < 0) & (fired >= position)))
+                if is_beyond_chance(saved.max() + spoilt, spoilt, search.charge * bits):
+                    best, least = (position, Draft(body, label, rows)), cost
         if best is None:
             return self
         position, draft = best

@@ -40,7 +40,7 @@ def _tree(problem: Problem, options: Id3Options) -> Tree:
     if options.prune == "reduced_error":
         return pruning.by_held_out_errors(tree, table.take(kept_back > 0), kept_back[kept_back > 0])
     if options.prune == "error_based":
-        confidence = options.confidence_for(len(table))
+        confidence = options.confidence_for(table)
         return pruning.by_error_estimate(tree, table, _ones_for(weights, table), confidence)
     return tree
 
@@ -55,7 +55,7 @@ def _learn(problem: Problem, options: Id3Options) -> Model:
     problem.need_classes("prune(rules)")
     table, weights, _ = _examples(problem, options)
     return pruned_rules(
-        _tree(problem, options), table, _ones_for(weights, table), options.confidence_for(len(table))
+        _tree(problem, options), table, _ones_for(weights, table), options.confidence_for(table)
     )
 
 

@@ -17,6 +17,9 @@ UNLIMITED = 2**31 - 1
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
+# A strict limit prunes a tiny tree to its root. A lax one lets a large table grow chance leaves.
+CONFIDENCE_BY_ROWS = {20: 0.25, 100: 0.05, 2_000: 0.05, 50_000: 5e-4, 1_000_000: 1e-5}
+CONFIDENCE_FOR_NUMBERS = 0.05
 _CONFIDENCE = "the lower, the more is pruned; none suits it to the rows"
 _MIN_LEAF = "the fewest examples that two branches must each have"
 _PRUNE = "how the grown tree is cut back"
@@ -99,9 +102,11 @@ class Id3Options(GrowingOptions):
     confidence: float | None = option(0.25, _CONFIDENCE, least=1e-6, most=0.5)
     holdout: float = option(0.33, "the share kept back for reduced_error", least=0.01, most=0.9)
 
-    def confidence_for(self, rows: int) -> float:
-        """On a few rows every limit is wide, and a strict one would prune any tree to its root."""
-        return self.confidence or min(0.25, max(0.05, 5 / max(rows, 1)))
+    def confidence_for(self, table: Table) -> float:
+        if self.confidence or not table.schema.target.is_coded:
+            return self.confidence or CONFIDENCE_FOR_NUMBERS
+        rows, confidences = np.log(list(CONFIDENCE_BY_ROWS.items())).T
+        return float(np.exp(np.interp(np.log(len(table)), rows, confidences)))
 
 
 @dataclass(frozen=True)
