@@ -10,16 +10,21 @@ SECONDS_BEFORE_A_BAR = 1.0
 
 
 def run_jobs(
-    function: Callable[..., _T], jobs: Sequence[tuple[Any, ...]], what: str
+    function: Callable[..., _T], jobs: Sequence[tuple[Any, ...]], what: str, threads: bool = False
 ) -> Iterator[_T]:
-    """The results in order. By default the jobs run in threads, since kernels release the lock."""
+    """The results in order. Unless joblib is configured, the jobs run one by one, or in `threads`.
+
+    Threads pay only for jobs that spend their time in kernels, which release the lock.
+    """
     from joblib import Parallel, delayed
     from joblib.parallel import get_active_backend
 
-    backend, workers = get_active_backend(prefer="threads")
-    lazily = "generator" if backend.supports_return_generator else "list"
-    nested = backend.nesting_level > 0
-    pool = Parallel(workers or (1 if nested else -1), prefer="threads", return_as=lazily)
+    backend, workers = get_active_backend()
+    pool = Parallel(
+        workers or (-1 if threads and not backend.nesting_level else 1),
+        prefer="threads" if threads else None,
+        return_as="generator" if backend.supports_return_generator else "list",
+    )
     return with_progress(pool(delayed(function)(*job) for job in jobs), what, len(jobs))
 
 

@@ -17,6 +17,7 @@ from conceptlearn.models.nodes import NONE, descend
 from conceptlearn.models.rules import DecisionList, Rule
 
 BLOCK_CELLS = 100_000
+WORK_OF_A_STEP = 4
 
 
 class Visit(NamedTuple):
@@ -68,7 +69,7 @@ class Tree(Model):
         slots = np.zeros(len(self.schema.attributes), np.int32)
         slots[reads] = range(len(reads))
         reached = np.zeros(len(table), np.uint32)
-        send_down = descend.sized(len(table) * np.log2(len(self.nodes)))
+        send_down = descend.sized(WORK_OF_A_STEP * len(table) * np.log2(len(self.nodes)))
         step = BLOCK_CELLS // (len(reads) + 1) + 1_000
         for start in range(0, len(table), step):
             rows = slice(start, start + step)

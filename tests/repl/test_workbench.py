@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import conceptlearn
-from conceptlearn.repl.workbench import CHARACTERS_SHOWN, LINES_SHOWN
+from conceptlearn.data.options import TableOptions
+from conceptlearn.repl.workbench import CHARACTERS_SHOWN, LINES_SHOWN, Workbench
 from tests.support.command import EXAMPLES, run
 
 SPORT = EXAMPLES / "enjoy_sport.cl"
@@ -47,10 +48,12 @@ def test_a_faulty_file_changes_nothing(fault):
     assert out.splitlines() == [*OBJECTS.strip().splitlines(), "Loaded. There is 1 example."]
 
 
-def test_reload_reads_a_changed_file_and_drops_what_was_typed():
-    edit = "add_example(obj(large, blue), negative).\nsave('objects.cl').\n"
-    lines = typed(f"{edit}add_example(obj(small, blue), negative).\nreload.\nneg(X).", "objects.cl")
-    assert lines[-2:] == ["Loaded. There are 2 examples.", "X = obj(large, blue)"]
+def test_reload_reads_a_changed_file_and_drops_what_was_typed(capsys):
+    bench = Workbench(["objects.cl"], TableOptions())
+    Path("objects.cl").write_text(f"{OBJECTS}neg(obj(large, blue)).\n")
+    typing = "add_example(obj(small, blue), negative).\nreload.\nfindall(_X, neg(_X), L)."
+    bench.enter(typing, lambda *_: False, input)
+    assert capsys.readouterr().out.splitlines()[-1].rstrip(".") == "L = [obj(large, blue)]"
 
 
 @pytest.mark.parametrize("name", ["p", "p/1"])

@@ -8,7 +8,7 @@ import numpy as np
 from conceptlearn.data.table import Array, Table
 from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.registry import Learner, Problem
-from conceptlearn.learners.trees.grower import grow
+from conceptlearn.learners.trees.grower import grow, work_to_grow
 from conceptlearn.learners.trees.layout import Layout, lay_out, reweighted
 from conceptlearn.learners.trees.options import UNLIMITED, ForestOptions
 from conceptlearn.learners.trees.splitting import split_nodes
@@ -18,6 +18,7 @@ from conceptlearn.models.tree import Tree
 from conceptlearn.parallel import run_jobs
 
 TREES_IN_A_JOB = 5
+ROWS_WORTH_THREADS = 3_000
 
 
 def _learn(problem: Problem, options: ForestOptions) -> Forest:
@@ -25,14 +26,16 @@ def _learn(problem: Problem, options: ForestOptions) -> Forest:
     count, is_coded = len(table.columns), table.schema.target.is_coded
     sampled = options.attributes or max(1, math.isqrt(count) if is_coded else count // 3)
     settings, layout = options.settings(table)._replace(sampled=sampled), lay_out(table)
-    split_nodes.sized(options.trees * len(table) * count)
+    split_nodes.sized(options.trees * work_to_grow(layout) / 2)
     seeds = [(options.seed, number) for number in range(options.trees)]
     jobs = [
         (table, layout, settings, weights, seeds[n : n + TREES_IN_A_JOB])
         for n in range(0, len(seeds), TREES_IN_A_JOB)
     ]
     trees, unseen = [], np.zeros((len(table), layout.width))
-    for grown, votes in run_jobs(_grow_some, jobs, "trees"):
+    for grown, votes in run_jobs(
+        _grow_some, jobs, "trees", threads=len(table) >= ROWS_WORTH_THREADS
+    ):
         trees += grown
         unseen += votes
     return Forest(table.schema, trees, _out_of_bag(table, unseen))

@@ -15,6 +15,8 @@ from conceptlearn.models.tree import Tree, on_a_line
 
 CELLS_IN_A_TURN = 20_000_000
 NODES_IN_A_TURN = 15_000
+# Interpreted, an attribute with thresholds takes as long as this many nominal ones.
+WORK_OF_THRESHOLDS = 12
 
 
 class _Part(NamedTuple):
@@ -35,7 +37,7 @@ class _Grower:
         self.rows, self.attributes = len(layout.rows), len(layout.slots)
         threads = cores if self.rows >= ROWS_WORTH_THREADS else 1
         self.workspaces = [new_workspace(layout) for _ in range(threads)]
-        self.kernel = split_nodes.sized(self.rows * self.attributes * np.log2(self.rows + 1) / 4)
+        self.kernel = split_nodes.sized(work_to_grow(layout))
         self.grown = _Part.blank(1, layout.width)
         self.count = 1
         self.branches = [np.zeros(0, BRANCH)]
@@ -118,6 +120,11 @@ def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -
         totals[:, 1] = _target_sums(table, layout, nodes)
     branches = np.concatenate(grower.branches)
     return Tree(table.schema, nodes, branches, totals, class_order(table), not settings.binary)
+
+
+def work_to_grow(layout: Layout) -> float:
+    rows, attributes = len(layout.rows), len(layout.slots) + WORK_OF_THRESHOLDS * len(layout.keys)
+    return float(rows * attributes * np.log2(rows + 1) / 4)
 
 
 def root_total(layout: Layout) -> Array:
