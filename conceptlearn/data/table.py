@@ -118,3 +118,8 @@ def same_rows(columns: Sequence[Array]) -> Array:
             kinds = np.unique(kinds, return_inverse=True)[1]
         kinds = kinds * width + codes
     return kinds
+
+
+def commonest_codes(uses: Array, most: int) -> Array:
+    """The codes of the values used most, in order. `uses` counts each value, from code 1."""
+    return np.sort(np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), most)]) + 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.schema import Attribute, Kind
-from conceptlearn.data.table import Array, Mask, Table
+from conceptlearn.data.table import Array, Mask, Table, commonest_codes
 from conceptlearn.kernels import in_parallel
 from conceptlearn.models.tree import on_a_line
 
@@ -101,12 +101,7 @@ def _bin(
 ) -> tuple[Array, Array]:
     if attribute.kind is Kind.NOMINAL:
         uses = np.bincount(column)[1:]
-        named = (
-            np.sort(
-                np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), MAX_NAMED_VALUES)]
-            )
-            + 1
-        )
+        named = commonest_codes(uses, MAX_NAMED_VALUES)
         # The rarest values share the last bin, whose content is 0.
         bins = np.full(len(uses) + 1, len(named) + 1, np.uint8)
         bins[0], bins[named] = 0, np.arange(1, len(named) + 1)

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from conceptlearn.data.schema import Attribute, Kind, Schema
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Array, Table, commonest_codes
 from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.options import option
@@ -47,11 +47,9 @@ def fit_encoder(
         column, factor = on_a_line(attribute, table.columns[position]), factors.get(position, 1.0)
         if attribute.kind is Kind.NOMINAL:
             uses = np.bincount(column)[1:]
-            codes = np.sort(
-                np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), MAX_INDICATORS)]
-            )
             features += [
-                (position, c + 1, uses[c] / uses.sum(), 0, factor / math.sqrt(2)) for c in codes
+                (position, code, uses[code - 1] / uses.sum(), 0, factor / math.sqrt(2))
+                for code in commonest_codes(uses, MAX_INDICATORS)
             ]
         elif len(known := column[~np.isnan(column)] if np.isnan(column.sum()) else column):
             mean = known.mean()

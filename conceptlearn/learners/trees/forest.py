@@ -18,7 +18,7 @@ from conceptlearn.models.tree import Tree
 from conceptlearn.parallel import run_jobs
 
 TREES_IN_A_JOB = 5
-ROWS_WORTH_THREADS = 3_000
+ROWS_WORTH_A_THREAD_EACH = 3_000
 
 
 def _learn(problem: Problem, options: ForestOptions) -> Forest:
@@ -34,7 +34,7 @@ def _learn(problem: Problem, options: ForestOptions) -> Forest:
     ]
     trees, unseen = [], np.zeros((len(table), layout.width))
     for grown, votes in run_jobs(
-        _grow_some, jobs, "trees", threads=len(table) >= ROWS_WORTH_THREADS
+        _grow_some, jobs, "trees", threads=len(table) >= ROWS_WORTH_A_THREAD_EACH
     ):
         trees += grown
         unseen += votes

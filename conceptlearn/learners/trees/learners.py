@@ -27,13 +27,11 @@ def _examples(problem: Problem, options: Id3Options) -> tuple[Table, Array | Non
     if options.prune != "reduced_error":
         return table, weights, np.empty(0)
     weights = np.ones(len(table)) if weights is None else weights
-    # Dealing the rows out in order of their labels gives both parts the same mix.
     kept_back = held_out(options.holdout, options.seed, table.labels, weights == 0)
     return table, weights * ~kept_back, weights * kept_back
 
 
-def _tree(problem: Problem, options: Id3Options) -> Tree:
-    table, weights, kept_back = _examples(problem, options)
+def _tree(table: Table, weights: Array | None, kept_back: Array, options: Id3Options) -> Tree:
     tree = grow(table, lay_out(table, weights), options.settings(table))
     if isinstance(options, TreeOptions):
         tree = replace(tree, shows_empty_branches=False)
@@ -51,17 +49,16 @@ def _ones_for(weights: Array | None, table: Table) -> Array:
 
 def _learn(problem: Problem, options: Id3Options) -> Model:
     if options.prune != "rules":
-        return _tree(problem, options)
+        return _tree(*_examples(problem, options), options)
     problem.need_classes("prune(rules)")
-    table, weights, _ = _examples(problem, options)
-    return pruned_rules(
-        _tree(problem, options), table, _ones_for(weights, table), options.confidence_for(table)
-    )
+    table, weights, kept_back = _examples(problem, options)
+    tree = _tree(table, weights, kept_back, options)
+    return pruned_rules(tree, table, _ones_for(weights, table), options.confidence_for(table))
 
 
 def _trace(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.NodeScored]:
-    table, weights, _ = _examples(problem, options)
-    tree = model if isinstance(model, Tree) else _tree(problem, options)
+    table, weights, kept_back = _examples(problem, options)
+    tree = model if isinstance(model, Tree) else _tree(table, weights, kept_back, options)
     if weights is not None:
         table, weights = table.take(weights > 0), weights[weights > 0]
     return gains.trace(table, options.settings(table), tree, weights)
