@@ -15,7 +15,7 @@ from conceptlearn.data.nominal import cell_term, cell_text, nominal_column, reco
 from conceptlearn.data.numbers import (
     CODE_PATTERN,
     NOT_A_NUMBER,
-    Reading,
+    Parsed,
     is_amount,
     is_code,
     is_failed_number,
@@ -129,25 +129,25 @@ class Column:
                 " plain numbers. Write them as plain numbers to learn thresholds."
             )
 
-    def _note_short_years(self, kind: Kind, reading: Reading) -> None:
+    def _note_short_years(self, kind: Kind, reading: Parsed) -> None:
         """Two digits leave the century open, and may not be the year at all."""
         if kind is Kind.DATE and (text := next(filter(has_short_year, self._sample), None)):
             date = date_text(reading.numbers[self._row_with(text)])
             notify(f"in column '{self.name}', {text} is read as {date}.")
 
-    def _read(self, attribute: Attribute) -> Reading:
+    def _read(self, attribute: Attribute) -> Parsed:
         numbers, strays = self._read_cells(attribute)
         # -999 stands for a missing number however the file spells it.
         if marked := [n for n in map(number_in, self.options.missing) if n is not None]:
             numbers = np.where(np.isin(numbers, marked), np.nan, numbers)
-        return Reading(numbers, strays)
+        return Parsed(numbers, strays)
 
-    def _read_cells(self, attribute: Attribute) -> Reading:
+    def _read_cells(self, attribute: Attribute) -> Parsed:
         is_date = attribute.kind is Kind.DATE
         if isinstance(self.cells, Numbers):
             numbers = self.cells.numbers.astype(float, copy=False)
             is_of_kind = self.cells.dates == is_date
-            return Reading(numbers, np.isinf(numbers) if is_of_kind else ~np.isnan(numbers))
+            return Parsed(numbers, np.isinf(numbers) if is_of_kind else ~np.isnan(numbers))
         if is_date:
             reading = read_dates(self._texts, self.options.missing, self._date_order)
         elif isinstance(self.cells, Text):
@@ -156,24 +156,24 @@ class Column:
             reading = self._read_distinct_numbers(attribute)
         if isinstance(self.cells, Text):
             return reading
-        return Reading(*(part[self._distinct.codes] for part in reading))
+        return Parsed(*(part[self._distinct.codes] for part in reading))
 
-    def _read_distinct_numbers(self, attribute: Attribute) -> Reading:
+    def _read_distinct_numbers(self, attribute: Attribute) -> Parsed:
         """A cell that is a number already has no decimal mark to be in doubt about."""
         cells = (None, *self._distinct.values)
         typed = [None if type(c) is str else attribute.number_of(cell_term(c)) for c in cells]
         given = np.array(typed, float)
         texts = self._texts.clone().scatter(np.flatnonzero(~np.isnan(given)), None)
         numbers, strays = read_numbers(texts, self.options.missing, self._decimal_mark)
-        return Reading(np.where(np.isnan(given), numbers, given), strays)
+        return Parsed(np.where(np.isnan(given), numbers, given), strays)
 
-    def _has_codes(self, kind: Kind, reading: Reading) -> bool:
+    def _has_codes(self, kind: Kind, reading: Parsed) -> bool:
         if kind is not Kind.NUMERIC or isinstance(self.cells, Numbers) or self.is_numeric:
             return False
         is_whole = not (reading.numbers[:SAMPLE_ROWS] % 1 > 0).any()
         return is_whole and bool(self._texts.str.contains(CODE_PATTERN).any())
 
-    def _are_mistakes(self, kind: Kind, reading: Reading) -> bool:
+    def _are_mistakes(self, kind: Kind, reading: Parsed) -> bool:
         numbers = np.unique(reading.numbers[~np.isnan(reading.numbers)])
         codes = np.unique(self._distinct.codes[reading.strays])
         words = (cell_text(self._distinct.values[code - 1]) for code in codes)
@@ -233,7 +233,7 @@ class Column:
             return str(tidy_number(self.cells.numbers[row]))
         return cell_text(self._distinct.values[self._distinct.codes[row] - 1])
 
-    def _stray_error(self, attribute: Attribute, reading: Reading) -> ConceptLearnError:
+    def _stray_error(self, attribute: Attribute, reading: Parsed) -> ConceptLearnError:
         row = int(np.argmax(reading.strays))
         noun = "date" if attribute.kind is Kind.DATE else "number"
         return self._error(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from conceptlearn.data.numbers import Reading, are_absent
+from conceptlearn.data.numbers import Parsed, are_absent
 from conceptlearn.data.table import Array
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ _FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799
 
 def read_dates(
     texts: pl.Series, missing: Collection[str], choose_order: Callable[[int], str]
-) -> Reading:
+) -> Parsed:
     """`choose_order` is given a row that reads both ways, and answers `dmy` or `mdy`."""
     texts = texts.str.strip_chars().fill_null("")
     absent = are_absent(texts, missing)
@@ -58,7 +58,7 @@ def read_dates(
         # Nobody who writes dates with points puts the month first.
         order = "dmy" if "." in texts[int(differing[0])][:3] else choose_order(int(differing[0]))
     numbers = np.where(absent, np.nan, readings[order])
-    return Reading(numbers, np.isnan(numbers) & ~absent)
+    return Parsed(numbers, np.isnan(numbers) & ~absent)
 
 
 def _day_and_time(texts: pl.Series) -> tuple[pl.Series, pl.Series]:

@@ -31,7 +31,7 @@ CODE_PATTERN = r"^\s*(?:0[0-9]+|[-+]?(?:9[0-9]{15}|[0-9]{17,}))\s*$"
 is_code = re.compile(CODE_PATTERN).match
 
 
-class Reading(NamedTuple):
+class Parsed(NamedTuple):
     """A float for each cell, and the cells that are neither read nor missing."""
 
     numbers: Array
@@ -61,7 +61,7 @@ def settled_mark(texts: Iterable[str]) -> str | None:
 
 def read_numbers(
     texts: pl.Series, missing: Collection[str], choose_mark: Callable[[pl.Series], str]
-) -> Reading:
+) -> Parsed:
     """`choose_mark` is given the cells with a point or a comma, and says which is decimal."""
     import polars as pl
 
@@ -69,14 +69,14 @@ def read_numbers(
     if not missing and plain.null_count() == texts.null_count():
         numbers = plain.to_numpy()
         if not np.isinf(numbers).any() and choose_mark(texts) == ".":
-            return Reading(numbers, np.zeros(len(texts), bool))
+            return Parsed(numbers, np.zeros(len(texts), bool))
     texts = texts.str.strip_chars().fill_null("")
     absent, mark = are_absent(texts, missing), choose_mark(texts)
     thousands = dict.fromkeys(_GAPS + ("," if mark == "." else "."), "")
     respelt = texts.str.replace_many(thousands | {mark: ".", "\u2212": "-"})
     numbers = respelt.cast(pl.Float64, strict=False).to_numpy()
     is_number = texts.str.contains(f"^(?:{_PATTERNS[mark]})$").to_numpy() & np.isfinite(numbers)
-    return Reading(np.where(is_number & ~absent, numbers, np.nan), ~is_number & ~absent)
+    return Parsed(np.where(is_number & ~absent, numbers, np.nan), ~is_number & ~absent)
 
 
 def are_absent(texts: pl.Series, missing: Collection[str]) -> Mask:

@@ -11,7 +11,8 @@ from datetime import datetime, timedelta
 from enum import Enum
 from functools import cached_property
 
-from conceptlearn.data.words import are_initials, number_in, spellings
+from conceptlearn.data.reading import Reading
+from conceptlearn.data.words import TRUTH_WORDS, are_initials, number_in, spellings, truth_of
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
@@ -60,7 +61,20 @@ class Attribute:
         return all(map(is_number, self.values))
 
     @cached_property
+    def truths(self) -> tuple[bool, ...]:
+        """What each value of a Boolean attribute says. Any other attribute has none."""
+        truths = [truth_of(plain_text(value)) for value in self.values[:3]]
+        are_distinct = None not in truths and len(set(truths)) == len(truths)
+        return tuple(map(bool, truths)) if are_distinct else ()
+
+    @property
     def is_boolean(self) -> bool:
+        """Whether its values are true and false, or 1 and 0. Either pair reads as the other."""
+        return bool(self.truths)
+
+    @cached_property
+    def has_bool_labels(self) -> bool:
+        """Whether its values came as Python's True and False, and so are given back as those."""
         return bool(self.originals) and all(type(value) is bool for value in self.originals)
 
     @property
@@ -82,25 +96,29 @@ class Attribute:
         for code, text in enumerate(texts, 1):
             for key in (*spellings(text, initials)[1:], number_in(text)):
                 codes[key] = self.other_code if key in codes or key is None else code
+        for code, truth in enumerate(self.truths, 1):
+            codes |= dict.fromkeys([*TRUTH_WORDS[truth], int(truth)], code)
         return codes | {text: code for code, text in enumerate(texts, 1)}
 
     def spellings_of(self, code: int) -> list[str]:
         """Every text that is read as the value with this code."""
         candidates = spellings(plain_text(self.term_of(code)), initials=True)
-        return [text for text in candidates if self.code_of_cell(text) == code]
+        if self.is_boolean:
+            truth = self.truths[code - 1]
+            candidates += [*TRUTH_WORDS[truth], str(int(truth))]
+        return [text for text in dict.fromkeys(candidates) if self.code_of_cell(text) == code]
 
     def cells_for(self, code: int) -> list[Term]:
         """Its spellings, and the number that is read as it, if any."""
-        number = number_in(plain_text(self.term_of(code)))
-        if number is None or self.code_of_cell(number) != code:
-            return [*self.spellings_of(code)]
-        return [*self.spellings_of(code), number]
+        texts = self.spellings_of(code)
+        numbers = (number for number in map(number_in, texts) if number is not None)
+        return [*texts, *dict.fromkeys(n for n in numbers if self.code_of_cell(n) == code)]
 
     def code_of(self, value: Term) -> int:
         return self._codes.get(value, self.other_code)
 
     def code_of_cell(self, value: Term) -> int:
-        """Like `code_of`, but `Yes` finds `yes`, and 2 finds '2'."""
+        """Like `code_of`, but `Yes` finds `yes`, 2 finds '2', and 1 finds `true`."""
         if (code := self.code_of(value)) != self.other_code:
             return code
         known, text = self._codes_by_spelling, plain_text(value)
@@ -113,9 +131,11 @@ class Attribute:
         if self.kind is not Kind.DATE:
             return float(value) if is_number(value) and abs(value) < 1e308 else None
         try:
-            return (datetime.fromisoformat(plain_text(value)) - EPOCH).total_seconds()
-        except (ValueError, TypeError):
+            moment = datetime.fromisoformat(plain_text(value))
+        except ValueError:
             return None
+        offset = moment.utcoffset() or timedelta()
+        return (moment.replace(tzinfo=None) - EPOCH - offset).total_seconds()
 
     def term_of(self, stored: float) -> Term:
         if self.is_coded:
@@ -143,6 +163,7 @@ class Schema:
     positive: Term | None = None
     # Attributes whose names belong to other predicates, and so are read through `value/3`.
     taken: frozenset[str] = field(default=frozenset(), compare=False)
+    reading: Reading = field(default_factory=Reading, compare=False)
 
     @cached_property
     def arity(self) -> int:

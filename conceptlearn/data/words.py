@@ -11,6 +11,7 @@ PLAIN_NUMBER = re.compile(
     r"[+-]?(?:(?:0|[1-9][0-9]{0,400})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 )
 _SHORT_WORDS = frozenset(["no", "on", "ok", "up", "in", "ja", "si", "s\u00ed"])
+TRUTH_WORDS = {True: ("true", "True", "TRUE"), False: ("false", "False", "FALSE")}
 
 
 def tidy_text(text: str) -> str:
@@ -18,10 +19,12 @@ def tidy_text(text: str) -> str:
 
 
 def is_word(text: str) -> bool:
-    """Whether letter case is only spelling here. In codes such as `Aa` it carries meaning."""
+    """Whether letter case is only spelling here. In `Aa`, `AaBb` and `hId` it carries meaning."""
+    if text[:1].islower() and not text.islower():
+        return False
     folded = text.casefold()
     letters = [char for char in folded if char.isalpha()]
-    is_code = len(letters) < 3 or len(set(letters)) == 1 or letters[::2] == letters[1::2]  # AaBb
+    is_code = len(letters) < 3 or len(set(letters)) == 1 or letters[::2] == letters[1::2]
     return folded in _SHORT_WORDS or not is_code
 
 
@@ -35,6 +38,13 @@ def number_in(text: str) -> int | float | None:
     if not PLAIN_NUMBER.fullmatch(text):
         return None
     return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+
+def truth_of(text: str) -> bool | None:
+    """true and 1 are one Boolean, and false and 0 the other. Anything else gives None."""
+    if (number := number_in(text)) is not None:
+        return bool(number) if number in (0, 1) else None
+    return next((truth for truth, words in TRUTH_WORDS.items() if text in words), None)
 
 
 def are_initials(texts: Iterable[str]) -> bool:

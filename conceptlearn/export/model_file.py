@@ -101,7 +101,7 @@ def declaration_lines(schema: Schema) -> Iterator[str]:
 
 
 def _domain(attribute: Attribute) -> Term:
-    if attribute.is_boolean:
+    if attribute.has_bool_labels:
         return "boolean"
     if attribute.kind is Kind.INTEGER:
         return struct("integer", int(attribute.low), int(attribute.high))

@@ -73,7 +73,7 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
     condition = cache(lambda test: _condition(attributes[test.attribute], test))
     for rule, tests in rules:
         label = python_value(model.outcomes.term_of(rule.outcome))
-        answer = f"return {label == 'true' if model.outcomes.is_boolean else label!a}"
+        answer = f"return {label == 'true' if model.outcomes.has_bool_labels else label!a}"
         if not tests:
             yield f"    {answer}"
             return

@@ -35,7 +35,7 @@ def lines(learned: Learned, dialect: str | None) -> Iterator[str]:
     @cache
     def label(outcome: float) -> str:
         value = model.outcomes.term_of(outcome)
-        if model.outcomes.is_boolean and dialect in _WITHOUT_TRUTH_VALUES:
+        if model.outcomes.has_bool_labels and dialect in _WITHOUT_TRUTH_VALUES:
             return "1" if value == "true" else "0"
         return written(_literal(model.outcomes, value))
 
@@ -70,14 +70,14 @@ def _condition(attribute: Attribute, test: Test) -> exp.Expr:
 
 def _among(column: exp.Column, attribute: Attribute, codes: tuple[int, ...]) -> exp.Expr:
     values: list[Term] = [attribute.term_of(code) for code in codes]
-    if not attribute.is_boolean and not attribute.holds_numbers:
+    if not attribute.has_bool_labels and not attribute.holds_numbers:
         values = [text for code in codes for text in attribute.spellings_of(code)]
     literals = [_literal(attribute, value) for value in values] or [exp.null()]
     return exp.In(this=column, expressions=literals) if literals[1:] else column.eq(literals[0])
 
 
 def _literal(attribute: Attribute, value: Term) -> exp.Expr:
-    if attribute.is_boolean:
+    if attribute.has_bool_labels:
         return exp.true() if value == "true" else exp.false()
     if not is_number(value) or not attribute.holds_numbers:
         return exp.Literal.string(plain_text(value))

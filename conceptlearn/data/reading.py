@@ -1,0 +1,34 @@
+"""How a table was read. A model keeps this, so that it reads new rows in the same way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from conceptlearn.data.words import number_in
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import Term
+
+
+@dataclass(frozen=True)
+class Reading:
+    # The words and numbers that stand for a missing value, besides an empty cell and `?`.
+    missing: tuple[str, ...] = ()
+    # For each column of numbers, its decimal mark, if the table showed one.
+    decimal: Mapping[str, str] = field(default_factory=dict)
+    # The columns whose numbers had their thousands set apart.
+    thousands: tuple[str, ...] = ()
+    # For each column of dates, `dmy` or `mdy`, if the table showed an order.
+    dates: Mapping[str, str] = field(default_factory=dict)
+    # The columns that no learner was given.
+    ignored: tuple[str, ...] = ()
+
+    @cached_property
+    def missing_numbers(self) -> tuple[float, ...]:
+        """-999 stands for a missing value however a cell spells it."""
+        return tuple(number for number in map(number_in, self.missing) if number is not None)
+
+    def is_missing(self, value: Term) -> bool:
+        if not self.missing:
+            return False
+        text = plain_text(value)
+        return text in self.missing or number_in(text) in self.missing_numbers
