@@ -33,6 +33,11 @@ class ConceptLearnError(Exception):
         self.message = message
         self.location = location
 
+    def __reduce__(self) -> tuple[type, tuple[str, Location | None]]:
+        """From another process, an error arrives with its message, place and public class."""
+        kind = ResourceError if isinstance(self, ResourceError) else ConceptLearnError
+        return kind, (self.message, self.location)
+
     def __str__(self) -> str:
         if self.location is None:
             return harmless(self.message)

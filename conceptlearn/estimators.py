@@ -11,12 +11,13 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from conceptlearn.api import KnowledgeBase, load, loads
+from conceptlearn.api import KnowledgeBase, load
 from conceptlearn.data.cells import Cells, Distinct, Numbers, Sheet
 from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.nominal import cell_term
+from conceptlearn.data.options import TableOptions
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.export.model_file import model_text
 from conceptlearn.models.concepts import POSITIVE, UNKNOWN
 
 __all__ = [
@@ -45,23 +46,13 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     _learner: str
     _names: list[str]
+    nominal: Any
+    numeric: Any
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
-
-    def __getstate__(self) -> dict[str, Any]:
-        """scikit-learn copies estimators between processes. The model travels as its `.cl` text."""
-        state: dict[str, Any] = super().__getstate__()
-        if "model_" in state:
-            state = state | {"model_": model_text(self.model_.learned)}
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "model_" in state:
-            state = state | {"model_": loads(state["model_"]).model}
-        super().__setstate__(state)
 
     def _sheet(self, X: Any, reset: bool) -> Sheet:
         if not reset:
@@ -87,9 +78,16 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         check_consistent_length(range(sheet.rows), y)
         cells = self._target_cells(y)
         sheet = replace(sheet, columns={**sheet.columns, target: lambda: cells})
-        numeric = [target] if isinstance(cells, Numbers) else []
+        stated = TableOptions.of(nominal=self.nominal, numeric=self.numeric)
+        numeric = [*stated.numeric, *([target] if isinstance(cells, Numbers) else [])]
         with _as_value_errors():
-            base = load(sheet, numeric=numeric, positive=self._positive())
+            base = load(
+                sheet,
+                target=target,
+                nominal=stated.nominal,
+                numeric=numeric,
+                positive=self._positive(),
+            )
             self.model_ = self._learn(base, options)
         return self
 
@@ -100,7 +98,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return None
 
     def _learn(self, base: KnowledgeBase, options: dict[str, Any]) -> Any:
-        return base.learn(self._learner, **self.get_params(), **options)
+        own = {k: v for k, v in self.get_params().items() if k not in ("nominal", "numeric")}
+        return base.learn(self._learner, **own, **options)
 
     def _ask(self, X: Any, method: str) -> Array:
         sheet = self._sheet(X, reset=False)
@@ -111,8 +110,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
 def _survive_reading(names: list[str]) -> bool:
     """Whether reading would neither merge any of these labels nor take one for a missing value."""
-    are_plain = all(name == name.strip() and name not in ("", "?") for name in names)
-    return are_plain and len({name.lower() for name in names}) == len(names)
+    terms = set(map(cell_term, names))
+    return "?" not in terms and len(terms) == len(names)
 
 
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
@@ -121,8 +120,10 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.classes_, codes = np.unique(y, return_inverse=True)
         names = [str(label) for label in self.classes_]
         if _survive_reading(names):
-            return Distinct(self.classes_.tolist(), codes + 1)
-        return Distinct([repr(numbered) for numbered in enumerate(names)], codes + 1)
+            return Distinct(self.classes_.tolist(), codes + 1, categorical=True)
+        return Distinct(
+            [repr(numbered) for numbered in enumerate(names)], codes + 1, categorical=True
+        )
 
     def fit(self, X: Any, y: Any) -> Self:
         return self._fit(X, y)
@@ -144,8 +145,14 @@ class RuleClassifier(_Probabilistic):
     _learner = "rules"
 
     def __init__(
-        self, max_rules: int = 200, max_conditions: int = 12, penalty: float = 1.0
+        self,
+        max_rules: int = 200,
+        max_conditions: int = 12,
+        penalty: float = 1.0,
+        nominal: Any = None,
+        numeric: Any = None,
     ) -> None:
+        self.nominal, self.numeric = nominal, numeric
         self.max_rules, self.max_conditions, self.penalty = max_rules, max_conditions, penalty
 
 
@@ -163,7 +170,10 @@ class _Tree(_Estimator):
         subsets: bool = True,
         class_weights: Any = None,
         seed: int = 0,
+        nominal: Any = None,
+        numeric: Any = None,
     ) -> None:
+        self.nominal, self.numeric = nominal, numeric
         self.criterion, self.prune, self.confidence = criterion, prune, confidence
         self.min_leaf, self.min_gain, self.max_depth = min_leaf, min_gain, max_depth
         self.subsets, self.class_weights, self.seed = subsets, class_weights, seed
@@ -198,7 +208,10 @@ class ForestClassifier(_Probabilistic):
         max_depth: int | None = None,
         class_weights: Any = None,
         seed: int = 0,
+        nominal: Any = None,
+        numeric: Any = None,
     ) -> None:
+        self.nominal, self.numeric = nominal, numeric
         self.trees, self.attributes, self.criterion = trees, attributes, criterion
         self.min_leaf, self.max_depth = min_leaf, max_depth
         self.class_weights, self.seed = class_weights, seed
@@ -215,7 +228,14 @@ class VersionSpaceClassifier(_Classifier):
     fits, the best conjunction that a search of `budget` steps finds answers instead.
     """
 
-    def __init__(self, unknown: str = "negative", budget: int = 50_000) -> None:
+    def __init__(
+        self,
+        unknown: str = "negative",
+        budget: int = 50_000,
+        nominal: Any = None,
+        numeric: Any = None,
+    ) -> None:
+        self.nominal, self.numeric = nominal, numeric
         self.unknown, self.budget = unknown, budget
 
     def __sklearn_tags__(self) -> Any:

@@ -1,6 +1,7 @@
 """The forms in which Python callers give tables and instances."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,13 +12,16 @@ from conceptlearn.data.frames import are_numbered, frame_sheet, table_sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Schema
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.errors import ConceptLearnError, harmless
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.loading.programs import load_program
+from conceptlearn.knowledge.examples import Inputs
+from conceptlearn.knowledge.querying import run_directives
+from conceptlearn.loading.programs import load_file
 from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.predicates import new_knowledge
-from conceptlearn.syntax import Source, read_term
+from conceptlearn.syntax import read_term
 
 PROGRAM_SUFFIXES = (".cl", ".pl")
 
@@ -47,12 +51,17 @@ def is_program(source: Any) -> bool:
     return is_path(source) and Path(source).suffix.lower() in PROGRAM_SUFFIXES
 
 
-def sheet_of(source: Any, options: TableOptions) -> Sheet:
+def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None) -> Sheet:
+    """A program's tables are read as `reading` says, unless it says otherwise."""
     if isinstance(source, Sheet):
         return source
     if is_program(source):
         knowledge = new_knowledge()
-        load_program(knowledge, Source.from_file(Path(source)))
+        knowledge.inputs = Inputs(reading=replace(reading or Reading(), labels=()), is_judged=False)
+        # Standard output is for the answers.
+        knowledge.database.write = lambda text: sys.stderr.write(harmless(text))
+        load_file(knowledge, Path(source), options.encoding)
+        run_directives(knowledge)
         sheet = table_sheet(knowledge.state.problem.table, str(source))
         return ProgramSheet(**vars(sheet), knowledge=knowledge)
     return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
@@ -66,7 +75,7 @@ def instance_term(instance: object, schema: Schema | None) -> Term:
         if schema is None:
             raise ConceptLearnError("no attributes are known yet. Give the values in order.")
         named: Any = instance
-        for name in dict(named).keys() - {schema.target.name}:
+        for name in dict(named).keys() - {schema.target.name, *schema.ignored}:
             schema.position(name)
         instance = [named.get(attribute.name) for attribute in schema.attributes[: schema.arity]]
     if not isinstance(instance, Sequence) and not hasattr(instance, "tolist"):

@@ -22,7 +22,7 @@ from conceptlearn.knowledge.querying import ask, run_directives
 from conceptlearn.knowledge.values import to_python
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import default_learner, options_for
-from conceptlearn.loading.programs import load_program, table_source
+from conceptlearn.loading.programs import load_file, load_program, table_source
 from conceptlearn.logic.terms import Term
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.programs import ClauseSpaceModel, Program
@@ -151,7 +151,9 @@ def loads(text: str) -> KnowledgeBase:
 def load_model(path: str | os.PathLike[str]) -> Any:
     """Open a model that was saved, or written by hand."""
     knowledge = new_knowledge()
-    load_program(knowledge, Source.from_file(Path(path)))
+    load_file(knowledge, Path(path))
+    if not knowledge.inputs.is_judged:  # Saving a saved model again loses nothing.
+        knowledge.files.discard(Path(path).absolute())
     if run_directives(knowledge).current is None:
         message = "this file holds no model. Save one with: conceptlearn learn FILE -o MODEL.cl"
         raise ConceptLearnError(message, Location(str(path)))
@@ -160,7 +162,7 @@ def load_model(path: str | os.PathLike[str]) -> Any:
 
 def load_into(knowledge: Knowledge, source: Any, options: TableOptions) -> None:
     if is_program(source):
-        load_program(knowledge, Source.from_file(Path(source)))
+        load_file(knowledge, Path(source), options.encoding)
         _apply_to_program(knowledge, options, Location(str(source)))
     else:
         knowledge.supply([table_source(lambda: sheet_of(source, options), options)], [])
@@ -168,7 +170,7 @@ def load_into(knowledge: Knowledge, source: Any, options: TableOptions) -> None:
 
 
 def _apply_to_program(knowledge: Knowledge, options: TableOptions, location: Location) -> None:
-    if options != TableOptions(positive=options.positive):
+    if options != TableOptions(positive=options.positive, encoding=options.encoding):
         raise ConceptLearnError(
             "these options are for tables. In a program, give them to data/2.", location
         )

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,18 +13,21 @@ import numpy as np
 
 from conceptlearn.api.frames import Tabular
 from conceptlearn.api.inputs import ProgramSheet, instance_term, sheet_of
-from conceptlearn.data.coding import conform_sheet, named_class, with_labels
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.coding import named_class
 from conceptlearn.data.instances import with_derived
+from conceptlearn.data.labels import labels, python_value
+from conceptlearn.data.new_rows import check_values, conform_sheet, named_by_position, with_labels
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.schema import MISSING, Attribute
+from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import Location
 from conceptlearn.export import export
 from conceptlearn.export.model_file import model_text
-from conceptlearn.files import write_text
+from conceptlearn.files import protecting, write_text
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.knowledge.values import python_value
+from conceptlearn.learners.describing import Fidelity
 from conceptlearn.loading.new_facts import informed, need_same_derivations
 from conceptlearn.logic.terms import Term
 from conceptlearn.models import rules
@@ -104,6 +108,12 @@ class Model(Tabular):
         learned, rows = self._asked(table, options)
         return labels(learned.model.outcomes, learned.model.predict(rows))
 
+    def columns_for(self, table: Any, explain: bool, **options: Any) -> dict[str, Array]:
+        """The columns that the command `predict` adds, from one reading of the rows."""
+        learned, rows = self._asked(table, options)
+        added = {"prediction": labels(learned.model.outcomes, learned.model.predict(rows))}
+        return added | ({"explanation": explanations(learned.model, rows)} if explain else {})
+
     def probabilities(self, table: Any, **options: Any) -> Array:
         learned, rows = self._asked(table, options)
         return learned.model.probabilities(rows)
@@ -128,15 +138,20 @@ class Model(Tabular):
         from conceptlearn.evaluation.predictions import with_positive
         from conceptlearn.evaluation.validation import score_model
 
-        sheet = sheet_of(table, given := TableOptions.of(**options))
+        given = TableOptions.of(**options)
+        sheet = self.sheet(table, **options)
         learned, rows = self._asked(sheet, options)
         own = sheet.knowledge.state.schema if isinstance(sheet, ProgramSheet) else None
         if own and not given.target and rows.schema.target.name not in sheet.columns:
             given = replace(given, target=own.target.name)
-        labelled = with_labels(sheet, rows, given)
+        labelled = with_labels(named_by_position(sheet, rows.schema), rows, given)
         if isinstance(learned.model, Verdicts):
             positive = own.positive if own and given.positive is None else given.positive
             labelled = with_positive(learned.model, labelled, positive)
+        elif (known := learned.model.outcomes) == rows.schema.target:
+            check_values(
+                known, labelled.schema.target, labelled.labels, lambda _: False, sheet.name
+            )
         return Evaluations([score_model(learned.name or "model", learned.model, labelled)])
 
     def describe(self, table: Any = None, names: Sequence[object] = (), **options: object) -> Model:
@@ -144,9 +159,18 @@ class Model(Tabular):
 
         `names` name its clusters. The options are those of `rules`. The result has a `fidelity`.
         """
+        return self.describe_on(table, {}, names, options)
+
+    def describe_on(
+        self,
+        table: Any,
+        reading: dict[str, Any],
+        names: Sequence[object],
+        options: dict[str, object],
+    ) -> Model:
         learned, rows = self.learned, None
         if table is not None:
-            learned, rows = self._asked(table, {}, every_column=True)
+            learned, rows = self._asked(table, reading, every_column=True)
         return Model(learned.described(rows, list(map(cell_term, names)), options))
 
     @property
@@ -206,7 +230,15 @@ class Model(Tabular):
         return export(self.learned, language, dialect)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(Path(path), model_text(self.learned))
+        with protecting(self.learned.knowledge.files):
+            write_text(Path(path), model_text(self.learned))
+
+    def __reduce__(self) -> tuple[Callable[..., Model], tuple[str, Fidelity | None]]:
+        """For pickle, joblib and deepcopy, a model is its `.cl` text."""
+        return _reopened, (model_text(self.learned), self.learned.fidelity)
+
+    def sheet(self, source: Any, **options: Any) -> Sheet:
+        return sheet_of(source, TableOptions.of(**options), self.learned.model.schema.reading)
 
     def code(self, source: Any, every_column: bool = False, **options: Any) -> Table:
         """A frame or a table file, typed as the model's examples were."""
@@ -214,14 +246,18 @@ class Model(Tabular):
         schema = model.schema
         derived = [position for position in model.reads if position >= schema.arity]
         needed = range(schema.arity) if derived or every_column else model.reads
-        table = conform_sheet(sheet_of(source, given), schema, set(needed), given)
+        sheet = named_by_position(self.sheet(source, **options), schema)
+        table = conform_sheet(sheet, schema, set(needed), given)
+        for n in sorted(set(model.reads) - set(derived)):
+            known, grown = schema.attributes[n], table.schema.attributes[n]
+            check_values(known, grown, table.columns[n], partial(model.can_place, n), sheet.name)
         return with_derived(table, derived, self.learned.knowledge.derive, strict=False)
 
     def _asked(
         self, source: Any, options: dict[str, Any], every_column: bool = False
     ) -> tuple[Learned, Table]:
         """The rows, and the model as it stands with any background that comes with them."""
-        learned, sheet = self.learned, sheet_of(source, TableOptions.of(**options))
+        learned, sheet = self.learned, self.sheet(source, **options)
         if isinstance(sheet, ProgramSheet):
             learned = informed(learned, sheet.knowledge, Location(sheet.name))
             sheet = sheet.named_like(learned.model.schema)
@@ -251,11 +287,9 @@ class Model(Tabular):
         return "\n".join(model_lines(self.learned, RULES_IN_A_REPR))
 
 
-def labels(target: Attribute, outcomes: Array) -> Array:
-    """Outcomes as the values that the target column had."""
-    if not target.is_coded:
-        return outcomes
-    values = list(target.originals or map(python_value, target.values))
-    uniform = len({type(value) for value in values}) == 1 and isinstance(values[0], int | float)
-    by_code = np.array([values[0], *values], None if uniform else object)
-    return by_code.take(outcomes.astype(np.intp))
+def _reopened(text: str, fidelity: Fidelity | None) -> Model:
+    from conceptlearn.api.knowledge_base import loads
+
+    model = loads(text).model
+    model.learned.fidelity = fidelity
+    return model

@@ -7,12 +7,14 @@ import os
 import signal
 import sys
 import warnings
+from functools import partial
 
 import click
 
 from conceptlearn.cli.commands import conceptlearn
 from conceptlearn.cli.status import BAD_INPUT, INTERRUPTED
 from conceptlearn.errors import ConceptLearnError, Notice
+from conceptlearn.files import protecting, reason
 from conceptlearn.repl.session import complain
 
 
@@ -22,7 +24,10 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        sys.exit(conceptlearn.main(prog_name="conceptlearn", standalone_mode=False))
+        with protecting(set()):
+            status = conceptlearn.main(prog_name="conceptlearn", standalone_mode=False)
+        sys.stdout.flush()
+        sys.exit(status)
     except click.ClickException as error:
         error.show()
         sys.exit(BAD_INPUT)
@@ -30,6 +35,10 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except ConceptLearnError as error:
         complain(error)
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        sys.stdout = io.StringIO()  # What is left in the buffer would fail again at the exit.
+        complain(f"cannot write the output: {reason(error)}. Make room, or send it elsewhere.")
         sys.exit(BAD_INPUT)
     except MemoryError:
         complain("there is not enough memory for this. Use fewer rows or columns.")
@@ -42,5 +51,12 @@ def _prepare_streams() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    warnings.simplefilter("default", Notice)
-    warnings.formatwarning = lambda message, *_, **__: f"note: {message}\n"
+    warnings.simplefilter("always", Notice)
+    warnings.formatwarning = partial(_note, set())
+
+
+def _note(said: set[str], message: object, *_: object, **__: object) -> str:
+    """A table is read again for each change of a program, and learned from in each fold."""
+    is_new = (text := f"note: {message}\n") not in said
+    said.add(text)
+    return text if is_new else ""

@@ -1,5 +1,7 @@
 """The group of all the commands. Each of them is thin over the Python API."""
 
+from collections import Counter
+
 import click
 
 from conceptlearn.cli.learning import describe, evaluate, learn, learners
@@ -10,7 +12,23 @@ from conceptlearn.cli.setting_up import completion, lessons
 from conceptlearn.cli.showing import check, draw, report, worked
 
 
+class _Commands(click.Group):
+    def resolve_command(
+        self, context: click.Context, arguments: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Of an option that is given twice, click would keep the last without a word."""
+        name, command, rest = super().resolve_command(context, arguments)
+        if command and not context.resilient_parsing:
+            own = click.Context(command, context, name, resilient_parsing=True)
+            *_, given = command.make_parser(own).parse_args(list(rest))
+            for option, uses in Counter(given).items():
+                if uses > 1 and not option.multiple:
+                    raise click.UsageError(f"{option.opts[-1]} is given twice. Keep one.", own)
+        return name, command, rest
+
+
 @click.group(
+    cls=_Commands,
     commands=[
         *(run, repl, query),
         *(describe, learners, learn, evaluate),

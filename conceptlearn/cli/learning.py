@@ -11,7 +11,7 @@ from conceptlearn import api
 from conceptlearn.api.inputs import is_program
 from conceptlearn.cli import options
 from conceptlearn.cli.options import complete_learner, examples
-from conceptlearn.cli.task import Task, check_output, learner_options
+from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.data.options import TableOptions
 from conceptlearn.export.starter import starter_lines
 from conceptlearn.files import text_of_lines, write_text
@@ -26,7 +26,6 @@ from conceptlearn.views.text import model_lines
 @options.table
 def describe(file: str, output: str | None, **given: Any) -> None:
     """Show how a file was understood."""
-    check_output(output, file)
     base = api.load(file, **given)
     print(base.describe())
     if output:
@@ -56,8 +55,7 @@ def learners() -> None:
 def learn(trace: bool, output: str | None, **given: Any) -> None:
     """Learn a model from a table or a .cl file, and show it."""
     task = Task(**given)
-    check_output(output, task.file)
-    model = task.learn(task.load())
+    model = task.learn(task.load(output))
     if output:
         model.save(output)
     if trace:

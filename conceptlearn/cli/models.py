@@ -5,12 +5,10 @@ from typing import Any
 import click
 
 from conceptlearn import api
-from conceptlearn.api.inputs import sheet_of
 from conceptlearn.cli import options, status
 from conceptlearn.cli.options import examples
-from conceptlearn.cli.task import check_output, learner_options
+from conceptlearn.cli.task import learner_options
 from conceptlearn.data.nominal import cell_term
-from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import notify
 from conceptlearn.export import LANGUAGES
 from conceptlearn.logic.printing import show
@@ -30,11 +28,8 @@ def predict(model: str, table: str, explain: bool, **given: Any) -> None:
     from conceptlearn.cli.spreadsheet import write_csv
 
     opened = api.load_model(model)
-    sheet = sheet_of(table, TableOptions.of(**given))
-    added = {"prediction": opened.predict(sheet, **given)}
-    if explain:
-        added["explanation"] = opened.explain(sheet, **given)
-    write_csv(sheet, added)
+    sheet = opened.sheet(table, **given)
+    write_csv(sheet, opened.columns_for(sheet, explain, **given))
 
 
 @click.command(epilog=examples("export model.cl --to sql --dialect spark"))
@@ -108,11 +103,9 @@ def describe_model(
     model: str, file: str, names: str | None, output: str | None, **given: Any
 ) -> None:
     """Fit rules to a saved model's answers on the rows of FILE."""
-    check_output(output, file, model)
     settings = given.pop("settings")
-    sheet = sheet_of(file, TableOptions.of(**given))
     clusters = names.split(",") if names else []
-    rules = api.load_model(model).describe(sheet, clusters, **learner_options(settings))
+    rules = api.load_model(model).describe_on(file, given, clusters, learner_options(settings))
     if output:
         rules.save(output)
     print(rules)

@@ -37,12 +37,14 @@ def json(each: str) -> Callable[[_F], _F]:
     return click.option("--json", "as_json", is_flag=True, help=meaning)
 
 
+encoding = click.option("--encoding", metavar="NAME", help="For a file that is not UTF-8.")
 reading = _together(
     click.option("--missing", multiple=True, metavar="WORD", help="A word that means missing."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first."),
     click.option("--header/--no-header", default=None, help="Whether the first row has the names."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    encoding,
 )
 table = _together(
     click.option("--target", metavar="COLUMN", help="The column to predict. Default: the last."),

@@ -21,10 +21,11 @@ from conceptlearn.views.answers import answer_json
 @click.command(epilog=examples("run sport.cl --trace"))
 @options.file
 @click.option("--trace", is_flag=True, help="Show every step of each learner.")
-def run(file: str, trace: bool) -> None:
+@options.encoding
+def run(file: str, trace: bool, encoding: str | None) -> None:
     """Run the queries in a .cl file, and show their answers."""
     session = Session(trace=trace)
-    load_into(session.knowledge, file, TableOptions())
+    load_into(session.knowledge, file, TableOptions.of(encoding=encoding))
     if not is_program(file):
         raise ConceptLearnError("a table has no queries. Use: conceptlearn learn", Location(file))
     if not session.knowledge.agenda:

@@ -8,7 +8,7 @@ import click
 from conceptlearn import api
 from conceptlearn.cli import options, status
 from conceptlearn.cli.options import examples
-from conceptlearn.cli.task import Task, check_output, learner_options
+from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import harmless
 from conceptlearn.files import write_text
@@ -91,9 +91,8 @@ def draw(
 ) -> None:
     """Draw a model, its evaluation, a hierarchy or a proof."""
     task = Task(**given)
-    check_output(output, task.file)
     task.learner = task.learner or _LEARNER_FOR.get(picture or "")
-    base = task.load()
+    base = task.load(output)
     chosen = learner_options(task.settings)
     if picture in ("curve", "confusion"):
         drawn = base.evaluate(task.learner, curve=picture == "curve", **chosen).draw(picture)
@@ -117,8 +116,7 @@ def draw(
 def report(output: str, **given: Any) -> None:
     """Write one HTML page. It has the data, the model, its evaluation and pictures."""
     task = Task(**given)
-    check_output(output, task.file)
-    model = task.learn(task.load())
+    model = task.learn(task.load(output))
     title = f"{click.format_filename(task.file, shorten=True)}: {model.learned.name}"
     write_text(Path(output), model.report(title))
     click.echo(f"Wrote {harmless(output)}.", err=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from conceptlearn.data.cells import Numbers, Sheet, Text
+from conceptlearn.data.cells import Sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array
@@ -18,10 +18,11 @@ _NUMBER = r"^\s*[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?\s*$"
 
 def write_csv(sheet: Sheet, added: Mapping[str, Array]) -> None:
     """Print a sheet with more columns. Its own keep their place, and give way in name."""
-    columns = {_free(name, added, sheet): _texts(sheet, name) for name in sheet.columns}
+    columns = {_free(name, added, sheet): sheet.as_written(name) for name in sheet.columns}
     for name, values in added.items():
         columns[name] = pl.Series(list(map(_text, values.tolist())), dtype=pl.String)
-    header = _inert(pl.Series(list(columns))).to_list()
+    names = [None if name in sheet.unnamed else name for name in columns]
+    header = _inert(pl.Series(names, dtype=pl.String)).to_list()
     frame = pl.DataFrame({str(n): _inert(series) for n, series in enumerate(columns.values())})
     sys.stdout.write(pl.DataFrame([header], orient="row").write_csv(include_header=False))
     for rows in frame.iter_slices(100_000):
@@ -42,16 +43,6 @@ def _free(name: str, added: Mapping[str, Array], sheet: Sheet) -> str:
     while renamed in added or (renamed != name and renamed in sheet.columns):
         renamed = f"old_{renamed}"
     return renamed
-
-
-def _texts(sheet: Sheet, name: str) -> pl.Series:
-    cells = sheet.columns[name]()
-    if isinstance(cells, Text):
-        return cells.series.cast(pl.String)
-    if isinstance(cells, Numbers) and cells.as_written:
-        return cells.as_written().series
-    distinct = cells.distinct()
-    return pl.Series([None, *map(_text, distinct.values)], dtype=pl.String).gather(distinct.codes)
 
 
 def _text(value: object) -> str | None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from conceptlearn.api import KnowledgeBase, load
 from conceptlearn.api.inputs import is_program
-from conceptlearn.errors import ConceptLearnError, Location
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.files import check_output
 from conceptlearn.knowledge.values import option_value
 from conceptlearn.learners.registry import find_learner
 from conceptlearn.logic.terms import variables
@@ -21,11 +22,15 @@ class Task:
     ) -> None:
         self.file, self.learner, self.settings, self.options = file, learner, settings, options
 
-    def load(self) -> KnowledgeBase:
+    def load(self, output: str | None = None) -> KnowledgeBase:
         """For a learner that needs no target, no column is taken for it."""
-        if self.learner and not (find_learner(self.learner).supervised or is_program(self.file)):
-            return load(self.file, labelled=False, **self.options)
-        return load(self.file, **self.options)
+        labelled = (
+            not self.learner or find_learner(self.learner).supervised or is_program(self.file)
+        )
+        base = load(self.file, labelled=labelled, **self.options)
+        if output:  # Before a long search, and not after it.
+            check_output(Path(output))
+        return base
 
     def learn(self, base: KnowledgeBase, default: str | None = None) -> Any:
         return base.learn(self.learner or default, **learner_options(self.settings))
@@ -37,7 +42,9 @@ def learner_options(settings: Iterable[str]) -> dict[str, object]:
         name, equals, text = setting.partition("=")
         if not equals:
             raise ConceptLearnError(f"write --set {setting}=VALUE.")
-        options[name.strip().replace("-", "_")] = _value(text)
+        if (name := name.strip().replace("-", "_")) in options:
+            raise ConceptLearnError(f"--set {name} is given twice. Keep one.")
+        options[name] = _value(text)
     return options
 
 
@@ -47,8 +54,3 @@ def _value(text: str) -> object:
     except ParseError:
         return text
     return text if variables(term) else option_value(term)
-
-
-def check_output(output: str | None, *sources: str) -> None:
-    if output and Path(output).resolve() in [Path(source).resolve() for source in sources]:
-        raise ConceptLearnError("this is the input file. Choose another name.", Location(output))

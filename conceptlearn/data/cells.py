@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 
+from conceptlearn.data.schema import date_text, tidy_number
 from conceptlearn.data.table import Array
 from conceptlearn.errors import Location
 
@@ -28,8 +29,22 @@ class Distinct:
     categorical: bool = False
     ordered: bool = False
 
+    @classmethod
+    def of(cls, cells: Sequence[object]) -> Distinct:
+        codes: dict[object, int] = {None: 0}
+        try:
+            coded = np.fromiter((codes.setdefault(c, len(codes)) for c in cells), int, len(cells))
+        except TypeError:  # A list or a dict in a cell is a value like any other, by its text.
+            return cls.of([cell if cell is None else str(cell) for cell in cells])
+        return cls(list(codes)[1:], coded)
+
     def distinct(self) -> Distinct:
         return self
+
+    def as_written(self) -> pl.Series:
+        import polars as pl
+
+        return pl.Series([None, *map(written, self.values)], dtype=pl.String).gather(self.codes)
 
     def sample(self) -> Sequence[object]:
         return self.values[:SAMPLE_ROWS]
@@ -42,18 +57,24 @@ class Numbers:
     numbers: Array
     dates: bool = False
     # Reads the column again as text, for the rare use that needs its spelling.
-    as_written: Callable[[], Text] | None = None
+    text: Callable[[], Text] | None = None
 
     def distinct(self) -> Distinct:
-        if self.as_written:
-            return self.as_written().distinct()
+        if self.text:
+            return self.text().distinct()
         values, first, codes = np.unique(self.numbers, return_index=True, return_inverse=True)
         order = np.argsort(first)
-        return Distinct(values[order].tolist(), np.argsort(order)[codes] + 1)
+        found = values[order].tolist()
+        if self.dates:
+            found = [date_text(seconds) if seconds == seconds else None for seconds in found]
+        return Distinct(found, np.argsort(order)[codes] + 1)
+
+    def as_written(self) -> pl.Series:
+        return self.text().series if self.text else self.distinct().as_written()
 
     def sample(self) -> Sequence[object]:
         # Other columns learn from this that the file's decimal mark is a point.
-        return ["0.5"] if self.as_written else ()
+        return ["0.5"] if self.text else ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +102,9 @@ class Text:
         codes[values.to_physical().to_numpy()] = np.arange(1, len(values) + 1)
         return Distinct(values.to_list(), codes.take(numbers.fill_null(size).to_numpy()))
 
+    def as_written(self) -> pl.Series:
+        return self.series.cast(str)
+
     def sample(self) -> Sequence[object]:
         spread = self.series.gather_every(len(self.series) // SAMPLE_ROWS + 1).drop_nulls()
         rows = spread if len(spread) else self.series.drop_nulls().head(SAMPLE_ROWS)
@@ -102,6 +126,13 @@ class Sheet:
     separator: str = ","
     # The columns that the source itself says hold numbers.
     numeric: Collection[str] = ()
+    # The columns that had no name, and were given one.
+    unnamed: Collection[str] = ()
+    # Where a column's cells have lost something of the source, its text as the source had it.
+    sources: Mapping[str, Callable[[], pl.Series]] = field(default_factory=dict)
+
+    def as_written(self, name: str) -> pl.Series:
+        return self.sources[name]() if name in self.sources else self.columns[name]().as_written()
 
     def declaring(self, nominal: Collection[str], numeric: Collection[str] = ()) -> Sheet:
         """With the types that a format such as ARFF states."""
@@ -120,6 +151,15 @@ class Sheet:
         if line_of is None:
             return lambda row: Location(f"{name}, row {row + 1}")
         return lambda row: Location(name, line_of(row))
+
+
+def written(cell: object) -> str | None:
+    """The text of a cell that is passed on. A workbook holds 3 as 3.0."""
+    if isinstance(cell, float):
+        return str(tidy_number(cell)) if cell == cell else None
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return None if cell is None else str(cell)
 
 
 def own_categories() -> pl.DataType:

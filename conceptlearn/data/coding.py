@@ -1,19 +1,28 @@
-"""From a sheet to a coded table: for learning, or for a model that already has its schema."""
+"""From a sheet to a coded table of examples. Every column is judged here, for all learners."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.column import Column
-from conceptlearn.data.frames import are_numbered, check_width
+from conceptlearn.data.frames import check_width
+from conceptlearn.data.identifiers import (
+    MOST_GROUPS,
+    ROWS_OF_WORDS,
+    has_sure_name,
+    is_identifier,
+    with_identifiers_marked,
+)
 from conceptlearn.data.instances import foreign_value
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.schema import Attribute, Schema
-from conceptlearn.data.table import Array, Table, blank_column, is_missing
+from conceptlearn.data.reading import Reading
+from conceptlearn.data.schema import Attribute, Kind, Schema
+from conceptlearn.data.table import Array, Mask, Table, is_missing
 from conceptlearn.data.words import tidy_text
 from conceptlearn.errors import ConceptLearnError, Location, notify, plural, suggestion
 from conceptlearn.logic.terms import Term
@@ -29,56 +38,89 @@ class Loaded(NamedTuple):
     locate: Callable[[int], Location]
 
 
-def code_sheet(sheet: Sheet, options: TableOptions, declared: Mapping[str, Attribute]) -> Loaded:
+class _Typed(NamedTuple):
+    attribute: Attribute
+    column: Array
+    notation: str
+    has_thousands: bool
+
+
+def code_sheet(
+    sheet: Sheet, options: TableOptions, declared: Mapping[str, Attribute], reading: Reading
+) -> Loaded:
     """Code examples. Columns without a declared attribute get their type from their cells."""
     options = _with_exact_names(sheet, options)
+    reading = reading.with_missing(options.missing)
     kept = [name for name in sheet.columns if name not in options.ignore]
     _check_size(sheet, len(kept), options.labelled)
     target = options.target or (kept[-1] if options.labelled else "")
+    names = [name for name in kept if name != target] + ([target] if target else [])
 
-    def code(name: str) -> tuple[Attribute, Array]:
-        column = Column(sheet, name, options)
+    def code(name: str) -> _Typed:
+        column = Column(sheet, name, options, reading)
         if name in declared:
-            return column.conformed(declared[name], strict=True)
-        is_class = name == target and name not in options.numeric
-        return column.nominal() if is_class else column.inferred()
+            coded = column.conformed(declared[name], strict=True)
+        else:
+            coded = column.target() if name == target else column.inferred()
+        return _Typed(*coded, column.notation, column.has_thousands)
 
-    if not target:
-        return _unlabelled_rows(sheet, in_parallel(code, kept, sheet.rows))
-    names = [*(name for name in kept if name != target), target]
-    *coded, (classes, labels) = in_parallel(code, names, sheet.rows)
-    attributes, columns = zip(*coded, strict=True)
-    schema = Schema(INSTANCE_NAME, attributes, classes, named_class(classes, options.positive))
-    return _labelled_rows(sheet, Table(schema, columns, labels))
-
-
-def conform_sheet(
-    sheet: Sheet, schema: Schema, needed: Collection[int], options: TableOptions
-) -> Table:
-    """Code the instances that a model is asked about. It reads only the `needed` attributes."""
-    if are_numbered(sheet.columns):
-        sheet = _named_by_position(sheet, schema)
-
-    def code(position: int) -> tuple[Attribute, Array]:
-        attribute = schema.attributes[position]
-        if attribute.derived or position not in needed:
-            return attribute, blank_column(attribute, sheet.rows)
-        name = column_name(sheet, attribute.name, "the model needs a column")
-        return Column(sheet, name, options).conformed(attribute, strict=False)
-
-    coded = in_parallel(code, range(len(schema.attributes)), sheet.rows)
-    attributes, columns = zip(*coded, strict=True)
-    return Table.unlabelled(replace(schema, attributes=attributes), columns, sheet.rows)
+    typed = in_parallel(code, names, sheet.rows)
+    reading = replace(_as_read(reading, typed, options), columns=tuple(sheet.columns))
+    attributes, columns, _, _ = zip(*typed, strict=True)
+    if target:
+        positive = named_class(attributes[-1], options.positive)
+        schema = Schema(INSTANCE_NAME, attributes[:-1], attributes[-1], positive, reading=reading)
+        table = Table(schema, columns[:-1], columns[-1])
+    else:
+        table = _unlabelled_table(attributes, columns, reading)
+    table, locate = labelled_rows(sheet, table) if target else _filled_rows(sheet, table)
+    stated = {*options.nominal, *options.numeric}
+    if target and not (options.target or target in stated or target in declared):
+        table = _with_target_questioned(table)
+    table = with_identifiers_marked(table, stated | listed_names(declared), set(sheet.unnamed))
+    for name in (name for name in sheet.unnamed if name in kept):
+        if not any(a.is_identifier and a.name == name for a in table.schema.attributes):
+            position = list(sheet.columns).index(name) + 1
+            notify(f"{sheet.name}: column {position} has no name, so it is called {name}.")
+    return Loaded(table, locate)
 
 
-def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:
-    """Add the true classes to instances that were coded for a model."""
-    target = instances.schema.target
-    name = column_name(sheet, options.target or target.name, "scoring needs the target column")
-    target, labels = Column(sheet, name, options).conformed(target, strict=False)
-    if not sheet.rows:
-        raise ConceptLearnError("this table has no rows of data.", Location(sheet.name))
-    return _labelled_rows(sheet, replace(instances.with_schema(target=target), labels=labels)).table
+def listed_names(declared: Mapping[str, Attribute]) -> set[str]:
+    """The attributes whose declarations say that they are no identifiers."""
+    return {name for name, attribute in declared.items() if not attribute.open}
+
+
+def _as_read(reading: Reading, typed: list[_Typed], options: TableOptions) -> Reading:
+    def notations(is_date: bool, stated: str | None) -> dict[str, str]:
+        """A column that shows none has that of the others."""
+        own = [
+            c
+            for c in typed
+            if not c.attribute.is_coded and (c.attribute.kind is Kind.DATE) == is_date
+        ]
+        shown = [column.notation for column in own if column.notation]
+        usual = max(shown, key=shown.count) if shown else stated
+        return {c.attribute.name: chosen for c in own if (chosen := c.notation or usual)}
+
+    return replace(
+        reading,
+        decimal={**reading.decimal, **notations(False, options.decimal)},
+        dates={**reading.dates, **notations(True, options.dates)},
+        thousands=(*reading.thousands, *(c.attribute.name for c in typed if c.has_thousands)),
+    )
+
+
+def _with_target_questioned(table: Table) -> Table:
+    """Nobody chose the last column, and it may be one of names."""
+    target = table.schema.target
+    are_names = len(target.values) >= max(ROWS_OF_WORDS, len(table) / 2)
+    if not (are_names or (has_sure_name(target) and is_identifier(target, table.labels))):
+        return table
+    notify(
+        f"the target is the last column, '{target.name}', but it seems to name the rows."
+        " Say which column to predict, with --target."
+    )
+    return table.with_schema(target=replace(target, is_identifier=len(table) > MOST_GROUPS))
 
 
 def named_class(target: Attribute, name: object) -> Term | None:
@@ -115,15 +157,6 @@ def _with_exact_names(sheet: Sheet, options: TableOptions) -> TableOptions:
     )
 
 
-def _named_by_position(sheet: Sheet, schema: Schema) -> Sheet:
-    """Columns without names stand in the order of the model's attributes."""
-    names = schema.argument_names
-    if set(names) <= sheet.columns.keys() or len(sheet.columns) - len(names) not in (0, 1):
-        return sheet
-    pairs = zip([*names, schema.target.name], sheet.columns.values(), strict=False)
-    return replace(sheet, columns=dict(pairs))
-
-
 def _check_size(sheet: Sheet, columns: int, labelled: bool) -> None:
     place = Location(sheet.name)
     if not sheet.rows:
@@ -134,29 +167,46 @@ def _check_size(sheet: Sheet, columns: int, labelled: bool) -> None:
     check_width(columns, place)
 
 
-def _unlabelled_rows(sheet: Sheet, coded: list[tuple[Attribute, Array]]) -> Loaded:
-    attributes, columns = zip(*coded, strict=True)
+def _unlabelled_table(
+    attributes: tuple[Attribute, ...], columns: tuple[Array, ...], reading: Reading
+) -> Table:
     if attributes[-1].is_coded and not attributes[0].is_coded:
         notify(
             f"the last column, '{attributes[-1].name}', is used like the others."
-            " If it is a class, name it as the target."
+            " If it is a class, name it with --target."
         )
-    schema = Schema(INSTANCE_NAME, attributes, Attribute("class", open=True))
-    return Loaded(Table.unlabelled(schema, columns, sheet.rows), sheet.locate)
+    schema = Schema(INSTANCE_NAME, attributes, Attribute("class", open=True), reading=reading)
+    return Table.unlabelled(schema, columns, len(columns[0]))
 
 
-def _labelled_rows(sheet: Sheet, table: Table) -> Loaded:
+def _filled_rows(sheet: Sheet, table: Table) -> Loaded:
+    return _some_rows(sheet, table, ~_are_empty(table))
+
+
+def labelled_rows(sheet: Sheet, table: Table) -> Loaded:
+    """The rows that have a class. Empty rows go without a word."""
     unlabelled = is_missing(table.labels)
-    if not unlabelled.any():
-        return Loaded(table, sheet.locate)
     name = table.schema.target.name
     if unlabelled.all():
         message = f"the target column '{name}' is empty. Choose another with --target."
         raise ConceptLearnError(message, Location(sheet.name))
-    notify(
-        f"left out {plural(int(unlabelled.sum()), 'row')} without a value for '{name}',"
-        f" the first at {sheet.locate(int(np.argmax(unlabelled)))}."
-    )
-    kept = np.flatnonzero(~unlabelled)
-    locate = sheet.locate
-    return Loaded(table.take(kept), lambda row: locate(int(kept[row])))
+    lost = np.flatnonzero(unlabelled)
+    if len(lost := lost[~_are_empty(table.take(lost))]):
+        is_most = len(lost) > np.count_nonzero(~unlabelled)
+        advice = " If it is not the column to predict, say --target." if is_most else ""
+        notify(
+            f"left out {plural(len(lost), 'row')} without a value for '{name}',"
+            f" the first at {sheet.locate(int(lost[0]))}.{advice}"
+        )
+    return _some_rows(sheet, table, ~unlabelled)
+
+
+def _are_empty(table: Table) -> Mask:
+    return reduce(np.logical_and, map(is_missing, table.columns), np.ones(len(table), bool))
+
+
+def _some_rows(sheet: Sheet, table: Table, kept: Mask) -> Loaded:
+    if kept.all():
+        return Loaded(table, sheet.locate)
+    rows, locate = np.flatnonzero(kept), sheet.locate
+    return Loaded(table.take(rows), lambda row: locate(int(rows[row])))

@@ -1,9 +1,10 @@
-"""pandas, polars and NumPy data as sheets. Neither library is imported to find out which."""
+"""pandas, polars, Arrow and NumPy data as sheets. No library is imported to find out which."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,9 @@ def frame_sheet(frame: Any, name: str = "the table") -> Sheet:
     check_names([title for title, _ in columns], Location(name))
     if len(lengths := {len(column) for _, column in columns}) > 1:
         raise ConceptLearnError("its columns differ in length.", Location(name))
-    return Sheet(name, {title: partial(cells_of, c) for title, c in columns}, lengths.pop())
+    cells: dict[str, Callable[[], Cells]] = {title: partial(cells_of, c) for title, c in columns}
+    sources = {title: partial(_arrow().as_written, c) for title, c in columns if _is_arrow(c)}
+    return Sheet(name, cells, lengths.pop(), sources=sources)
 
 
 def table_sheet(table: Table, name: str) -> Sheet:
@@ -58,7 +61,15 @@ def are_numbered(names: Iterable[str]) -> bool:
 
 def _library(value: object) -> str:
     roots = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
-    return next((root for root in roots if root in ("pandas", "polars")), "")
+    return next((root for root in roots if root in ("pandas", "polars", "pyarrow")), "")
+
+
+def _is_arrow(value: object) -> bool:
+    return _library(value) == "pyarrow"
+
+
+def _arrow() -> Any:
+    return import_module("conceptlearn.data.arrow")
 
 
 def _named_columns(frame: Any) -> list[tuple[str, Any]]:
@@ -68,6 +79,8 @@ def _named_columns(frame: Any) -> list[tuple[str, Any]]:
         return [(column.name, column) for column in frame.lazy().collect()]
     if _library(frame) == "pandas":
         frame = frame.to_dict()
+    if hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "dtype"):
+        return list(_arrow().named_columns(frame))
     if isinstance(frame, Mapping):
         return [(str(name), v if _library(v) or np.ndim(v) else [v]) for name, v in frame.items()]
     if isinstance(frame, Sequence) and frame and all(isinstance(row, Mapping) for row in frame):
@@ -76,8 +89,8 @@ def _named_columns(frame: Any) -> list[tuple[str, Any]]:
     rows = frame if isinstance(frame, np.ndarray) else np.array(frame, dtype=object)
     if rows.ndim != 2:
         raise ConceptLearnError(
-            f"cannot read a table from this {type(frame).__name__}. Give a path, a pandas or polars"
-            " frame, a two-dimensional array, a dict of columns or a list of dicts."
+            f"cannot read a table from this {type(frame).__name__}. Give a path, a pandas, polars"
+            " or Arrow table, a two-dimensional array, a dict of columns or a list of dicts."
         )
     return [(numbered(n), column) for n, column in enumerate(rows.T)]
 
@@ -87,20 +100,13 @@ def cells_of(column: Any) -> Cells:
         return _pandas_cells(column)
     if _library(column) == "polars":
         return _polars_cells(column)
+    if _is_arrow(column):
+        return _arrow().categories_of(column) or _polars_cells(_arrow().as_series(column))
     if not isinstance(column, np.ndarray):
-        return object_cells(column)
+        return Distinct.of(column)
     if column.dtype.kind in "iufmM" and not np.ma.is_masked(column):
         return _array_cells(np.asarray(column))
-    return object_cells(column.tolist())
-
-
-def object_cells(values: Sequence[object]) -> Distinct:
-    codes: dict[object, int] = {None: 0}
-    try:
-        coded = np.fromiter((codes.setdefault(v, len(codes)) for v in values), int, len(values))
-    except TypeError:  # A list or a dict in a cell is a value like any other, by its text.
-        return object_cells([v if v is None else str(v) for v in values])
-    return Distinct(list(codes)[1:], coded)
+    return Distinct.of(column.tolist())
 
 
 def _array_cells(array: Array) -> Cells:
@@ -110,7 +116,7 @@ def _array_cells(array: Array) -> Cells:
         return Numbers(array / np.timedelta64(1, "s"))
     is_whole = array.dtype.kind in "iu" and len(array)
     if is_whole and max(int(array.max()), -int(array.min())) > MAX_EXACT:
-        return object_cells(array.tolist())
+        return Distinct.of(array.tolist())
     return Numbers(array)
 
 
@@ -128,7 +134,7 @@ def _pandas_cells(series: Any) -> Cells:
     try:
         codes, values = series.factorize()
     except (TypeError, NotImplementedError):
-        return object_cells(series.tolist())
+        return Distinct.of(series.tolist())
     return Distinct(values.tolist(), codes.astype(np.min_scalar_type(len(values) + 1)) + 1)
 
 
@@ -153,4 +159,4 @@ def _polars_cells(series: Any) -> Cells:
     is_whole = kind.is_integer() and kind not in (pl.Int128, pl.UInt128)
     if kind.is_float() or kind == pl.Duration or (is_whole and not series.has_nulls()):
         return _array_cells(series.to_numpy())
-    return object_cells(series.to_list())
+    return Distinct.of(series.to_list())

@@ -177,7 +177,9 @@ class GoalReader:
         attribute = self.schema.attributes[position]
         if value == MISSING:
             raise BadInstance("write missing(X, Attribute) to test for a missing value.", 0, value)
-        cell = attribute.code_of_cell(value) if attribute.is_coded else attribute.number_of(value)
+        # A clause that names `NA` beside numbers shows that it is a value here.
+        code = attribute.code_of_cell(value) or attribute.other_code
+        cell = code if attribute.is_coded else attribute.number_of(value)
         if cell is None or (attribute.is_coded and cell == attribute.other_code):
             raise UnlistedValue(position, attribute, value)
         return cell

@@ -33,9 +33,21 @@ class BadInstance(ConceptLearnError):
 
 def infer_attribute(name: str, values: Sequence[Term]) -> Attribute:
     known = [value for value in values if value != MISSING]
+    if set(known) == {0, 1}:
+        return Attribute(name, values=(0, 1))
     if known and all(type(v) is float or (is_number(v) and abs(v) <= MAX_EXACT) for v in known):
         return Attribute(name, Kind.NUMERIC)
     return Attribute(name, open=True).extended(known)
+
+
+def as_bits(attribute: Attribute, numbers: Array) -> tuple[Attribute, Array] | None:
+    """A column of 0 and 1 as one of two values. Any other column gives None."""
+    if not np.isin(np.nan_to_num(numbers[:100]), (0, 1)).all():
+        return None
+    zeros, ones = numbers == 0, numbers == 1
+    if not (zeros.any() and ones.any() and (zeros | ones | np.isnan(numbers)).all()):
+        return None
+    return Attribute(attribute.name, values=(0, 1)), zeros.view(np.uint8) + 2 * ones.view(np.uint8)
 
 
 def shape(schema: Schema) -> Term:
@@ -69,6 +81,7 @@ def code_instances(
     schema: Schema, instances: Sequence[Term], derive: Derive, strict: bool = False
 ) -> Table:
     """Code instances to classify. The table's schema has any values that are new."""
+    instances = list(map(schema.with_codes_missing, instances))
     pairs = zip(schema.attributes, _cells(schema, instances, derive), strict=True)
     coded = (_code_at(position, *pair, strict) for position, pair in enumerate(pairs))
     attributes, columns = zip(*coded, strict=True)

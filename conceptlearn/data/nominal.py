@@ -2,32 +2,37 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from shlex import quote
 
 import numpy as np
 
-from conceptlearn.data.cells import Distinct
+from conceptlearn.data.cells import Distinct, written
+from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MISSING, Attribute, Kind, tidy_number
 from conceptlearn.data.table import Array, code_type
 from conceptlearn.data.words import (
+    NOT_A_NUMBER,
     PLAIN_NUMBER,
     are_initials,
     is_word,
     number_in,
     spellings,
     tidy_text,
+    truth_of,
 )
 from conceptlearn.errors import listing, notify
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import String, Struct, Term, is_number
 
 
-def cell_term(cell: object, missing: Collection[str] = ()) -> Term:
+def cell_term(cell: object, reading: Reading | None = None) -> Term:
     """One cell as a term. Text stays text here."""
+    cell = written(cell) if isinstance(cell, bytes) else cell
     term = (tidy_text(cell) or MISSING) if isinstance(cell, str) else _typed_term(cell)
-    return MISSING if missing and plain_text(term) in missing else term
+    return MISSING if reading and reading.is_missing(term) else term
 
 
 def _typed_term(cell: object) -> Term:
@@ -49,19 +54,24 @@ def _typed_term(cell: object) -> Term:
     return str(cell).removesuffix(" 00:00:00") if isinstance(cell, date) else tidy_text(str(cell))
 
 
-def cell_text(cell: object, missing: Collection[str] = ()) -> str:
-    return plain_text(cell_term(cell, missing))
+def cell_text(cell: object, reading: Reading | None = None) -> str:
+    return plain_text(cell_term(cell, reading))
 
 
 def nominal_column(
-    name: str, cells: Distinct, missing: Collection[str], from_file: bool
+    name: str, cells: Distinct, reading: Reading, from_file: bool
 ) -> tuple[Attribute, Array]:
-    """Find a column's values, and code it."""
-    terms = [cell_term(cell, missing) for cell in cells.values]
+    """Find a column's values, and code it. Categories that a source declares stay as they are."""
+    terms = [cell_term(cell, reading) for cell in cells.values]
+    if not cells.categorical:
+        terms = _without_na(terms)
     # In a file, digits are numbers. In a frame, text that the user kept as text stays so.
     is_text = not from_file and any(type(term) is str and term != MISSING for term in terms)
-    numbers = None if is_text else _as_numbers(terms)
-    terms = numbers or _merge_spellings(name, terms, cells.codes)
+    if numbers := None if is_text else _as_numbers(terms):
+        terms = numbers
+    else:
+        texts = list(map(plain_text, terms))
+        terms = list(texts if cells.categorical else _merge_spellings(name, texts, cells.codes))
     originals = dict(zip(reversed(terms), reversed(cells.values), strict=True))
     values = tuple(term for term in dict.fromkeys(terms) if term != MISSING)
     kind = Kind.ORDERED if cells.ordered else Kind.NOMINAL
@@ -89,22 +99,44 @@ def _as_numbers(terms: list[Term]) -> list[Term] | None:
     return [numbers.get(term, MISSING) for term in terms]
 
 
-def _merge_spellings(name: str, terms: list[Term], codes: Array) -> list[Term]:
-    """Write the spellings of one word as the commonest of them."""
-    texts = [plain_text(term) for term in terms]
-    if len(set(map(str.lower, texts))) == len(set(texts)):
-        return list(texts)
-    groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
+def _without_na(terms: list[Term]) -> list[Term]:
+    """Among numbers or Booleans, `NA` is a missing value. Among words it is a word."""
+    is_na = [type(term) is str and term.lower() in NOT_A_NUMBER for term in terms]
+    if not any(is_na):
+        return terms
+    others = [plain_text(t) for t, na in zip(terms, is_na, strict=True) if not na and t != MISSING]
+    if others and all(PLAIN_NUMBER.fullmatch(t) or truth_of(t) is not None for t in others):
+        return [MISSING if na else term for term, na in zip(terms, is_na, strict=True)]
+    return terms
+
+
+def _merge_spellings(name: str, texts: list[str], codes: Array) -> list[str]:
+    """Write the spellings of one word, or of one Boolean, as the commonest of them."""
+    known = set(texts) - {MISSING}
+    are_truths = all(truth_of(text) is not None for text in known)
+    meaning = truth_of if are_truths else str.lower
+    if len(set(map(meaning, known))) == len(known):
+        return texts
+    groups: defaultdict[object, Counter[str]] = defaultdict(Counter)
     for text, uses in zip(texts, np.bincount(codes, minlength=len(texts) + 1)[1:], strict=True):
-        groups[text.lower()][text] += uses
+        groups[meaning(text)][text] += uses
     initials, chosen = are_initials(texts), dict[str, str]()
     for group in (group for group in groups.values() if len(group) > 1):
-        by_use = (text for text, _ in group.most_common())
-        covering = [text for text in by_use if group.keys() <= set(spellings(text, initials))]
-        if not covering and is_word(min(group)):
-            return list(texts)  # As in AaBb and AABb, case carries meaning in this column.
-        chosen |= {text: covering[0] for text in group if covering and text != covering[0]}
+        by_use = [text for text, _ in group.most_common()]
+        covering = [t for t in by_use if are_truths or group.keys() <= {*spellings(t, initials)}]
+        if covering and (are_truths or initials or all(map(is_word, group))):
+            chosen |= {text: covering[0] for text in group if text != covering[0]}
+        elif any(map(is_word, group)):
+            notify(
+                f"in column '{name}', letter case is taken to matter, as in {listing(by_use, 4)}."
+                f" If it does not, spell them alike. If it does, say --nominal {quote(name)}."
+            )
+            return texts
     if chosen:
         merges = listing((f"{variant} as {text}" for variant, text in chosen.items()), 4)
-        notify(f"in column '{name}', spellings that differ in case are one value: {merges}.")
+        how = "of true and false" if are_truths else "that differ in case"
+        notify(
+            f"in column '{name}', spellings {how} are one value: {merges}."
+            f" --nominal {quote(name)} keeps them apart."
+        )
     return [chosen.get(text, text) for text in texts]

@@ -1,5 +1,6 @@
 """What a user can say about a table."""
 
+import codecs
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -30,6 +31,7 @@ class TableOptions:
     dates: str | None = None
     header: bool | None = None
     sheet: str | None = None
+    encoding: str | None = None
     labelled: bool = True
 
     @classmethod
@@ -49,4 +51,14 @@ class TableOptions:
                 chosen[name] = tuple(map(str, [value] if single else value))
             elif name in ("target", "sheet"):
                 chosen[name] = str(value)
+            elif name == "encoding":
+                chosen[name] = _codec(str(value))
         return cls(**chosen)
+
+
+def _codec(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        message = f"'{name}' is not an encoding. Name one such as cp1251 or shift_jis."
+        raise ConceptLearnError(message) from None

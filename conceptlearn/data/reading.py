@@ -1,12 +1,15 @@
 """How a table was read. A model keeps this, so that it reads new rows in the same way."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from conceptlearn.data.words import number_in
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
+
+# In a saved model, this key stands for every column of numbers, or of dates.
+EVERY_COLUMN = ""
 
 
 @dataclass(frozen=True)
@@ -19,13 +22,18 @@ class Reading:
     thousands: tuple[str, ...] = ()
     # For each column of dates, `dmy` or `mdy`, if the table showed an order.
     dates: Mapping[str, str] = field(default_factory=dict)
-    # The columns that no learner was given.
-    ignored: tuple[str, ...] = ()
+    # The table's columns in their order, with those that were left out.
+    columns: tuple[str, ...] = ()
+    # In a saved model, the labels that a frame had where the classes are not just those.
+    labels: tuple[object, ...] = ()
 
     @cached_property
     def missing_numbers(self) -> tuple[float, ...]:
         """-999 stands for a missing value however a cell spells it."""
         return tuple(number for number in map(number_in, self.missing) if number is not None)
+
+    def with_missing(self, words: Iterable[str]) -> "Reading":
+        return replace(self, missing=tuple(dict.fromkeys([*self.missing, *words])))
 
     def is_missing(self, value: Term) -> bool:
         if not self.missing:

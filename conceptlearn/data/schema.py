@@ -12,10 +12,17 @@ from enum import Enum
 from functools import cached_property
 
 from conceptlearn.data.reading import Reading
-from conceptlearn.data.words import TRUTH_WORDS, are_initials, number_in, spellings, truth_of
+from conceptlearn.data.words import (
+    NOT_A_NUMBER,
+    TRUTH_WORDS,
+    are_initials,
+    number_in,
+    spellings,
+    truth_of,
+)
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.logic.terms import Term, is_number
+from conceptlearn.logic.terms import Struct, Term, deref, is_number, struct
 
 MISSING = "?"
 MISSING_CODE = 0
@@ -49,6 +56,10 @@ class Attribute:
     low: float = -math.inf
     high: float = math.inf
     derived: bool = False
+    # Whether it names the examples, and so says nothing about any other.
+    is_identifier: bool = field(default=False, compare=False)
+    # Whether `values` has only those that some clauses name, and not all that were seen.
+    is_partial: bool = field(default=False, compare=False)
     # The values as a frame had them, where they were not terms, such as True and False.
     originals: tuple[object, ...] = field(default=(), compare=False)
 
@@ -71,6 +82,11 @@ class Attribute:
     def is_boolean(self) -> bool:
         """Whether its values are true and false, or 1 and 0. Either pair reads as the other."""
         return bool(self.truths)
+
+    @property
+    def has_no_words(self) -> bool:
+        """Whether it holds numbers or Booleans, among which `NA` is a missing value."""
+        return bool(self.values) and (self.holds_numbers or self.is_boolean)
 
     @cached_property
     def has_bool_labels(self) -> bool:
@@ -122,6 +138,8 @@ class Attribute:
         if (code := self.code_of(value)) != self.other_code:
             return code
         known, text = self._codes_by_spelling, plain_text(value)
+        if self.has_no_words and text.lower() in NOT_A_NUMBER:
+            return MISSING_CODE
         return known.get(text) or known.get(number_in(text), code)
 
     def number_of(self, value: Term) -> float | None:
@@ -175,6 +193,12 @@ class Schema:
         return list(self.positions)[: self.arity]
 
     @property
+    def ignored(self) -> list[str]:
+        """The columns of the table that were left out."""
+        used = {*self.positions, self.target.name}
+        return [name for name in self.reading.columns if name not in used]
+
+    @property
     def has_derived(self) -> bool:
         return self.arity < len(self.attributes)
 
@@ -194,6 +218,13 @@ class Schema:
                 name = f"{stem}{uses[stem] + 1}"
             names[name] = None
         return list(names)[1:]
+
+    def with_codes_missing(self, instance: Term) -> Term:
+        """The instance with `?` for each value that was a code for missing in the table."""
+        if not self.reading.missing or type(instance) is not Struct:
+            return instance
+        values = (MISSING if self.reading.is_missing(deref(v)) else v for v in instance.args)
+        return struct(instance.name, *values)
 
     def position(self, name: Term) -> int:
         text = plain_text(name)

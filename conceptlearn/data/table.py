@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conceptlearn.data.schema import MISSING_CODE, Attribute, Kind, Schema
+from conceptlearn.data.words import number_in, truth_of
 from conceptlearn.errors import ConceptLearnError, listing
 from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import Term, struct
@@ -54,6 +55,13 @@ class Table:
         for position in positions:
             columns[position] = blank_column(self.schema.attributes[position], len(self))
         return replace(self, columns=tuple(columns))
+
+    def select(self, positions: Sequence[int]) -> Table:
+        """With just these attributes, in this order."""
+        schema = replace(
+            self.schema, attributes=tuple(self.schema.attributes[n] for n in positions)
+        )
+        return Table(schema, tuple(self.columns[n] for n in positions), self.labels)
 
     def row(self, row: int) -> tuple[float, ...]:
         return tuple(column.item(row) for column in self.columns)
@@ -128,3 +136,12 @@ def on_a_line(attribute: Attribute, column: Array) -> Array:
     if attribute.kind is not Kind.ORDERED:
         return column
     return np.where((column > 0) & (column < attribute.other_code), column, np.nan)
+
+
+def as_numbers(attribute: Attribute, column: Array) -> Array:
+    """Like `on_a_line`, but Booleans are 0 and 1, and other nominal numbers are themselves."""
+    if attribute.kind is not Kind.NOMINAL:
+        return on_a_line(attribute, column)
+    texts = map(plain_text, attribute.values)
+    numbers = [truth_of(text) if (n := number_in(text)) is None else n for text in texts]
+    return np.array([None, *numbers, None], float).take(column, mode="clip")

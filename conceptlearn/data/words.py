@@ -10,6 +10,7 @@ from conceptlearn.logic.terms import Term
 PLAIN_NUMBER = re.compile(
     r"[+-]?(?:(?:0|[1-9][0-9]{0,400})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 )
+NOT_A_NUMBER = ("na", "n/a", "#n/a", "nan", "null")
 _SHORT_WORDS = frozenset(["no", "on", "ok", "up", "in", "ja", "si", "s\u00ed"])
 TRUTH_WORDS = {True: ("true", "True", "TRUE"), False: ("false", "False", "FALSE")}
 

@@ -160,6 +160,7 @@ def _trials(
     learner = find_learner(name)
     if not learner.supervised:
         raise ConceptLearnError(f"{name} has no target to be scored against. Use describe_model.")
+    problem.need_labels(name)
     options = checked(learner.options, name, given)
     jobs = [(problem, name, options, split, curve) for stage in stages for split in stage]
     results = run_jobs(_try, jobs, name)

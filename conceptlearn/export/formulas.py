@@ -11,9 +11,9 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from conceptlearn.data.conditions import Compare, Missing, NoneOf, Not, OneOf, Test, negated
+from conceptlearn.data.labels import python_value
 from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema, tidy_number
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.knowledge.values import python_value
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
 from conceptlearn.models.comparing import Region, regions_of

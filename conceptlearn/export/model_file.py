@@ -9,20 +9,21 @@ import numpy as np
 from conceptlearn.data.frames import are_numbered
 from conceptlearn.data.instances import shape
 from conceptlearn.data.nominal import cell_term
-from conceptlearn.data.schema import Attribute, Kind, Schema
+from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Table, positive_class
 from conceptlearn.files import text_of_lines
 from conceptlearn.knowledge.examples import DEFAULT_TARGET
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.loading.models import MODEL_FORMAT
 from conceptlearn.logic.database import Database
-from conceptlearn.logic.printing import READABLE, Style, show
 from conceptlearn.logic.terms import Indicator, Term, make_list, struct
+from conceptlearn.models.clauses import predicate_name
 from conceptlearn.models.concepts import VERDICTS, Concept
-from conceptlearn.models.listing import clause_text, decision_list_lines
+from conceptlearn.models.declaring import attribute_line, declaration_lines, fact, reading_lines
+from conceptlearn.models.listing import decision_list_lines, procedure_lines
 from conceptlearn.models.programs import ClauseSpaceModel, Program
+from conceptlearn.models.rule_counts import count_lines
 from conceptlearn.parallel import collector_paused
-from conceptlearn.syntax import Sentence
 from conceptlearn.views.programs import program_lines
 
 DECLARED = {("concept", 1), ("attribute", 2), ("target", 1), ("positive", 1)}
@@ -34,39 +35,47 @@ def model_text(learned: Learned) -> str:
 
 
 def _lines(learned: Learned) -> Iterator[str]:
-    database = learned.knowledge.database
+    database, model = learned.knowledge.database, learned.model
     yield fact(struct("model_format", MODEL_FORMAT), ":- ")
-    match model := learned.model:
+    match model:
         case Program(schema=Schema(target=target)):
+            yield from reading_lines(model.schema)
             yield program_directive(model)
             yield from _naming_lines(model.schema)
             if model.outcomes.values != VERDICTS or model.schema.positive is not None:
-                yield fact(struct("attribute", target.name, _domain(target)))
+                yield attribute_line(target)
             yield from program_lines(model)
             yield from _background_lines(database, but=model.key)
         case ClauseSpaceModel():
+            yield from reading_lines(model.schema)
             yield from _naming_lines(model.schema)
             yield from _background_lines(database)
             yield from _relearning_lines(learned, model.examples, range(len(model.examples)))
         case Concept():
             positive = positive_class(model.schema)
             target = model.schema.target.extended([positive])
-            yield from declaration_lines(replace(model.schema, target=target))
+            yield from schema_lines(replace(model.schema, target=target))
             yield fact(struct("positive", positive))
             yield from _background_lines(database)
             yield from _relearning_lines(learned, model.examples, model.deciding_rows())
         case _ if (parts := model.parts()) is not None:
-            yield from declaration_lines(model.schema)
+            yield from schema_lines(model.schema)
             if model.schema.has_derived:
                 yield from _background_lines(database)
             yield from part_lines(learned, parts)
         case _:
             rules = model.decision_list()
-            yield from declaration_lines(rules.schema)
+            yield from schema_lines(rules.schema)
             if rules.has_goals or rules.schema.has_derived:
-                yield from _background_lines(database)
+                yield from _background_lines(database, but=(predicate_name(rules.schema), 2))
             yield ""
             yield from decision_list_lines(rules)
+            yield from count_lines(rules, database)
+
+
+def schema_lines(schema: Schema) -> Iterator[str]:
+    yield from reading_lines(schema)
+    yield from declaration_lines(schema)
 
 
 def part_lines(learned: Learned, parts: Mapping[str, Term]) -> Iterator[str]:
@@ -76,10 +85,6 @@ def part_lines(learned: Learned, parts: Mapping[str, Term]) -> Iterator[str]:
 
 def program_directive(model: Program) -> str:
     return fact(struct("program", struct("/", *model.key)), ":- ")
-
-
-def fact(term: Term, prefix: str = "") -> str:
-    return f"{prefix}{show(term)}."
 
 
 def _naming_lines(schema: Schema) -> Iterator[str]:
@@ -92,43 +97,11 @@ def _naming_lines(schema: Schema) -> Iterator[str]:
         yield fact(struct("positive", schema.positive))
 
 
-def declaration_lines(schema: Schema) -> Iterator[str]:
-    yield fact(struct("concept", shape(schema)))
-    yield fact(struct("target", schema.target.name))
-    shares_a_name = schema.target.name in schema.positions
-    for attribute in schema.attributes if shares_a_name else (*schema.attributes, schema.target):
-        yield fact(struct("attribute", attribute.name, _domain(attribute)))
-
-
-def _domain(attribute: Attribute) -> Term:
-    if attribute.has_bool_labels:
-        return "boolean"
-    if attribute.kind is Kind.INTEGER:
-        return struct("integer", int(attribute.low), int(attribute.high))
-    if not attribute.is_coded:
-        return str(attribute.kind.value)
-    values = make_list(attribute.values)
-    if attribute.kind is Kind.ORDERED:
-        return struct("ordered", values)
-    return struct("open", values) if attribute.open else values
-
-
 def _background_lines(database: Database, but: Indicator | None = None) -> Iterator[str]:
     """The program's own clauses, which hierarchies, operators and derived attributes need."""
     for key in database.own_keys():
         if key not in DECLARED and key != but:
             yield from procedure_lines(database, key)
-
-
-def procedure_lines(database: Database, key: Indicator, style: Style = READABLE) -> Iterator[str]:
-    clauses, name = list(database.procedure(key).clauses()), show(struct("/", *key), style=style)
-    if database.is_tabled(key):
-        yield f":- table({name})."
-    if not clauses:
-        yield f":- dynamic({name})."
-    for clause in clauses:
-        names = clause.origin.variable_names if isinstance(clause.origin, Sentence) else None
-        yield clause_text(clause.term, names, style)
 
 
 def _relearning_lines(learned: Learned, examples: Table, rows: Iterable[int]) -> Iterator[str]:

@@ -7,7 +7,6 @@ from conceptlearn.data.goals import GoalWriter
 from conceptlearn.data.instances import shape
 from conceptlearn.data.schema import MISSING, Schema
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.export.model_file import procedure_lines
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT
@@ -27,7 +26,7 @@ from conceptlearn.logic.terms import (
     subterms,
 )
 from conceptlearn.models.clauses import condition_goals, predicate_name
-from conceptlearn.models.listing import RulePrinter, clause_text, laid_out
+from conceptlearn.models.listing import RulePrinter, clause_text, laid_out, procedure_lines
 from conceptlearn.models.programs import Program
 from conceptlearn.models.rules import Rule
 from conceptlearn.predicates.library import library_database

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterator
 
-from conceptlearn.export.model_file import (
-    DECLARED,
-    declaration_lines,
-    fact,
-    learning_goal,
-    part_lines,
-    procedure_lines,
-    program_directive,
-)
+from conceptlearn.export.model_file import DECLARED, learning_goal, part_lines, program_directive
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import Examples
 from conceptlearn.logic.terms import Term, struct
-from conceptlearn.models.listing import decision_list_lines
+from conceptlearn.models.declaring import declaration_lines, fact, reading_lines
+from conceptlearn.models.listing import decision_list_lines, procedure_lines
 from conceptlearn.models.programs import Program
+from conceptlearn.models.rule_counts import count_lines
 
 _SIGNS: dict[Term, str] = {"positive": "pos", "negative": "neg"}
 
@@ -25,6 +19,8 @@ def session_lines(knowledge: Knowledge, only: Term | None = None) -> Iterator[st
     database, state, learned = knowledge.database, knowledge.state, knowledge.current
     is_whole = only is None and state.has_schema
     from_table = is_whole and state.examples.from_tables > 0
+    if is_whole:
+        yield from reading_lines(state.schema)
     if from_table:
         yield from declaration_lines(state.schema)
     if is_whole and state.schema.positive is not None:
@@ -44,6 +40,7 @@ def session_lines(knowledge: Knowledge, only: Term | None = None) -> Iterator[st
         yield from part_lines(learned, parts)
     else:
         yield from decision_list_lines(learned.model.decision_list())
+        yield from count_lines(learned.model.decision_list(), database)
 
 
 def _example_facts(examples: Examples) -> Iterator[Term]:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial, reduce
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
 
 from conceptlearn.data.coding import named_class
 from conceptlearn.data.instances import BadInstance
 from conceptlearn.data.schema import MISSING, Attribute, Schema
 from conceptlearn.data.table import positive_class
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.files import protecting
 from conceptlearn.knowledge.declarations import DECLARATIONS, Declarations
-from conceptlearn.knowledge.examples import Examples, TableSource, Written, assemble
+from conceptlearn.knowledge.examples import Examples, Inputs, TableSource, Written, assemble
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.state import State
+from conceptlearn.knowledge.unused import note_unused_by
 from conceptlearn.learners.options import checked
 from conceptlearn.learners.registry import find_learner
 from conceptlearn.logic.control import answers
@@ -31,22 +34,15 @@ _SIGNS: dict[Term, bool] = {
 }
 
 
-@dataclass(frozen=True)
-class Inputs:
-    """All that the examples are made from."""
-
-    tables: tuple[TableSource, ...] = ()
-    written: tuple[Written, ...] = ()
-    retracted_rows: tuple[int, ...] = ()
-    positive: object = None
-
-
 class Knowledge:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.current: Learned | None = None
         # Directives and queries that have yet to run, in the order of the file.
         self.agenda: list[Sentence] = []
+        # All that were ever on the agenda, and the files that the program came from.
+        self.goals: list[Term] = []
+        self.files: set[Path] = set()
         self._inputs = Inputs()
         self._state: State | None = None
         self._watched: list[Procedure] = []
@@ -87,8 +83,8 @@ class Knowledge:
         self._building = True
         try:
             declarations = Declarations(self.database)
-            tables = [partial(source, labelled=labelled) for source in inputs.tables]
-            examples = assemble(declarations, tables, inputs.written, self.derive, self._set_draft)
+            with protecting(self.files):
+                examples = assemble(declarations, inputs, labelled, self.derive, self._set_draft)
         finally:
             self._building = False
         if examples is not None:
@@ -118,7 +114,7 @@ class Knowledge:
         state, extended = self.state, None
         new = Written(instance, _own_label(state.schema, label) if state.has_schema else label)
         inputs = replace(self._inputs, written=(*self._inputs.written, new))
-        if inputs.tables or (state.has_schema and not _has_untyped(state.schema)):
+        if inputs.tables or (state.has_schema and not _has_untyped(state)):
             # A word may turn an inferred numeric attribute into a nominal one.
             with suppress(BadInstance):
                 extended = State(state.declarations, state.examples.extended([new], self.derive))
@@ -141,7 +137,11 @@ class Knowledge:
             state.problem.need_labels(name)
         elif self._inputs.tables:
             state = self._build(self._inputs, labelled=False)
-        return self.adopt(Learned(self, name, typed, learner.learn(state.problem, typed), state))
+        model, old = learner.learn(state.problem, typed), self.current
+        if self._inputs.is_judged:
+            is_from_file = old and not (old.options or old.fidelity)
+            note_unused_by(name, model, state, self.goals, bool(is_from_file))
+        return self.adopt(Learned(self, name, typed, model, state))
 
     def adopt(self, learned: Learned) -> Learned:
         if self.current and isinstance(old := self.current.model, Program):
@@ -172,8 +172,14 @@ class Knowledge:
             self._deriving -= 1
 
 
-def _has_untyped(schema: Schema) -> bool:
-    return any(attribute.open and not attribute.values for attribute in schema.attributes)
+def _has_untyped(state: State) -> bool:
+    """Whether one more example may settle a type: of an empty column, or of one of 0 or 1."""
+    table, declared = state.examples.table, state.declarations.attributes
+    return any(
+        (a.open and not a.values)
+        or (not a.is_coded and a.name not in declared and set(column[:100].tolist()) <= {0, 1})
+        for a, column in zip(table.schema.attributes, table.columns, strict=True)
+    )
 
 
 def _own_label(schema: Schema, label: Term) -> Term:

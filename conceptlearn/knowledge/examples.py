@@ -3,13 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from conceptlearn.data.coding import Loaded, named_class
+from conceptlearn.data.coding import Loaded, listed_names, named_class
 from conceptlearn.data.frames import numbered
+from conceptlearn.data.identifiers import (
+    certain_identifiers,
+    note_left_out,
+    with_identifiers_marked,
+)
 from conceptlearn.data.instances import (
     BadInstance,
     Derive,
@@ -18,6 +23,8 @@ from conceptlearn.data.instances import (
     infer_attribute,
     with_derived,
 )
+from conceptlearn.data.labels import with_originals
+from conceptlearn.data.reading import EVERY_COLUMN, Reading
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.table import Table, blank_column
 from conceptlearn.errors import ConceptLearnError, Location, suggestion
@@ -28,9 +35,9 @@ from conceptlearn.syntax import Sentence
 
 DEFAULT_TARGET = "class"
 
-# Reads a table, given the declared attributes and the name of the target. With labelled=False, a
-# last column that nobody named as the target is an attribute.
-TableSource: TypeAlias = Callable[..., Loaded]
+# Reads a table, given the declared attributes, the name of the target, how earlier tables were
+# read, and whether a last column that nobody named is the target.
+TableSource: TypeAlias = Callable[[Mapping[str, Attribute], str | None, Reading, bool], Loaded]
 
 
 class Written(NamedTuple):
@@ -39,6 +46,19 @@ class Written(NamedTuple):
     instance: Term
     label: Term
     sentence: Sentence | None = None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that the examples are made from."""
+
+    tables: tuple[TableSource, ...] = ()
+    written: tuple[Written, ...] = ()
+    retracted_rows: tuple[int, ...] = ()
+    positive: object = None
+    reading: Reading = field(default_factory=Reading)
+    # False for a saved model, and for rows to predict: what is an identifier is settled by then.
+    is_judged: bool = True
 
 
 class Examples:
@@ -83,8 +103,8 @@ class Examples:
 
 def assemble(
     declarations: Declarations,
-    sources: Sequence[TableSource],
-    written: Sequence[Written],
+    inputs: Inputs,
+    labelled: bool,
     derive: Derive,
     announce: Callable[[Schema], None],
 ) -> Examples | None:
@@ -92,20 +112,28 @@ def assemble(
 
     `announce` is told the attributes before any is derived, since deriving may read them.
     """
-    if sources:
-        table, places = _read_tables(declarations, sources)
+    written = inputs.written
+    if inputs.tables:
+        table, places = _read_tables(declarations, inputs, labelled)
     elif declarations.concept or written:
         table, places = _empty_table(declarations, written), lambda _: Location("")
+        table = table.with_schema(reading=_by_column(inputs.reading, table.schema))
     else:
         return None
     derived = declarations.derived(table.schema.positions, table.schema.target.name)
+    if inputs.is_judged and not (declarations.concept or derived or written):
+        table = _without_identifier_columns(table, declarations)
     schema = replace(table.schema, attributes=(*table.schema.attributes, *derived))
     announce(schema)
     blanks = (blank_column(attribute, len(table)) for attribute in derived)
     table = Table(schema, (*table.columns, *blanks), table.labels)
     table = with_derived(table, range(schema.arity, len(table.columns)), derive, strict=True)
     examples = Examples(table, places, []).extended(written, derive)
+    if inputs.is_judged and not inputs.tables:
+        exempt = listed_names(declarations.attributes)
+        examples.table = with_identifiers_marked(examples.table, exempt, set())
     schema = _with_known_values(examples.table.schema, declarations)
+    schema = replace(schema, target=with_originals(schema.target, inputs.reading.labels))
     fact = declarations.positive
     if fact and schema.positive is None and type(fact.args[0]) is not Var:
         try:
@@ -116,14 +144,46 @@ def assemble(
     return examples
 
 
-def _read_tables(declarations: Declarations, sources: Sequence[TableSource]) -> Loaded:
-    first = sources[0](declarations.attributes, declarations.target)
+def _without_identifier_columns(table: Table, declarations: Declarations) -> Table:
+    """Nothing in the program rests on the shape of an instance, so they can go altogether."""
+    attributes, placed = table.schema.attributes, {link.args[0] for link in declarations.links}
+    dropped = {
+        position
+        for position in certain_identifiers(table)
+        if attributes[position].name not in declarations.attributes
+        and placed.isdisjoint(attributes[position].values)
+    }
+    for position in sorted(dropped):
+        note_left_out(attributes[position], in_a_table=True)
+    return table.select(
+        [position for position in range(len(attributes)) if position not in dropped]
+    )
+
+
+def _by_column(reading: Reading, schema: Schema) -> Reading:
+    """Spell out a notation that a saved model gives once for all its columns."""
+
+    def spelt_out(notations: Mapping[str, str], kind: Kind) -> Mapping[str, str]:
+        if EVERY_COLUMN not in notations:
+            return notations
+        names = (a.name for a in (*schema.attributes, schema.target) if a.kind is kind)
+        return dict.fromkeys(names, notations[EVERY_COLUMN])
+
+    decimal, dates = spelt_out(reading.decimal, Kind.NUMERIC), spelt_out(reading.dates, Kind.DATE)
+    return replace(reading, decimal=decimal, dates=dates)
+
+
+def _read_tables(declarations: Declarations, inputs: Inputs, labelled: bool) -> Loaded:
+    sources = inputs.tables
+    first = sources[0](declarations.attributes, declarations.target, inputs.reading, labelled)
     table, places = _in_concept_order(first, declarations.concept)
     for source in sources[1:]:
         schema = table.schema
         known = {attribute.name: attribute for attribute in (*schema.attributes, schema.target)}
         concept = struct(schema.name, *schema.positions)
-        more = _in_concept_order(source(known, schema.target.name), concept)
+        more = _in_concept_order(
+            source(known, schema.target.name, schema.reading, labelled), concept
+        )
         places = _chained(places, len(table), more.locate)
         table = table.followed_by(more.table.with_schema(positive=schema.positive))
     return Loaded(table, places)
@@ -143,11 +203,8 @@ def _in_concept_order(loaded: Loaded, concept: Struct | None) -> Loaded:
         if name not in positions:
             message = f"the concept has '{name}', but no column does.{suggestion(name, positions)}"
             raise ConceptLearnError(message, Location(loaded.locate(0).file))
-    chosen = [positions[str(name)] for name in concept.args]
-    attributes = tuple(table.schema.attributes[n] for n in chosen)
-    schema = replace(table.schema, name=concept.name, attributes=attributes)
-    columns = tuple(table.columns[n] for n in chosen)
-    return Loaded(Table(schema, columns, table.labels), loaded.locate)
+    chosen = table.select([positions[str(name)] for name in concept.args])
+    return Loaded(chosen.with_schema(name=concept.name), loaded.locate)
 
 
 def _empty_table(declarations: Declarations, written: Sequence[Written]) -> Table:

@@ -8,8 +8,7 @@ from conceptlearn.knowledge.declarations import Declarations
 from conceptlearn.knowledge.examples import Examples
 from conceptlearn.learners.background import Background
 from conceptlearn.learners.registry import Problem
-from conceptlearn.logic.control import TRANSPARENT
-from conceptlearn.models.clauses import predicate_name
+from conceptlearn.models.clauses import is_reserved, predicate_name
 from conceptlearn.spaces.attribute_space import AttributeSpace
 
 
@@ -42,10 +41,9 @@ class State:
 
     def _taken_names(self) -> frozenset[str]:
         schema, database = self.examples.table.schema, self.declarations.database
-        keys = (*database.own_keys(), *database.core, *TRANSPARENT)
-        names = {name for name, arity in keys if arity == 2}
-        names |= {predicate_name(schema), "missing", ":-", "[|]", "-->"}
-        return frozenset(schema.positions.keys() & names)
+        names = {name for name, arity in (*database.own_keys(), *database.core) if arity == 2}
+        names.add(predicate_name(schema))
+        return frozenset(name for name in schema.positions if name in names or is_reserved(name))
 
     @property
     def schema(self) -> Schema:

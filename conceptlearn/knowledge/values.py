@@ -2,7 +2,7 @@
 
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.exceptions import need_list
-from conceptlearn.logic.printing import brief, plain_text
+from conceptlearn.logic.printing import brief
 from conceptlearn.logic.terms import (
     CONS,
     NIL,
@@ -11,7 +11,6 @@ from conceptlearn.logic.terms import (
     Term,
     arguments,
     deref,
-    is_number,
     is_struct,
     resolve,
     split_list,
@@ -48,8 +47,3 @@ def options_from(options: Term) -> dict[str, object]:
             case _:
                 raise ConceptLearnError(f"write an option as name(Value), not as {brief(option)}.")
     return given
-
-
-def python_value(term: Term) -> str | float:
-    """A value of an attribute, as a cell of a frame would hold it."""
-    return term if is_number(term) else plain_text(term)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from importlib import import_module
+from shlex import quote
 from typing import Any, Generic, TypeVar
 
 from conceptlearn.data.schema import Schema
@@ -73,6 +74,10 @@ class Problem:
         return replace(self, table=self.table.take(rows))
 
     def need_labels(self, learner: str) -> None:
+        if (target := self.table.schema.target).is_identifier:
+            raise ConceptLearnError(
+                f"choose a target. If it is '{target.name}', say so with --target."
+            )
         if unlabelled := int(is_missing(self.table.labels).sum()):
             raise ConceptLearnError(
                 f"{learner} needs a class for every example, and {unlabelled:,} have none."
@@ -95,8 +100,8 @@ class Problem:
         self.need_examples()
         if not (target := self.table.schema.target).is_coded:
             raise ConceptLearnError(
-                f"{learner} predicts classes, but {target.name} is declared numeric."
-                " Drop that declaration, or learn a tree."
+                f"{learner} predicts classes, but {target.name} is a number. Learn a tree, or if"
+                f" its values are classes, say --nominal {quote(target.name)}."
             )
 
 

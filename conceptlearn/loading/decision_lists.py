@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from conceptlearn.data.coding import INSTANCE_NAME
+from conceptlearn.data.dates import looks_like_date
 from conceptlearn.data.goals import GoalReader, UnlistedValue
 from conceptlearn.data.instances import BadInstance, code_values, shape
 from conceptlearn.data.schema import Schema
@@ -31,7 +32,7 @@ from conceptlearn.logic.terms import (
     subterms,
     variables,
 )
-from conceptlearn.models.figures import with_figures
+from conceptlearn.models.clauses import is_reserved
 from conceptlearn.models.rules import Condition, DecisionList, Goal, Rule
 from conceptlearn.syntax import Sentence
 
@@ -44,9 +45,7 @@ def read_decision_list(knowledge: Knowledge, clauses: Sequence[Sentence]) -> Dec
     for sentence in clauses:
         with located(sentence):
             rules.append(reader.rule(sentence))
-    comments = (sentence.source.rest_of_line(sentence.end) for sentence in clauses)
-    counted = map(partial(with_figures, reader.schema), rules, comments)
-    return DecisionList(reader.schema, list(counted))
+    return DecisionList(reader.schema, rules)
 
 
 class _RuleReader:
@@ -56,6 +55,7 @@ class _RuleReader:
         self.schema, self.database = schema, database
         self.goals = GoalReader(schema)
         self.outcome = cache(self._read_outcome)
+        self.reserved = {name for name in schema.taken if is_reserved(name) and name != "missing"}
 
     def rule(self, sentence: Sentence) -> Rule:
         head, body = split_clause(sentence.term)
@@ -64,12 +64,23 @@ class _RuleReader:
         if type(instance) is not Var:
             instance, body = _without_pattern(self.schema, instance, body)
         body = [goal for goal in body if type(goal) is not str or goal != "!"]
+        if self.reserved:
+            body = [self._through_value(instance, goal) for goal in body]
         while True:
             try:
                 return Rule(tuple(self._conditions(instance, body, sentence)), outcome)
             except UnlistedValue as unlisted:
                 self.schema = _with_value(self.schema, unlisted, sentence)
                 self.goals = GoalReader(self.schema)
+
+    def _through_value(self, instance: Term, goal: Term) -> Term:
+        """`attribute(X, V)` about the instance means the column, and not the declaration."""
+        match goal:
+            case Struct(name, (first, value)) if first is instance and name in self.reserved:
+                return struct("value", instance, name, value)
+            case Struct("," | ";" | "->" | "\\+" as name, parts):
+                return struct(name, *(self._through_value(instance, part) for part in parts))
+        return goal
 
     def _read_outcome(self, label: Term) -> float:
         if variables(label):
@@ -126,7 +137,9 @@ def _with_value(schema: Schema, unlisted: UnlistedValue, sentence: Sentence) -> 
     attribute = attributes[unlisted.position]
     if not attribute.open:
         raise unlisted
-    if attribute.values and not is_number(value):
+    if not attribute.values:
+        attribute = replace(attribute, is_partial=True)
+    elif not is_number(value) and not attribute.is_partial:
         if near_miss(plain_text(value), map(plain_text, attribute.values)):
             raise BadInstance(f"{unlisted.message} If it is new, add it to attribute/2.", 0, value)
         notify(f"{sentence.locate(value)}: no example has the value {brief(value)}.")
@@ -136,27 +149,34 @@ def _with_value(schema: Schema, unlisted: UnlistedValue, sentence: Sentence) -> 
 
 def _declare_attributes(database: Database, clauses: Sequence[Sentence]) -> None:
     """A model written by hand may leave its attributes to be read off its clauses."""
-    is_numeric: dict[Term, bool] = {}
+    kinds: dict[Term, str] = {}
     for sentence in clauses:
-        for name, is_compared in _attributes_read(database, sentence.term):
-            is_numeric[name] = is_numeric.get(name, False) or is_compared
-    database.add(struct("concept", struct(INSTANCE_NAME, *(is_numeric or ["anything"]))))
+        for name, kind in _attributes_read(database, sentence.term):
+            kinds[name] = kinds.get(name) or kind
+    database.add(struct("concept", struct(INSTANCE_NAME, *(kinds or ["anything"]))))
     declared = {fact.args[0] for fact in facts(database, "attribute", 2)}
-    for name, numeric in is_numeric.items():
-        if numeric and name not in declared:
-            database.add(struct("attribute", name, "numeric"))
+    for name, kind in kinds.items():
+        if kind and name not in declared:
+            database.add(struct("attribute", name, kind))
 
 
-def _attributes_read(database: Database, clause: Term) -> Iterator[tuple[Term, bool]]:
-    """Each with whether the clause does arithmetic on its value."""
+def _attributes_read(database: Database, clause: Term) -> Iterator[tuple[Term, str]]:
+    """Each with `numeric` or `date`, if the clause compares its value as one."""
     head, body = split_clause(clause)
     goals = [part for goal in body for part in subterms(goal) if type(part) is Struct]
-    compared = variables(*(goal for goal in goals if goal.name in (*COMPARISONS, "is")))
+    numbers = variables(*(goal for goal in goals if goal.name in (*COMPARISONS, "is")))
+    dates = variables(*filter(_compares_dates, goals))
+    kinds: dict[Term, str] = {v: "numeric" if v in numbers else "date" for v in numbers + dates}
     for goal in goals:
         if goal.args[0] is not arguments(head)[0]:
             continue
         key = goal.name, len(goal.args)
         if key in (("value", 3), ("missing", 2)):
-            yield goal.args[1], goal.args[-1] in compared
+            yield goal.args[1], kinds.get(goal.args[-1], "")
         elif key[1] == 2 and not database.defines(key) and key not in CORE:
-            yield goal.name, goal.args[-1] in compared
+            yield goal.name, kinds.get(goal.args[-1], "")
+
+
+def _compares_dates(goal: Struct) -> bool:
+    is_date = (type(arg) is str and looks_like_date(arg) for arg in goal.args)
+    return goal.name.startswith("@") and any(is_date)

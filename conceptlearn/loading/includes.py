@@ -49,4 +49,6 @@ def _included(
         raise ResourceError(f"includes may nest {MAX_INCLUDE_DEPTH} deep.", sentence.locate())
     if resolved not in seen:
         seen.add(resolved)
-        yield from _expanded(Source.from_file(path), [*chain, resolved], seen)
+        yield from _expanded(
+            Source.from_file(path, sentence.source.encoding), [*chain, resolved], seen
+        )

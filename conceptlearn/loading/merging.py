@@ -23,7 +23,7 @@ def merged(first: Learned, second: Learned) -> Learned:
         if key != ("positive", 1):
             knowledge.database.define(key, source.is_tabled(key), source.procedure(key).clauses())
     loaded = _both(first.state, second.state)
-    knowledge.supply([lambda *_, **__: loaded], [])
+    knowledge.supply([lambda *_: loaded], [])
     return knowledge.learn(first.name or "", vars(first.options))
 
 

@@ -1,6 +1,7 @@
 """Opening a model that was saved, or written by hand."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from conceptlearn.data.frames import numbered
 from conceptlearn.data.schema import Schema
@@ -8,29 +9,44 @@ from conceptlearn.data.table import Table, blank_column
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.querying import located
 from conceptlearn.learners.registry import find_learner
 from conceptlearn.loading.decision_lists import read_decision_list
+from conceptlearn.loading.migration import from_format_1
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.terms import Indicator, Struct, Term, arguments, struct
 from conceptlearn.models.model import Model
 from conceptlearn.models.parts import unpack
 from conceptlearn.models.programs import Program
+from conceptlearn.models.rule_counts import with_counts
 from conceptlearn.syntax import Sentence
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 
 
-def check_format(version: Term) -> None:
-    if version != MODEL_FORMAT:
+@dataclass
+class SavedModel:
+    """The sentences of a file that make up its model, as the loader meets them."""
+
+    version: int | None = None
+    directive: Sentence | None = None
+    key: Indicator | None = None
+    clauses: list[Sentence] = field(default_factory=list)
+    counts: Sentence | None = None
+
+
+def checked_format(version: Term) -> int:
+    if type(version) is not int or not 1 <= version <= MODEL_FORMAT:
         raise ConceptLearnError(
-            f"this model has format {brief(version)}, but this release reads format {MODEL_FORMAT}."
-            " Upgrade conceptlearn."
+            f"this model has format {brief(version)}, but this release reads formats 1 to"
+            f" {MODEL_FORMAT}. Upgrade conceptlearn."
         )
+    return version
 
 
-def open_model(knowledge: Knowledge, directive: Sentence, clauses: Sequence[Sentence]) -> None:
+def open_model(knowledge: Knowledge, directive: Sentence, saved: SavedModel) -> None:
     """Make the model that a directive declares the current one."""
-    learner: str | None = None
+    learner, clauses = None, saved.clauses
     model: Model
     match arguments(directive.term)[0]:
         case Struct("model", (str(name),)):
@@ -39,8 +55,15 @@ def open_model(knowledge: Knowledge, directive: Sentence, clauses: Sequence[Sent
             model = _program(knowledge, (name, arity), clauses)
         case _ if clauses:
             model = read_decision_list(knowledge, clauses)
+            if saved.counts:
+                with located(saved.counts):
+                    classes, entries = arguments(arguments(saved.counts.term)[0])
+                    model = with_counts(model, knowledge.database, classes, entries)
         case _:
             raise directive.error("this decision list has no clauses. Check its name.")
+    if saved.version == 1:
+        with located(directive):
+            model = from_format_1(model, clauses)
     knowledge.adopt(Learned(knowledge, learner, None, model))
 
 

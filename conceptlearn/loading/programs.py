@@ -3,24 +3,28 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import Loaded, code_sheet
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.files import protecting
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.querying import located, run_directive
+from conceptlearn.knowledge.unused import note_near_misses
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.loading.includes import named_path, read_program
-from conceptlearn.loading.models import check_format, open_model
+from conceptlearn.loading.models import SavedModel, checked_format, open_model
+from conceptlearn.loading.readings import read_reading
 from conceptlearn.logic.control import answers
 from conceptlearn.logic.proofs import CONSTRAINT
 from conceptlearn.logic.terms import (
     NIL,
-    Indicator,
     Struct,
     Term,
     arguments,
@@ -39,18 +43,24 @@ _LABELS = {"pos": "positive", "neg": "negative"}
 
 def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
     def source(
-        declared: Mapping[str, Attribute], target: str | None, labelled: bool = True
+        declared: Mapping[str, Attribute], target: str | None, reading: Reading, labelled: bool
     ) -> Loaded:
         named = options.target or target
         labelled = bool(named) or (labelled and options.labelled)
-        return code_sheet(read(), replace(options, target=named, labelled=labelled), declared)
+        chosen = replace(options, target=named, labelled=labelled)
+        return code_sheet(read(), chosen, declared, reading)
 
     return source
 
 
+def load_file(knowledge: Knowledge, path: Path, encoding: str | None = None) -> None:
+    with protecting(knowledge.files):
+        load_program(knowledge, Source.from_file(path, encoding))
+
+
 def load_program(knowledge: Knowledge, source: Source) -> None:
     """Load the clauses, and put the directives and queries on the agenda."""
-    with collector_paused():
+    with collector_paused(), protecting(knowledge.files):
         _Loader(knowledge).load(read_program(source))
 
 
@@ -59,56 +69,64 @@ class _Loader:
         self.knowledge = knowledge
         self.sources: list[TableSource] = []
         self.examples: list[Sentence] = []
-        self.model: Sentence | None = None
-        self.model_key: Indicator | None = None
+        self.model = SavedModel()
         self.model_target: str | None = None
-        self.model_clauses: list[Sentence] = []
 
     def load(self, sentences: Sequence[Sentence]) -> None:
-        clauses: list[Sentence] = []
+        knowledge, clauses = self.knowledge, list[Sentence]()
         for sentence in sentences:
             if is_struct(sentence.term, ":-", 1):
                 with located(sentence):
                     self._directive(sentence, sentence.term.args[0])
             elif is_struct(sentence.term, "?-", 1):
-                self.knowledge.agenda.append(sentence)
+                knowledge.agenda.append(sentence)
             else:
                 clauses.append(sentence)
         for sentence in clauses:
             self._clause(sentence)
-        if self.model_target and not self.knowledge.database.defines(("target", 1)):
-            self.knowledge.database.add(struct("target", self.model_target))
-        self.knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
-        if self.model:
-            open_model(self.knowledge, self.model, self.model_clauses)
-        if self.examples or (self.knowledge.state.has_schema and not (self.sources or self.model)):
+        knowledge.goals += (sentence.term for sentence in knowledge.agenda)
+        if self.model_target and not knowledge.database.defines(("target", 1)):
+            knowledge.database.add(struct("target", self.model_target))
+        knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
+        if declared := self.model.directive:
+            open_model(knowledge, declared, self.model)
+        if self.examples or (knowledge.state.has_schema and not (self.sources or declared)):
             _check_arities(clauses)
-        _ = self.knowledge.state  # Faults in the examples are found now, and not at first use.
+        # Faults in the examples are found now, and not at first use.
+        state = knowledge.state
+        if knowledge.inputs.is_judged:
+            note_near_misses(state, knowledge.goals)
 
     def _directive(self, sentence: Sentence, goal: Term) -> None:
+        knowledge, model = self.knowledge, self.model
         match goal:
             case Struct("data", (name, *rest)) if len(rest) < 2:
                 options = _table_options(rest[0] if rest else NIL)
                 read = partial(read_sheet, named_path(sentence, name), options)
                 self.sources.append(table_source(read, options))
-            case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not self.model:
-                self.model, self.model_key, self.model_target = sentence, (name, 2), name
+            case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not model.key:
+                model.directive, model.key, self.model_target = sentence, (name, 2), name
             case Struct("decision_list", _):
                 raise ConceptLearnError(
                     "a file has one model, declared as in decision_list(risk/2)."
                 )
-            case Struct("model", (str(),)) if not self.model:
-                self.model, self.model_key = sentence, ("model_part", 2)
-            case Struct("program", (Struct("/", (str(name), int(arity))),)) if not self.model:
-                self.model, self.model_key = sentence, (name, arity)
+            case Struct("model", (str(),)) if not model.key:
+                model.directive, model.key = sentence, ("model_part", 2)
+            case Struct("program", (Struct("/", (str(name), int(arity))),)) if not model.key:
+                model.directive, model.key = sentence, (name, arity)
             case Struct("model_format", (version,)):
-                check_format(version)
+                model.version = checked_format(version)
+                knowledge.inputs = replace(knowledge.inputs, is_judged=False)
+            case Struct("reading", (listed,)):
+                knowledge.inputs = replace(knowledge.inputs, reading=read_reading(listed))
+            case Struct("rule_counts", (_, _)):
+                model.counts = sentence
             case Struct("use_module" | "style_check" | "module", _):
                 pass  # These mean something only to other Prologs.
             case Struct("dynamic" | "discontiguous" | "table", _):
-                run_directive(self.knowledge, sentence)
+                run_directive(knowledge, sentence)
             case _:
-                self.knowledge.agenda.append(sentence)
+                knowledge.agenda.append(sentence)
 
     def _clause(self, sentence: Sentence) -> None:
         term = sentence.term
@@ -117,8 +135,8 @@ class _Loader:
             term = Struct(":-", (CONSTRAINT[0], term.args[1]))
         if key in EXAMPLE_PREDICATES:
             self.examples.append(sentence)
-        elif key and key == self.model_key:
-            self.model_clauses.append(sentence)
+        elif key and key == self.model.key:
+            self.model.clauses.append(sentence)
         else:
             try:
                 self.knowledge.database.add(term, origin=sentence)

@@ -20,8 +20,11 @@ _RESERVED = re.compile(
 def predicate_name(schema: Schema) -> str:
     """The learned predicate has the target's name, unless that belongs to the language."""
     name = schema.target.name
-    reserved = (name, 2) in CORE or (name, 2) in TRANSPARENT or _RESERVED.fullmatch(name)
-    return f"predicted_{name}" if reserved else name
+    return f"predicted_{name}" if is_reserved(name) else name
+
+
+def is_reserved(name: str) -> bool:
+    return (name, 2) in CORE or (name, 2) in TRANSPARENT or bool(_RESERVED.fullmatch(name))
 
 
 def rule_clause(schema: Schema, rule: Rule) -> Term:

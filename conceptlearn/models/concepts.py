@@ -14,6 +14,7 @@ from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table, positive_class
 from conceptlearn.data.words import unlike
 from conceptlearn.errors import ResourceError
+from conceptlearn.logic.terms import Term
 from conceptlearn.models.model import Model
 from conceptlearn.models.rules import DecisionList, Rule
 from conceptlearn.spaces.attribute_space import AttributeSpace, Conjunction, point_at
@@ -61,6 +62,9 @@ class Concept(Verdicts):
         lines = [o.position for o in self.space.orders if not isinstance(o, ValueSets)]
         seen = examples.followed_by(table.blanked(lines).with_schema(target=self.schema.target))
         return self.within(examples, AttributeSpace(seen, bias))
+
+    def can_place(self, position: int, value: Term) -> bool:
+        return _has_place(self.space.orders[position], value, self.space.bias)
 
     @abstractmethod
     def within(self, examples: Table, space: AttributeSpace) -> Self:
@@ -119,10 +123,13 @@ def _has_news(order: object, table: Table, bias: Bias) -> bool:
         return False
     attribute, column = table.schema.attributes[order.position], table.columns[order.position]
     unseen = np.unique(column[order.coordinates(column) == order.attribute.other_code])
-    return any(
-        value in order.named or bias.steps_from(value, attribute.name)
-        for value in map(attribute.term_of, unseen.tolist())
-    )
+    return any(_has_place(order, value, bias) for value in map(attribute.term_of, unseen.tolist()))
+
+
+def _has_place(order: object, value: Term, bias: Bias) -> bool:
+    if not isinstance(order, ValueSets):
+        return False
+    return value in order.named or bool(bias.steps_from(value, order.attribute.name))
 
 
 class Disjunction(Concept):

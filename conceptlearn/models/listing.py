@@ -6,12 +6,14 @@ from itertools import groupby
 
 from conceptlearn.data.goals import GoalWriter
 from conceptlearn.data.schema import Schema
+from conceptlearn.logic.database import Database
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY
 from conceptlearn.logic.printing import READABLE, Style, name_variables, show
-from conceptlearn.logic.terms import Term, Var, split_clause, struct
+from conceptlearn.logic.terms import Indicator, Term, Var, split_clause, struct
 from conceptlearn.models.clauses import condition_goals, predicate_name
 from conceptlearn.models.figures import figures
 from conceptlearn.models.rules import Condition, DecisionList, Goal, Rule
+from conceptlearn.syntax import Sentence
 
 # These leave room for a comment beside the last line.
 CLAUSE_WIDTH = 85
@@ -79,3 +81,14 @@ def decision_list_lines(model: DecisionList, most: int | None = None) -> Iterato
     for rule, text, end in zip(rules, texts, ends, strict=True):
         comment = figures(model.schema, rule)
         yield f"{text}{' ' * (column - end)}  % {comment}" if comment else text
+
+
+def procedure_lines(database: Database, key: Indicator, style: Style = READABLE) -> Iterator[str]:
+    clauses, name = list(database.procedure(key).clauses()), show(struct("/", *key), style=style)
+    if database.is_tabled(key):
+        yield f":- table({name})."
+    if not clauses:
+        yield f":- dynamic({name})."
+    for clause in clauses:
+        names = clause.origin.variable_names if isinstance(clause.origin, Sentence) else None
+        yield clause_text(clause.term, names, style)

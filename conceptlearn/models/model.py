@@ -34,6 +34,10 @@ class Model(ABC):
     def has_probabilities(self) -> bool:
         return self.outcomes.is_coded and type(self).probabilities is not Model.probabilities
 
+    def can_place(self, position: int, value: Term) -> bool:
+        """Whether it makes sense of a value of this attribute that no example had."""
+        return False
+
     @abstractmethod
     def predict(self, table: Table) -> Array: ...
 

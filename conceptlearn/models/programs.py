@@ -33,8 +33,15 @@ class Report(NamedTuple):
     nearest: tuple[Term, Coverage] | None = None
 
 
+class Relational(Verdicts):
+    """Its instances name objects, which facts describe. New names are to be expected."""
+
+    def can_place(self, position: int, value: Term) -> bool:
+        return True
+
+
 @dataclass(eq=False)
-class Program(Verdicts):
+class Program(Relational):
     """Clauses for the examples' own predicate, over the background knowledge."""
 
     schema: Schema
@@ -77,7 +84,7 @@ class Program(Verdicts):
         return np.where(proved, POSITIVE, NEGATIVE)
 
 
-class ClauseSpaceModel(Verdicts):
+class ClauseSpaceModel(Relational):
     """`shown` names the boundaries that the learner is about. Find-S has none, and no negatives."""
 
     noun = "a version space of clauses"

@@ -47,12 +47,14 @@ class Rule:
     """`counts` holds, for each class, the examples that this rule was the first to cover.
 
     For a numeric target it holds just their number. A fallback is for what no example was like.
+    Where the counts do not give the probabilities, `weights` has the weight of each class.
     """
 
     conditions: tuple[Condition, ...]
     outcome: float
     counts: tuple[float, ...] = ()
     fallback: bool = False
+    weights: tuple[float, ...] = ()
 
     @property
     def support(self) -> float:
@@ -77,9 +79,12 @@ class DecisionList(Model):
 
     @cached_property
     def reads(self) -> Collection[int]:
-        if self.has_goals:
-            return super().reads
-        return {test.attribute for _, tests in only_tests(self, "") for test in tests}
+        return super().reads if self.has_goals else self._tested
+
+    @cached_property
+    def _tested(self) -> set[int]:
+        conditions = (condition for rule in self.rules for condition in rule.conditions)
+        return {test.attribute for test in conditions if not isinstance(test, Goal)}
 
     def decision_list(self) -> DecisionList:
         return self
@@ -122,25 +127,52 @@ class DecisionList(Model):
     def predict(self, table: Table) -> Array:
         return self._outcomes.take(self.deciding(table))
 
+    def can_place(self, position: int, value: Term) -> bool:
+        """A goal for the solver may make sense of any value."""
+        return position not in self._tested
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.outcomes.is_coded and not np.isnan(self._shares).any()
+
     def probabilities(self, table: Table) -> Array:
         if not self.outcomes.is_coded:
             return super().probabilities(table)
-        shares = np.zeros((len(self.rules), len(self.outcomes.values)))
-        for share, rule in zip(shares, self.rules, strict=True):
-            if rule.support:
-                share[: len(rule.counts)] = np.divide(rule.counts, rule.support)
-            else:
-                share[int(rule.outcome) - 1] = 1
-        return shares[self.deciding(table)]
+        fired = self.deciding(table)
+        if len(lacking := fired[np.isnan(self._shares[:, 0])[fired]]):
+            raise ConceptLearnError(
+                f"rule {int(lacking.min()) + 1} has no counts, and so no probabilities: it was"
+                " written by hand, or it or a rule before it was edited. Learn the model again, or"
+                " count its rules on a table with evaluate --model."
+            )
+        shares: Array = self._shares[fired]
+        return shares
+
+    @cached_property
+    def _shares(self) -> Array:
+        """A row for each rule, which is NaN if it has no figures."""
+        weights = np.zeros((len(self.rules), len(self.outcomes.values)))
+        for row, rule in zip(weights, self.rules, strict=True):
+            own = rule.weights or rule.counts
+            row[: len(own)] = own
+        with np.errstate(invalid="ignore"):
+            return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def counted(self, table: Table, weights: Array | None = None) -> DecisionList:
         """The same rules, with their counts on these examples."""
         width = len(table.schema.target.values) or 1
         cells = self.fired(table).astype(int) * width
         cells += table.labels - 1 if self.outcomes.is_coded else 0
-        counts = np.bincount(cells, weights, (len(self.rules) + 1) * width).reshape(-1, width)
-        pairs = zip(self.rules, counts.tolist(), strict=False)
-        return DecisionList(self.schema, [replace(rule, counts=tuple(row)) for rule, row in pairs])
+
+        def tally(amounts: Array | None) -> Array:
+            return np.bincount(cells, amounts, (len(self.rules) + 1) * width).reshape(-1, width)
+
+        counts, weighed = tally(None if weights is None else weights > 0), tally(weights)
+        rules = []
+        for rule, rows, own in zip(self.rules, counts.tolist(), weighed.tolist(), strict=False):
+            own = own if any(own) else weighed.sum(axis=0).tolist()  # The prior, for lack of rows.
+            rules.append(replace(rule, counts=tuple(rows), weights=() if own == rows else (*own,)))
+        return DecisionList(self.schema, rules)
 
     @cached_property
     def _outcomes(self) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,7 +39,8 @@ class Visit(NamedTuple):
 class Tree(Model):
     """`totals` has a row for each node: the weight of each class, or else the weight and sum.
 
-    `class_order` lists the classes, counted from 0, as the examples first showed them.
+    `class_order` lists the classes, counted from 0, as the examples first showed them. If the
+    examples have weights, `rows` is like `totals`, but counts each once.
     """
 
     schema: Schema
@@ -48,6 +49,7 @@ class Tree(Model):
     totals: Array = field(repr=False)
     class_order: Array = field(repr=False)
     shows_empty_branches: bool = False
+    rows: Array | None = field(default=None, repr=False)
     noun = "a tree"
 
     @cached_property
@@ -101,17 +103,27 @@ class Tree(Model):
             return super().probabilities(table)
         reached = self.route(table)
         shares = self.opinions.take(reached, axis=0)
-        # A fallback has no examples of its own, as in the printed clauses.
-        fallen = np.flatnonzero(self.nodes["children"][reached])
-        shares[fallen] = 0
-        shares[fallen, self.decisions[reached[fallen]] - 1] = 1
+        # Nodes may share a fallback clause, and the clauses are the model.
+        if len(fallen := np.flatnonzero(self.nodes["children"][reached])):
+            shares[fallen] = self.decision_list().probabilities(table.take(fallen))
         return shares
 
     def node(self, number: int) -> Node:
         return Node(*self.nodes.item(number))
 
     def counts(self, node: int) -> tuple[float, ...]:
-        return tuple(self.totals[node, : None if self.outcomes.is_coded else 1].tolist())
+        totals = self.totals if self.rows is None else self.rows
+        return tuple(totals[node, : None if self.outcomes.is_coded else 1].tolist())
+
+    def with_rows_counted(self, table: Table) -> "Tree":
+        rows = np.zeros(self.totals.shape)
+        nodes = self.route(table).astype(int)
+        classes = table.labels - 1 if self.outcomes.is_coded else np.zeros(len(table), int)
+        while len(nodes):
+            np.add.at(rows, (nodes, classes), 1)
+            nodes = self.nodes["parent"][nodes]
+            nodes, classes = nodes[nodes != NONE], classes[nodes != NONE]
+        return replace(self, rows=rows)
 
     def walk(self, opened: Collection[int] | None = None) -> Iterator[Visit]:
         """Every node, each before its children. With `opened`, only those nodes' children."""
@@ -134,15 +146,17 @@ class Tree(Model):
         inherited: dict[int, float | None] = {NONE: None}
         for number, path, empty in self.walk():
             outcome, counts = decisions[number], self.counts(number)
+            weights = tuple(self.totals[number].tolist()) if self.outcomes.is_coded else ()
             if empty or not children[number]:
                 own = (0.0,) * len(counts) if empty else counts
-                leaves.append(Rule(simplified(path), outcome, own))
+                weights = () if weights == own else weights
+                leaves.append(Rule(simplified(path), outcome, own, weights=weights))
                 continue
             node = self.node(number)
             inherited[number] = inherited[node.parent]
             if inherited[number] != outcome and (not path or _can_stop_at(node, path)):
                 inherited[number] = outcome
-                fallbacks.append(Rule(simplified(path), outcome, fallback=True))
+                fallbacks.append(Rule(simplified(path), outcome, fallback=True, weights=weights))
         return DecisionList(self.schema, leaves + fallbacks[::-1])
 
     def _visits_below(self, visit: Visit) -> list[Visit]:

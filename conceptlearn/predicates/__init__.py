@@ -1,20 +1,42 @@
 """The built-in predicates about learning, and a knowledge base that has them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.querying import run_directive
 from conceptlearn.logic.builtins import CORE, LIBRARY
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.machine import Step
-from conceptlearn.logic.terms import Indicator
+from conceptlearn.logic.terms import Indicator, is_struct
+from conceptlearn.models.listing import procedure_lines
 from conceptlearn.predicates import attributes, examples, models, reasoning, spaces
 from conceptlearn.predicates.library import library_steps
+from conceptlearn.syntax import Source, read_clauses
 
 _ADVICE = "Change the examples with add_example/2 and retract_example/1."
 
 
+class _Program(Database):
+    """It goes to another process as the text of its clauses."""
+
+    def __reduce__(self) -> tuple[Callable[[str], Database], tuple[str]]:
+        lines = (line for key in self.own_keys() for line in procedure_lines(self, key))
+        return _program_from, ("\n".join(lines),)
+
+
+def _program_from(text: str) -> Database:
+    knowledge = new_knowledge()
+    for sentence in read_clauses(Source(text, "the program")):
+        if is_struct(sentence.term, ":-", 1):
+            run_directive(knowledge, sentence)
+        else:
+            knowledge.database.add(sentence.term, origin=sentence)
+    return knowledge.database
+
+
 def new_knowledge() -> Knowledge:
-    knowledge = Knowledge(database := Database(CORE))
+    knowledge = Knowledge(database := _Program(CORE))
     learning = dict(LIBRARY)
     for module in (attributes, examples, models, reasoning, spaces):
         learning |= module.natives.steps(knowledge)

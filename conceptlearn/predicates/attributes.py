@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from conceptlearn.data.goals import set_members
 from conceptlearn.data.instances import check_shapes, shape
-from conceptlearn.data.schema import MISSING, Attribute, Schema
+from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.logic.exceptions import instantiation_error
@@ -31,10 +31,9 @@ def _value(knowledge: Knowledge, instance: Term, name: Term, wanted: Term) -> Ro
     for attribute, value in _values(knowledge, instance, name):
         if value == MISSING:
             continue
-        own = _as_listed(attribute, value)
         if variables(wanted):
-            yield attribute.name, own
-        elif any(own == _as_listed(attribute, member) for member in set_members(resolve(wanted))):
+            yield attribute.name, value
+        elif any(value == _as_listed(attribute, member) for member in set_members(resolve(wanted))):
             yield attribute.name, wanted
 
 
@@ -49,12 +48,13 @@ def _values(knowledge: Knowledge, instance: Term, name: Term) -> Iterator[tuple[
         raise instantiation_error()
     if not is_struct(instance, schema.name, schema.arity):
         check_shapes(shape(schema), [instance])
+    instance = schema.with_codes_missing(instance)
     for position in range(len(schema.attributes)) if type(name) is Var else [schema.position(name)]:
         attribute = schema.attributes[position]
         if attribute.derived:
             yield attribute, knowledge.derive(attribute, instance)
         else:
-            yield attribute, deref(arguments(instance)[position])
+            yield attribute, _as_listed(attribute, deref(arguments(instance)[position]))
 
 
 def _schema(knowledge: Knowledge) -> Schema:
@@ -65,6 +65,8 @@ def _schema(knowledge: Knowledge) -> Schema:
 
 def _as_listed(attribute: Attribute, value: Term) -> Term:
     """The attribute's own spelling of a value."""
+    if attribute.kind is Kind.DATE and (seconds := attribute.number_of(value)) is not None:
+        return attribute.term_of(seconds)
     if not attribute.is_coded or (code := attribute.code_of_cell(value)) == attribute.other_code:
         return value
     return attribute.term_of(code)

@@ -22,14 +22,17 @@ class IncompleteInput(ParseError):
 
 
 class Source:
-    def __init__(self, text: str, name: str, path: Path | None = None) -> None:
+    def __init__(
+        self, text: str, name: str, path: Path | None = None, encoding: str | None = None
+    ) -> None:
         self.text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
         self.name = name
         self.path = path
+        self.encoding = encoding
 
     @classmethod
-    def from_file(cls, path: Path) -> "Source":
-        return cls(decode(read_bytes(path), str(path)), str(path), path)
+    def from_file(cls, path: Path, encoding: str | None = None) -> "Source":
+        return cls(decode(read_bytes(path), str(path), encoding), str(path), path, encoding)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -8,6 +8,7 @@ from conceptlearn.learners.disjunctive import Cluster
 from conceptlearn.learners.trees.gains import NodeScored
 from conceptlearn.learners.version_spaces import ExampleSeen
 from conceptlearn.models.concepts import Disjunction
+from conceptlearn.models.declaring import lines_that_clauses_need
 from conceptlearn.models.listing import decision_list_lines
 from conceptlearn.models.programs import ClauseSpaceModel, Program
 from conceptlearn.models.rules import DecisionList
@@ -54,12 +55,16 @@ def _summary_lines(summary: Sequence[str | list[str]]) -> list[str]:
 
 
 def _rule_lines(model: DecisionList, most: int | None) -> Iterator[str]:
+    yield from lines_that_clauses_need(model)
     yield from decision_list_lines(model, most)
     if most is not None and len(model.rules) > most:
         yield f"% ... and {len(model.rules) - most:,} more. The query rule(Clause) lists them all."
     summary = plural(len(model.rules), "clause")
     support = sum(rule.support for rule in model.rules)
-    if support and model.outcomes.is_coded:
+    uncounted = sum(not (rule.counts or rule.fallback) for rule in model.rules)
+    if support and uncounted:
+        summary += f", {uncounted:,} of them without counts since an edit"
+    elif support and model.outcomes.is_coded and not model.rules[-1].conditions:
         errors = round(support - sum(rule.correct for rule in model.rules))
         summary += f", {plural(errors, 'training error')} in {plural(round(support), 'example')}"
     yield f"% {summary}."

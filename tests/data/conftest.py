@@ -2,8 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from conceptlearn.data.readers import delimited
-
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
@@ -15,9 +13,3 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write
-
-
-@pytest.fixture(params=["by row", "in bulk"])
-def either_reader(request, monkeypatch):
-    if request.param == "in bulk":
-        monkeypatch.setattr(delimited, "BYTES_WORTH_POLARS", 0)

@@ -27,7 +27,7 @@ def refusal(source, kind=cl.ConceptLearnError, **options):
         ("u,#DIV/0!,p", "'#DIV/0!' is not a number"),
     ],
 )
-def test_a_bad_row_is_refused_with_its_line(row, cause, above, write, either_reader):
+def test_a_bad_row_is_refused_with_its_line(row, cause, above, write):
     rows = "".join(f"u,{n},p\n" for n in range(above))
     message = refusal(write(f"x,n,c\n{rows}\n{row}\nv,2,q\n"))
     assert message.startswith(f"t.csv:{above + 3}: {cause}")
@@ -47,7 +47,7 @@ def test_a_bad_row_is_refused_with_its_line(row, cause, above, write, either_rea
         ("0000-01-01|2024-01-01", "2: '0000-01-01' is not a date"),
     ],
 )
-def test_a_bad_cell_is_refused_with_its_line(cells, start, write, either_reader):
+def test_a_bad_cell_is_refused_with_its_line(cells, start, write):
     assert refusal(write(one_column(cells))).startswith(f"t.csv:{start}")
 
 
@@ -66,7 +66,7 @@ def test_a_bad_cell_is_refused_with_its_line(cells, start, write, either_reader)
         (b"PK\x03\x04 and no more", "t.csv: this is not a workbook"),
     ],
 )
-def test_a_file_without_a_table_is_refused(content, start, write, either_reader):
+def test_a_file_without_a_table_is_refused(content, start, write):
     assert refusal(write(content)).startswith(start)
 
 

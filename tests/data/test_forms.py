@@ -6,7 +6,6 @@ import unicodedata
 
 import pytest
 
-from conceptlearn.data.readers import delimited
 from tests.data.loading import CLEAN, EXPECTED, columns, with_notices
 
 SEMICOLONS = CLEAN.replace(",", ";")
@@ -17,7 +16,7 @@ def dated(spelling):
     return re.sub(r"(\d{4})-(\d\d)-(\d\d)", spelling, CLEAN)
 
 
-REGULAR = {
+FORMS = {
     "clean": CLEAN,
     "semicolons": SEMICOLONS,
     "tabs": CLEAN.replace(",", "\t"),
@@ -51,31 +50,21 @@ REGULAR = {
     "dates with points": dated(r"\3.\2.\1"),
     "midnight": dated(r"\g<0>T00:00:00"),
     "gzip": gzip.compress(CLEAN.encode()),
-}
-IRREGULAR = {
     "spaces": QUOTED.replace(",", "  ").replace("\n", " \n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "rows of empty cells": CLEAN.replace("no\n", "no\n,,,\n , , , \n"),
     "spaces around quotes": QUOTED.replace(",", " , "),
     "some trailing separators": CLEAN.replace("no\n", "no,\n"),
 }
-FORMS = REGULAR | IRREGULAR
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_clean_table_without_a_notice(form, write, either_reader):
+def test_every_form_gives_the_clean_table_without_a_notice(form, write):
     assert with_notices(write(FORMS[form])) == (EXPECTED, [])
 
 
-@pytest.mark.parametrize("form", REGULAR)
-def test_a_large_regular_file_is_not_read_row_by_row(form, write, monkeypatch):
-    monkeypatch.setattr(delimited, "BYTES_WORTH_POLARS", 0)
-    monkeypatch.delattr(delimited, "sheet_of_rows")
-    assert columns(write(REGULAR[form])) == EXPECTED
-
-
 @pytest.mark.parametrize("title", ["Sales\n", "Sales,,,\n,,,\n", "Sales, 2024\n\n", "# a, b\n"])
-def test_a_title_is_skipped_with_a_notice(title, write, either_reader):
+def test_a_title_is_skipped_with_a_notice(title, write):
     line = title.count("\n") + 1
     notice = f"t.csv: skipped 1 line above the table on line {line}."
     assert with_notices(write(title + CLEAN)) == (EXPECTED, [notice])
@@ -93,7 +82,7 @@ def test_a_title_is_skipped_with_a_notice(title, write, either_reader):
         ('"",""\nb,p\n', ["b"]),
     ],
 )
-def test_an_oddity_far_down_a_file_is_read_as_near_its_top(tail, values, write, either_reader):
+def test_an_oddity_far_down_a_file_is_read_as_near_its_top(tail, values, write):
     found, notices = with_notices(write("x,class\n" + "a,p\n" * 500 + tail))
     assert (found[0][2], notices) == (["a"] * 500 + values, [])
 
@@ -107,7 +96,7 @@ def test_an_oddity_far_down_a_file_is_read_as_near_its_top(tail, values, write, 
         "sun,hot,no\nsun,mild,no\nrain,hot,yes\nrain,mild,yes\n",
     ],
 )
-def test_a_file_without_a_header_keeps_its_first_row(text, write, either_reader):
+def test_a_file_without_a_header_keeps_its_first_row(text, write):
     found, [notice] = with_notices(write(text))
     assert [str(values[0]) for _, _, values in found] == text.split()[0].split(",")
     assert [name for name, _, _ in found[:2]] == ["a1", "a2"]
@@ -121,24 +110,24 @@ def test_a_doubtful_header_gets_a_notice(text, write):
     assert notices == ["t.csv: line 1 is taken as the header. If it is data, say --no-header."]
 
 
-def test_the_header_option_overrules_the_guess(write, either_reader):
+def test_the_header_option_overrules_the_guess(write):
     assert columns(write("x,c\nu,p\n"), header=False)[0] == ("a1", "nominal", ["x", "u"])
     assert columns(write("7,p\n9,p\n"), header=True)[0] == ("7", "numeric", [9])
 
 
-def test_unnamed_row_numbers_are_left_out_with_a_notice(write, either_reader):
+def test_unnamed_row_numbers_are_left_out_with_a_notice(write):
     found, [notice] = with_notices(write(",x,c\n0,u,p\n1,v,q\n"))
     assert [name for name, _, _ in found] == ["x", "c"]
     assert "left out the first column" in notice
 
 
-def test_an_unnamed_column_gets_a_name_with_a_notice(write, either_reader):
+def test_an_unnamed_column_gets_a_name_with_a_notice(write):
     found, [notice] = with_notices(write("x,,c\nu,w,p\nv,z,q\n"))
     assert found[1] == ("a2", "nominal", ["w", "z"])
     assert "column 2 has no name" in notice
 
 
-def test_rows_without_a_label_are_counted(write, either_reader):
+def test_rows_without_a_label_are_counted(write):
     found, notices = with_notices(write("x,c\n1,p\n\n2,\n3,?\n4,q\n"))
     assert found[0][2] == [1, 4]
     assert notices == ["left out 2 rows without a value for 'c', the first at t.csv:4."]

@@ -4,15 +4,13 @@ import csv
 import gzip
 import io
 from contextlib import suppress
-from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 import conceptlearn as cl
-from conceptlearn.data.readers import delimited
-from tests.data.loading import CLEAN, columns, with_notices
+from tests.data.loading import CLEAN, columns
 from tests.data.test_formats import ARFF_HEADER, DENSE, SPARSE
 from tests.support.command import EXAMPLES
 
@@ -46,13 +44,6 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("generated")
 
 
-def outcome(path):
-    try:
-        return with_notices(path)
-    except cl.ConceptLearnError as error:
-        return str(error)
-
-
 @given(content=noise | mutated(PROGRAMS))
 def test_any_program_loads_or_is_refused(content, folder):
     (path := folder / "p.cl").write_bytes(content)
@@ -76,19 +67,13 @@ def test_any_names_file_loads_or_is_refused(content, folder):
         assert "(target)" in cl.load(path).describe()
 
 
-@given(
-    content=mutated(TABLES[:1])
-    | grids(st.sampled_from(CELLS)).map(
-        lambda rows: "\n".join(["x,y,c", "1,u,p", *map(",".join, rows)]).encode()
-    )
-)
-def test_both_readers_give_the_same_table_notices_and_errors(content, folder):
-    (path := folder / "t.csv").write_bytes(content)
-    # With a short head, the oddities lie past the rows that both readers see.
-    with patch.object(delimited, "HEAD_ROWS", 2):
-        by_row = outcome(path)
-        with patch.object(delimited, "BYTES_WORTH_POLARS", 0):
-            assert outcome(path) == by_row
+@given(rows=grids(st.sampled_from(["u", " v", '"a,b"', '5"', ' "w"', '"x\ny"', '"q""r"'])))
+def test_cells_are_those_that_the_csv_module_finds(rows, folder):
+    text = "\n".join(["x,y,c", *map(",".join, rows)])
+    (path := folder / "t.csv").write_bytes(text.encode())
+    _, *expected = csv.reader(io.StringIO(text), skipinitialspace=True)
+    found = columns(path, header=True, nominal="x,y,c")
+    assert list(map(list, zip(*(values for _, _, values in found), strict=True))) == expected
 
 
 @given(rows=grids(st.text("uvwß ,;\"'\n", max_size=6).map("<{}>".format)))

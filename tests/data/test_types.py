@@ -5,8 +5,6 @@ import pytest
 import conceptlearn as cl
 from tests.data.loading import CLEAN, columns, one_column, with_notices
 
-pytestmark = pytest.mark.usefixtures("either_reader")
-
 
 @pytest.mark.parametrize(
     "cells",

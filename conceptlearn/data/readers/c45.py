@@ -6,9 +6,7 @@ from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.frames import check_names
-from conceptlearn.data.readers.delimited import read_rows
-from conceptlearn.data.readers.header import Header
-from conceptlearn.data.readers.rows import sheet_of_rows
+from conceptlearn.data.readers.delimited import read_delimited
 from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.files import decode, read_bytes
 
@@ -19,17 +17,16 @@ _COMMENT_OR_STOP = re.compile(r"(?m)(?<!\\)(?:\|.*|\.[ \t]*(?=\r?$))")
 _ESCAPED_CELL = re.compile(r"(?m)(?:^|(?<=,)) *+(?!\")((?:[^,\n\\]*+\\.)+[^,\r\n]*)")
 
 
-def read_c45(path: Path, content: bytes) -> Sheet | None:
+def read_c45(path: Path, content: bytes, encoding: str | None) -> Sheet | None:
     """None unless a `.names` file in C4.5's form stands beside the data. Many hold only prose."""
     names = path.with_suffix(".names")
     if path.suffix.lower() not in (".data", ".test") or not names.is_file():
         return None
-    if not (declarations := _declarations(names)):
+    if not (declarations := _declarations(names, encoding)):
         return None
     declared, target = declarations
     text = _ESCAPED_CELL.sub(_quoted, _COMMENT_OR_STOP.sub("", content.decode()))
-    rows = read_rows(text.encode(), ",", str(path))
-    sheet = sheet_of_rows(rows, Header(list(declared), 0), str(path))
+    sheet = read_delimited(text.encode(), str(path), names=list(declared))
     kept = [title for title, kind in declared.items() if kind not in ("ignore", "label")]
     kept.sort(key=lambda title: title == target)
     sheet = replace(sheet, columns={title: sheet.columns[title] for title in kept})
@@ -47,9 +44,11 @@ def _quoted(cell: re.Match[str]) -> str:
     return '"' + _unescaped(cell[1]).replace('"', '""') + '"'
 
 
-def _declarations(names: Path) -> tuple[dict[str, str], str] | None:
+def _declarations(names: Path, encoding: str | None) -> tuple[dict[str, str], str] | None:
     """The type of each column, and which is the target."""
-    text = re.sub(r"(?<!\\)\|.*", "", decode(read_bytes(names), str(names)).replace("\r", "\n"))
+    text = re.sub(
+        r"(?<!\\)\|.*", "", decode(read_bytes(names), str(names), encoding).replace("\r", "\n")
+    )
     entries = [" ".join(entry.split()) for entry in _C45_ENTRY.split(text) if entry.strip()]
     defined = [entry for entry in entries if re.match(r"[^:]+:=", entry)]
     entries = [entry for entry in entries if entry not in defined]

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from conceptlearn.data.dates import looks_like_date
 from conceptlearn.data.frames import check_names, check_width, numbered
 from conceptlearn.data.nominal import cell_text
-from conceptlearn.data.numbers import NOT_A_NUMBER, marks_for
+from conceptlearn.data.numbers import marks_for
 from conceptlearn.data.schema import MISSING
-from conceptlearn.data.words import tidy_text
+from conceptlearn.data.words import NOT_A_NUMBER, tidy_text
 from conceptlearn.errors import ConceptLearnError, Location, notify, plural
+
+HEAD_ROWS = 400
 
 
 class Row(NamedTuple):
@@ -27,9 +29,15 @@ class Header(NamedTuple):
     # False where the names come from elsewhere than a row of the table.
     is_row: bool = False
 
-    def is_repeated_by(self, cells: Sequence[object]) -> bool:
+    @property
+    def width_needed(self) -> int:
+        """A row may leave out the unnamed columns at the end."""
+        return max((n + 1 for n, title in enumerate(self.names) if title), default=0)
+
+    @property
+    def can_be_told_from_data(self) -> bool:
         """Names that are numbers may well be a row of data too."""
-        return self.is_row and list(cells) == self.names and not any(map(marks_for, self.names))
+        return self.is_row and not any(map(marks_for, self.names))
 
 
 def is_blank(cell: object) -> bool:
@@ -57,8 +65,7 @@ def find_header(head: Sequence[Row], name: str, has_header: bool | None) -> Head
         return Header(_numbered_names(rows[start:]), first.line)
     names = ["" if is_blank(cell) else _text(cell) for cell in first.cells]
     check_names(list(filter(None, names)), Location(name, first.line))
-    below = rest[0].line if rest else first.line + 1
-    return Header(names, below, is_row=True)
+    return Header(names, first.line + 1, is_row=True)
 
 
 def _numbered_names(rows: Sequence[Row]) -> list[str]:

@@ -14,8 +14,7 @@ from python_calamine import (
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.readers.delimited import HEAD_ROWS
-from conceptlearn.data.readers.header import Row, find_header
+from conceptlearn.data.readers.header import HEAD_ROWS, Row, find_header
 from conceptlearn.data.readers.rows import sheet_of_rows
 from conceptlearn.errors import ConceptLearnError, Location, listing, notify, suggestion
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptlearn.data.conditions import Compare
+from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Table
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.rules.binning import Binned

@@ -1,6 +1,6 @@
 """Models that are saved as arrays, and that answer for a slice of the rows at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, fields
 from typing import Self, get_type_hints
 
@@ -8,7 +8,9 @@ import numpy as np
 
 from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Table
+from conceptlearn.data.words import number_in
 from conceptlearn.learners.statistical.encoder import Encoder
+from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
 from conceptlearn.models.model import Model
 from conceptlearn.models.parts import Parts, pack
@@ -22,6 +24,24 @@ class ArrayModel(Model):
     """Its fields after the schema are arrays, numbers or an encoder. They are the saved format."""
 
     schema: Schema
+
+    @property
+    def _encoder(self) -> Encoder | None:
+        return getattr(self, "encoder", None)
+
+    @property
+    def reads(self) -> Collection[int]:
+        return set(self._encoder.positions) if self._encoder else super().reads
+
+    def can_place(self, position: int, value: Term) -> bool:
+        """A point may lie between 0 and 1, or beyond."""
+        is_number = number_in(plain_text(value)) is not None
+        is_boolean = self.schema.attributes[position].is_boolean
+        return (
+            bool(self._encoder and position in self._encoder.numeric_positions)
+            and is_boolean
+            and is_number
+        )
 
     def parts(self) -> dict[str, Term]:
         arrays = {}

@@ -1,14 +1,14 @@
 """Naive Bayes, over nominal and numeric attributes together. A missing value is left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.schema import MISSING, Schema
 from conceptlearn.data.table import Array, Table
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.statistical.arrays import ArrayModel, in_slices
@@ -39,6 +39,10 @@ class NaiveBayes(ArrayModel):
     def blocks(self) -> list[Array]:
         heights = [len(a.values) if a.is_coded else 2 for a in self.schema.attributes]
         return np.split(self.figures, np.cumsum(heights)[:-1])
+
+    @property
+    def reads(self) -> Collection[int]:
+        return [position for position, block in enumerate(self.blocks) if block.any()]
 
     @cached_property
     def priors(self) -> Array:

@@ -12,7 +12,7 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.statistical.arrays import CELLS_IN_THE_CACHE, map_slices
-from conceptlearn.learners.statistical.encoder import fit_encoder
+from conceptlearn.learners.statistical.encoder import fit_encoder, needs_indicators
 from conceptlearn.learners.statistical.memory import Memory
 
 # Beyond this, in either direction, exp leaves the range of ordinary floats.
@@ -84,7 +84,7 @@ class DensityOptions:
 def _learn(problem: Problem, options: DensityOptions) -> Density:
     problem.need_examples()
     table = problem.table
-    if nominal := [a.name for a in table.schema.attributes if a.kind is Kind.NOMINAL]:
+    if nominal := [a.name for a in table.schema.attributes if needs_indicators(a)]:
         raise ConceptLearnError(
             f"a density needs numbers, but '{nominal[0]}' is nominal. Leave it out with --ignore."
         )

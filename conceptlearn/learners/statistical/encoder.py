@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conceptlearn.data.schema import MISSING, Kind, Schema
-from conceptlearn.data.table import Array, Table, commonest_codes, on_a_line
+from conceptlearn.data.identifiers import without_identifiers
+from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema, tidy_number
+from conceptlearn.data.table import Array, Table, as_numbers, commonest_codes
 from conceptlearn.errors import ConceptLearnError, ResourceError
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.options import option
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
@@ -47,9 +47,14 @@ class Encoder:
     def __len__(self) -> int:
         return len(self.positions)
 
+    @property
+    def numeric_positions(self) -> set[int]:
+        return {n for n, code in zip(self.positions, self.codes, strict=True) if not code}
+
     def encode(self, table: Table) -> Array:
         attributes = table.schema.attributes
-        columns = {n: on_a_line(attributes[n], table.columns[n]) for n in set(self.positions)}
+        numbers = {n: as_numbers(attributes[n], table.columns[n]) for n in self.numeric_positions}
+        columns = dict(enumerate(table.columns)) | numbers
         points = np.empty((len(table), len(self)))
         # Columns are turned into rows a block at a time, which stays in the cache.
         buffer = np.empty((len(self), _BLOCK_ROWS))
@@ -73,10 +78,10 @@ class Encoder:
             own = np.flatnonzero(positions == position)
             if not len(own):
                 yield MISSING
-            elif attribute.kind is Kind.NOMINAL:
+            elif self.codes[own[0]]:
                 yield attribute.term_of(self.codes[own[values[own].argmax()]])
-            elif attribute.kind in (Kind.NUMERIC, Kind.INTEGER):
-                yield attribute.term_of(rounded(values[own[0]]))
+            elif attribute.kind in (Kind.NUMERIC, Kind.INTEGER, Kind.NOMINAL):
+                yield tidy_number(rounded(values[own[0]]))
             else:
                 yield attribute.term_of(round(values[own[0]]))
 
@@ -95,9 +100,10 @@ def fit_encoder(
     stretches = {table.schema.position(name): weight for name, weight in (weights or {}).items()}
     features = []
     for position, attribute in enumerate(table.schema.attributes):
-        column = on_a_line(attribute, table.columns[position])
-        is_nominal = attribute.kind is Kind.NOMINAL
-        own = _indicators(column) if is_nominal else _number(column, scale, centre)
+        if needs_indicators(attribute):
+            own = _indicators(table.columns[position])
+        else:
+            own = _number(as_numbers(attribute, table.columns[position]), scale, centre)
         for code, mean, shift, unit in own:
             features.append((position, code, mean, shift, stretches.get(position, 1.0) / unit))
     if not features:
@@ -105,6 +111,11 @@ def fit_encoder(
     if len(features) * len(table) > MAX_CELLS:
         raise ResourceError(f"as numbers, this table passes the limit of {MAX_CELLS:,} cells.")
     return Encoder.from_array(np.array(features))
+
+
+def needs_indicators(attribute: Attribute) -> bool:
+    """A Boolean is the number 0 or 1."""
+    return attribute.kind is Kind.NOMINAL and len(attribute.truths) < 2
 
 
 def _indicators(column: Array) -> list[tuple[int, float, float, float]]:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.options import option
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.statistical.bayes import NaiveBayes, fit_figures, normalised
@@ -37,6 +37,10 @@ class Mixture(Clustering):
     @cached_property
     def independent(self) -> NaiveBayes:
         return NaiveBayes(replace(self.schema, target=self.outcomes), self.sizes, self.figures, 0.0)
+
+    @property
+    def reads(self) -> Collection[int]:
+        return self.independent.reads
 
     def _log_joint(self, table: Table) -> Array:
         logs = self.independent.log_joint(table)
@@ -111,7 +115,8 @@ def _learn(problem: Problem, options: EmOptions) -> Mixture:
     all_numbers = not any(a.is_coded or np.isnan(column).any() for a, column in pairs)
     if options.mixture == "gaussian" and not all_numbers:
         raise ConceptLearnError(
-            "a Gaussian mixture needs a number in every cell. Set mixture=independent."
+            "a Gaussian mixture needs a number in every cell. Set mixture=independent, or name"
+            " columns of 0 and 1 with --numeric."
         )
     starts = 5 if len(table) <= ROWS_WORTH_RESTARTS else 1
     if all_numbers and options.mixture != "independent":

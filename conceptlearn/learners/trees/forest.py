@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Array, Table
 from conceptlearn.learners.holdout import agreement
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.trees.grower import grow, kernel_for, work_to_grow
 from conceptlearn.learners.trees.layout import Layout, lay_out, reweighted
@@ -34,7 +34,8 @@ class _Planting(NamedTuple):
 
 
 def _learn(problem: Problem, options: ForestOptions) -> Forest:
-    table, weights = options.weighed(without_identifiers(problem.table))
+    table, weights = options.weighed(problem.table)
+    table = without_identifiers(table)
     count, is_coded = len(table.columns), table.schema.target.is_coded
     sampled = options.attributes or max(1, math.isqrt(count) if is_coded else count // 3)
     settings, layout = options.settings(table)._replace(sampled=sampled), lay_out(table)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.identifiers import certain_identifiers, without_identifiers
 from conceptlearn.data.table import Array, Table
 from conceptlearn.learners.holdout import held_out
-from conceptlearn.learners.identifiers import without_identifiers
 from conceptlearn.learners.registry import Learner, Problem
 from conceptlearn.learners.trees import gains, pruning
 from conceptlearn.learners.trees.grower import grow
@@ -26,10 +26,9 @@ class _Examples(NamedTuple):
 
 
 def _examples(problem: Problem, options: Id3Options) -> _Examples:
-    table = problem.table
-    if isinstance(options, TreeOptions):
-        table = without_identifiers(table)
-    table, weights = options.weighed(table)
+    table, weights = options.weighed(problem.table)
+    is_textbook = not isinstance(options, TreeOptions)
+    table = without_identifiers(table, certain_identifiers(table) if is_textbook else None)
     if options.prune != "reduced_error":
         return _Examples(table, weights, np.empty(0))
     weights = np.ones(len(table)) if weights is None else weights
@@ -43,10 +42,12 @@ def _tree(examples: _Examples, options: Id3Options) -> Tree:
     if isinstance(options, TreeOptions):
         tree = replace(tree, shows_empty_branches=False)
     if options.prune == "reduced_error":
-        return pruning.by_held_out_errors(tree, table.take(kept_back > 0), kept_back[kept_back > 0])
-    if options.prune == "error_based":
-        return pruning.by_error_estimate(tree, table, weights, options.confidence_for(table))
-    return tree
+        tree = pruning.by_held_out_errors(tree, table.take(kept_back > 0), kept_back[kept_back > 0])
+    elif options.prune == "error_based":
+        tree = pruning.by_error_estimate(tree, table, weights, options.confidence_for(table))
+    if weights is None or np.isin(weights, (0, 1)).all():
+        return tree
+    return tree.with_rows_counted(table.take(weights > 0))
 
 
 def _learn(problem: Problem, options: Id3Options) -> Model:

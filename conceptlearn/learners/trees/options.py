@@ -8,12 +8,14 @@ import numpy as np
 
 from conceptlearn.data.coding import named_class
 from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Array, Table, as_numbers
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.learners.options import option
 from conceptlearn.learners.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Settings
 
 UNLIMITED = 2**31 - 1
+# Beyond this ratio of weights, any number passes for a whole one.
+MOST_REPEATS = 1e7
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
@@ -37,9 +39,9 @@ class GrowingOptions:
     costs: Mapping[str, float] | None = option(
         None, "attributes are chosen by gain squared over cost", least=1e-9
     )
-    weights: str | Sequence[float] | None = option(None, "how often each example counts")
+    weights: str | Sequence[float] | None = option(None, "how much each example counts")
     class_weights: Literal["balanced"] | Mapping[str, float] | None = option(
-        None, "how often each class counts"
+        None, "how much each class counts"
     )
     seed: int = option(0, "fixes what is drawn at random")
 
@@ -64,16 +66,22 @@ class GrowingOptions:
         weights = None
         if isinstance(self.weights, str):
             position = table.schema.position(self.weights)
-            weights, table = table.columns[position], table.blanked([position])
-            if table.schema.attributes[position].kind not in (Kind.NUMERIC, Kind.INTEGER):
+            attribute = table.schema.attributes[position]
+            weights, table = (
+                as_numbers(attribute, table.columns[position]),
+                table.blanked([position]),
+            )
+            if attribute.kind not in (Kind.NUMERIC, Kind.INTEGER) and not attribute.is_boolean:
                 raise ConceptLearnError(f"the weights in '{self.weights}' must be numbers.")
         elif self.weights is not None:
             weights = np.asarray(self.weights, float)
         if weights is not None and not _are_weights(weights, len(table)):
             message = "give each example one weight, which is not negative or missing."
             raise ConceptLearnError(message)
+        weights = None if weights is None else _unscaled(weights)
         if self.class_weights:
             factors = self._by_class(table, weights)[table.labels]
+            factors = _unscaled(factors) if isinstance(self.class_weights, Mapping) else factors
             weights = factors if weights is None else factors * weights
         if weights is not None and len(table) and not weights.any():
             raise ConceptLearnError("all the weights are zero. Give some example a weight.")
@@ -90,6 +98,17 @@ class GrowingOptions:
         for name, factor in self.class_weights.items():
             factors[target.code_of(named_class(target, name) or 0)] = factor
         return factors
+
+
+def _unscaled(weights: Array) -> Array:
+    """The same weights at any scale. Multiples of the least count rows, and others average 1."""
+    if not len(used := weights[weights > 0]):
+        return weights
+    multiples = weights / used.min()
+    if multiples.max() < MOST_REPEATS and np.allclose(multiples, multiples.round(), 1e-9, 0):
+        return np.asarray(multiples.round())
+    # Dropping the last bits keeps rounding from breaking ties one way at one scale.
+    return np.asarray((weights / used.mean()).astype(np.float32), float)
 
 
 def _are_weights(weights: Array, rows: int) -> bool:

@@ -1,0 +1,60 @@
+"""Arrow's tables and arrays, from a Parquet file or from any library that offers them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from conceptlearn.data.cells import Distinct
+
+
+def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
+    """What pandas has noted in the table is restored: its index, and its categories of numbers."""
+    table = pa.table(source)
+    notes = table.schema.pandas_metadata or {}
+    index = [name for name in notes.get("index_columns", ()) if isinstance(name, str)]
+    categories = {
+        column["field_name"]: column["metadata"]["ordered"]
+        for column in notes.get("columns", ())
+        if column["pandas_type"] == "categorical"
+    }
+    columns = zip(table.column_names, table.columns, strict=True)
+    # pandas writes its index last, where it would be taken for the target.
+    for name, column in sorted(columns, key=lambda pair: pair[0] not in index):
+        if name in categories and not pa.types.is_dictionary(column.type):
+            yield name, _as_categories(column, categories[name])
+        elif not name.startswith("__index_level_"):
+            yield name, column
+
+
+def _as_categories(column: Any, ordered: bool) -> Any:
+    from pyarrow import compute
+
+    values = column.unique().drop_null().sort()
+    codes = compute.index_in(column, values).combine_chunks()
+    return pa.DictionaryArray.from_arrays(codes, values, ordered=ordered)
+
+
+def categories_of(column: Any) -> Distinct | None:
+    """None unless the column is dictionary-encoded. polars would lose the order of its values."""
+    if not pa.types.is_dictionary(column.type):
+        return None
+    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    codes = whole.indices.cast(pa.int64()).fill_null(-1).to_numpy() + 1
+    return Distinct(whole.dictionary.to_pylist(), codes, True, column.type.ordered)
+
+
+def as_series(column: Any) -> pl.Series:
+    """Times become UTC first, since polars knows no zone such as +05:30."""
+    if getattr(column.type, "tz", None):
+        column = column.cast(pa.timestamp(column.type.unit))
+    return pl.Series(column)
+
+
+def as_written(column: Any) -> pl.Series:
+    """Each cell as Python prints it, so that a time keeps its zone and a date gains no time."""
+    kind = column.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_string(kind):
+        return pl.Series(column).cast(pl.String)
+    return Distinct.of(column.to_pylist()).as_written()

@@ -1,0 +1,91 @@
+"""Coding the rows that a model is asked about, as its own table was."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.coding import column_name, labelled_rows
+from conceptlearn.data.column import Coded, Column
+from conceptlearn.data.frames import are_numbered
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.schema import Attribute, Schema
+from conceptlearn.data.table import Array, Table, blank_column
+from conceptlearn.errors import ConceptLearnError, Location, listing, notify, plural
+from conceptlearn.logic.printing import brief
+from conceptlearn.logic.terms import Term
+from conceptlearn.parallel import in_parallel
+
+VALUES_NAMED = 4
+
+
+def conform_sheet(
+    sheet: Sheet, schema: Schema, needed: Collection[int], options: TableOptions
+) -> Table:
+    """Only the `needed` attributes are read. The table's schema has any values that are new."""
+    reading = schema.reading.with_missing(options.missing)
+
+    def code(position: int) -> Coded:
+        attribute = schema.attributes[position]
+        if attribute.derived or position not in needed:
+            return attribute, blank_column(attribute, sheet.rows)
+        name = column_name(sheet, attribute.name, "the model needs a column")
+        return Column(sheet, name, options, reading).conformed(attribute, strict=False)
+
+    coded = in_parallel(code, range(len(schema.attributes)), sheet.rows)
+    attributes, columns = zip(*coded, strict=True)
+    return Table.unlabelled(replace(schema, attributes=attributes), columns, sheet.rows)
+
+
+def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:
+    """Add the true classes to instances that were coded for a model."""
+    target, reading = instances.schema.target, instances.schema.reading
+    name = column_name(sheet, options.target or target.name, "scoring needs the target column")
+    column = Column(sheet, name, options, reading.with_missing(options.missing))
+    target, labels = column.conformed(target, strict=False)
+    if not sheet.rows:
+        raise ConceptLearnError("this table has no rows of data.", Location(sheet.name))
+    return labelled_rows(sheet, replace(instances.with_schema(target=target), labels=labels)).table
+
+
+def named_by_position(sheet: Sheet, schema: Schema) -> Sheet:
+    """Columns without names stand as in the model's table, or else as its attributes do."""
+    own, target = schema.argument_names, schema.target.name
+    if not are_numbered(sheet.columns) or set(own) <= sheet.columns.keys():
+        return sheet
+    whole = list(schema.reading.columns)
+    layouts = (whole, [name for name in whole if name != target], own, [*own, target])
+    if not (names := next((names for names in layouts if len(names) == len(sheet.columns)), None)):
+        return sheet
+    if names not in layouts[2:] or any(attribute.is_partial for attribute in schema.attributes):
+        notify(f"{sheet.name} has no header, so its columns are taken as {listing(names)}.")
+    return replace(sheet, columns=dict(zip(names, sheet.columns.values(), strict=True)))
+
+
+def check_values(
+    known: Attribute, grown: Attribute, column: Array, is_placed: Callable[[Term], bool], name: str
+) -> None:
+    """Count the values that a model never saw. `is_placed` says which it can use all the same."""
+    if grown is known or known.is_partial:
+        return
+    uses = np.bincount(column, minlength=grown.other_code)
+    new = range(known.other_code, grown.other_code)
+    unseen = [code for code in new if uses[code] and not is_placed(grown.term_of(code))]
+    if not unseen:
+        return
+    unseen.sort(key=lambda code: -uses[code])
+    count = int(uses[unseen].sum())
+    values = listing((f"{brief(grown.term_of(c))} ({uses[c]:,})" for c in unseen), VALUES_NAMED)
+    knows = f"It knows {listing(map(brief, known.values), VALUES_NAMED)}."
+    # One row cannot show whether its value is new or the whole column has changed.
+    if count == uses[1:].sum() and count > 1:
+        raise ConceptLearnError(
+            f"the model knows none of the values in column '{known.name}': {values}. {knows}"
+            " Spell them as it does, name them with --missing, or learn again.",
+            Location(name),
+        )
+    rows = f"{count:,} of {plural(len(column), 'row')}"
+    notify(
+        f"{name}: in {rows}, '{known.name}' has a value that the model never saw: {values}. {knows}"
+    )
