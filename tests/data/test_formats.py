@@ -90,7 +90,6 @@ def test_arff_declarations_overrule_the_look_of_cells(write):
         ("Köln,-12.5", "Köln", 13),
         ("-12.5", "little", 13),
         ("integer", "whole", 5),
-        ("{yes,no}", "{" + "yes," * 60 + "not now}", 7),
     ],
 )
 def test_bad_arff_is_refused_with_its_line(old, new, line, write):

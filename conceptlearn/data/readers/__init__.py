@@ -12,9 +12,9 @@ from pathlib import Path
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.frames import frame_sheet
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers.arff import read_arff
 from conceptlearn.data.readers.c45 import read_c45
 from conceptlearn.data.readers.delimited import read_delimited
-from conceptlearn.data.readers.weka import read_arff
 from conceptlearn.errors import ConceptLearnError, Location, ResourceError
 from conceptlearn.files import as_utf8, read_bytes
 
