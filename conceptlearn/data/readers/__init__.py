@@ -10,7 +10,6 @@ from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.readers.weka import read_arff
 from conceptlearn.errors import ConceptLearnError, Location, ResourceError
 from conceptlearn.files import decode, note_input, read_bytes
 
@@ -36,6 +35,8 @@ def read_sheet(path: Path, options: TableOptions) -> Sheet:
         return read_workbook(content, name, options)
     content = decode(content, name, options.encoding).encode()
     if _ARFF_START.match(content):
+        from conceptlearn.data.readers.arff import read_arff
+
         return read_arff(content.decode(), name)
     from conceptlearn.data.readers.c45 import read_c45
     from conceptlearn.data.readers.delimited import read_delimited
