@@ -202,8 +202,9 @@ class Model(Tabular):
 
         return report(self.learned, title)
 
-    def export(self, language: str, dialect: str | None = None) -> str:
-        return export(self.learned, language, dialect)
+    def export(self, language: str, dialect: str | None = None, typed: bool = False) -> str:
+        """With `typed`, SQL is short, and needs typed, clean columns in which missing is NULL."""
+        return export(self.learned, language, dialect, typed)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(Path(path), model_text(self.learned))

@@ -40,10 +40,11 @@ def predict(model: str, table: str, explain: bool, **given: Any) -> None:
 @click.command(epilog=examples("export model.cl --to sql --dialect spark"))
 @options.model
 @click.option("--to", "language", required=True, type=click.Choice(list(LANGUAGES)))
-@click.option("--dialect", help="For SQL: spark, bigquery, mysql, snowflake, tsql and others.")
-def export(model: str, language: str, dialect: str | None) -> None:
+@click.option("--dialect", help="For SQL: postgres, sqlite, duckdb, mysql, tsql and others.")
+@click.option("--typed", is_flag=True, help="For SQL: the short form, for typed, clean columns.")
+def export(model: str, language: str, dialect: str | None, typed: bool) -> None:
     """Print a saved model in another language."""
-    print(api.load_model(model).export(language, dialect), end="")
+    print(api.load_model(model).export(language, dialect, typed), end="")
 
 
 @click.command(epilog=examples("simplify model.cl --class good"))

@@ -18,11 +18,14 @@ LANGUAGES = {
 }
 
 
-def export(learned: Learned, language: str, dialect: str | None = None) -> str:
+def export(learned: Learned, language: str, dialect: str | None = None, typed: bool = False) -> str:
     if language not in LANGUAGES:
         raise ConceptLearnError(f"cannot export to '{language}'.{suggestion(language, LANGUAGES)}")
     if dialect and language != "sql":
         raise ConceptLearnError("only SQL has dialects. Leave the dialect out.")
-    lines = import_module(f"{__name__}.{LANGUAGES[language]}").lines(learned, dialect)
+    if typed and language != "sql":
+        raise ConceptLearnError("only SQL has a form for typed columns. Leave --typed out.")
+    module = import_module(f"{__name__}.{LANGUAGES[language]}")
+    lines = module.lines(learned, dialect, typed=True) if typed else module.lines(learned, dialect)
     with collector_paused():
         return text_of_lines(lines)

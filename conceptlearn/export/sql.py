@@ -1,87 +1,93 @@
-"""A model as one CASE expression over the table's own columns, in which missing is NULL."""
+"""A model as one CASE expression over the table's own columns."""
 
-from collections.abc import Iterator
-from functools import cache, partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
-from sqlglot import Dialect, Dialects, exp
-
-from conceptlearn.data.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
-from conceptlearn.data.schema import Attribute
-from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.data.conditions import Compare, NoneOf, Not, OneOf, Test
+from conceptlearn.data.schema import date_text, tidy_number
+from conceptlearn.errors import listing, notify
+from conceptlearn.export.sql_cells import Cell, Writer, cell_of, numeral
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.logic.printing import plain_text
-from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.models.rules import only_tests
 
-_WITHOUT_TRUTH_VALUES = ("tsql", "fabric")
-_RELATIONS = {
-    "<": exp.LT,
-    ">": exp.GT,
-    "=<": exp.LTE,
-    ">=": exp.GTE,
-    "=:=": exp.EQ,
-    "=\\=": exp.NEQ,
-}
+LINE_WIDTH = 120
+_RELATIONS = {"=<": "<=", "=:=": "=", "=\\=": "<>"}
 
 
-def lines(learned: Learned, dialect: str | None) -> Iterator[str]:
-    known = [member.value for member in Dialects if member.value]
-    if dialect and dialect not in known:
-        raise ConceptLearnError(f"'{dialect}' is not a dialect of SQL.{suggestion(dialect, known)}")
-    model = learned.model.decision_list()
-    written = partial(Dialect.get_or_raise(dialect).generator().generate, copy=False)
-    condition = cache(lambda t: written(_condition(model.schema.attributes[t.attribute], t)))
+def lines(learned: Learned, dialect: str | None, typed: bool = False) -> Iterator[str]:
+    writer, model = Writer(dialect), learned.model.decision_list()
+    schema, outcomes = model.schema, model.outcomes
+    rules = list(only_tests(model, "SQL", derived=False))
+    cells = {
+        position: cell_of(schema.attributes[position], schema.reading, writer, typed)
+        for position in sorted(model.reads)
+    }
+    _note_limits(cells.values())
+    finished = cache(writer.finished)
+    condition = cache(lambda test: _condition(cells[test.attribute], test, finished))
 
     @cache
     def label(outcome: float) -> str:
-        value = model.outcomes.term_of(outcome)
-        if model.outcomes.has_bool_labels and dialect in _WITHOUT_TRUTH_VALUES:
-            return "1" if value == "true" else "0"
-        return written(_literal(model.outcomes, value))
+        value = outcomes.term_of(outcome)
+        if outcomes.has_bool_labels:
+            return finished(writer.truth(value == "true"))
+        return finished(writer.constant(outcomes, value))
 
     yield "CASE"
-    for number, (rule, tests) in enumerate(only_tests(model, "SQL", derived=False)):
+    # Where `predict` would refuse a cell, its row gets no class.
+    for cell in cells.values():
+        if ways := cell.legible():
+            yield from _branch([f"NOT ({finished(way)})" for way in ways], "NULL")
+    for number, (rule, tests) in enumerate(rules):
         if number and not tests:
             yield f"  ELSE {label(rule.outcome)}"
         else:
-            body = " AND ".join(map(condition, tests)) or "1 = 1"
-            yield f"  WHEN {body} THEN {label(rule.outcome)}"
+            yield from _branch(list(map(condition, tests)) or ["1 = 1"], label(rule.outcome))
         if not tests:
             break
     yield "END"
 
 
-def _condition(attribute: Attribute, test: Test) -> exp.Expr:
-    column = exp.Column(this=exp.Identifier(this=attribute.name, quoted=True))
+def _branch(conditions: list[str], answer: str) -> list[str]:
+    if len(line := f"  WHEN {' AND '.join(conditions)} THEN {answer}") <= LINE_WIDTH:
+        return [line]
+    first, *others = conditions
+    return [f"  WHEN {first}", *(f"    AND {other}" for other in others), f"    THEN {answer}"]
+
+
+def _condition(cell: Cell, test: Test, finished: Callable[[str], str]) -> str:
+    """A cell's reader is finished apart from the bounds, so that it is translated only once."""
     match test:
         case OneOf(_, codes):
-            return _among(column, attribute, codes)
-        case NoneOf(_, codes) if codes:
-            return exp.not_(_among(column, attribute, codes))
+            return finished(cell.has_value(codes))
+        case NoneOf(_, codes):
+            known = f"NOT ({cell.missing})"
+            return finished(f"{known} AND NOT ({cell.has_value(codes)})" if codes else known)
         case Compare(_, relation, bound):
-            literal = _literal(attribute, attribute.term_of(bound))
-            return _RELATIONS[relation](this=column, expression=literal)
-    is_null = exp.Is(this=column, expression=exp.null())
-    match test:
+            relation, constant = _bound(cell, _RELATIONS.get(relation, relation), bound)
+            return f"{finished(cell.value)} {relation} {finished(constant)}"
         case Not(OneOf() | NoneOf() | Compare() as inner):
-            return exp.paren(exp.or_(is_null, exp.not_(_condition(attribute, inner))))
-    return is_null if isinstance(test, Missing) else exp.not_(is_null)
+            return f"({finished(cell.missing)} OR NOT ({_condition(cell, inner, finished)}))"
+        case Not():
+            return f"NOT ({finished(cell.missing)})"
+    return finished(cell.missing)
 
 
-def _among(column: exp.Column, attribute: Attribute, codes: tuple[int, ...]) -> exp.Expr:
-    values: list[Term] = [attribute.term_of(code) for code in codes]
-    if not attribute.has_bool_labels and not attribute.holds_numbers:
-        values = [text for code in codes for text in attribute.spellings_of(code)]
-    literals = [_literal(attribute, value) for value in values] or [exp.null()]
-    return exp.In(this=column, expressions=literals) if literals[1:] else column.eq(literals[0])
+def _bound(cell: Cell, relation: str, bound: float) -> tuple[str, str]:
+    if not cell.is_date:
+        return relation, numeral(tidy_number(bound))
+    # A bound may lie just after the nearest time that can be written.
+    text = date_text(bound)
+    if (cell.attribute.number_of(text) or 0) < bound:
+        relation = {"<": "<=", ">=": ">"}.get(relation, relation)
+    return relation, cell.moment(text)
 
 
-def _literal(attribute: Attribute, value: Term) -> exp.Expr:
-    if attribute.has_bool_labels:
-        return exp.true() if value == "true" else exp.false()
-    if not is_number(value) or not attribute.holds_numbers:
-        return exp.Literal.string(plain_text(value))
-    # Some engines read a long decimal exactly, and not as the float that it stands for.
-    digits = repr(value)
-    is_long = type(value) is float and len(digits) > 15 and "e" not in digits
-    return exp.Literal(this=f"{digits}e0" if is_long else digits, is_string=False)
+def _note_limits(cells: Iterable[Cell]) -> None:
+    names = defaultdict[str, list[str]](list)
+    for cell in cells:
+        if limit := cell.limit():
+            names[limit].append(f"'{cell.attribute.name}'")
+    if names:
+        notify("; ".join(f"in {listing(names[limit], 4)}, {limit}" for limit in names) + ".")

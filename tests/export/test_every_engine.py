@@ -19,8 +19,9 @@ HOSTILE = ['a"b', "it's", "x; -- y", "back\\slash", "{rules}", "%s ?", "select",
 def check_sql_and_python(model, frame):
     expected = model.predict(frame).tolist()
     assert runners.run_in_python(model.export("python"), frame.to_dicts()) == expected
-    assert runners.run_in_sqlite(model.export("sql"), frame) == expected
-    assert runners.run_in_duckdb(model.export("sql", "duckdb"), frame) == expected
+    for typed in (False, True):
+        assert runners.run_in_sqlite(model.export("sql", typed=typed), frame) == expected
+        assert runners.run_in_duckdb(model.export("sql", "duckdb", typed), frame) == expected
     return expected
 
 
@@ -61,6 +62,7 @@ COLUMNS = {
 
 
 @every_learner
+@pytest.mark.filterwarnings("ignore:.*offset from UTC:conceptlearn.Notice")
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_sql_and_python_agree_on_each_kind_of_column(learner, kind):
     seen, unseen = COLUMNS[kind]

@@ -1,0 +1,241 @@
+"""What each dialect of SQL says to read a cell. In a template, `@` stands for the operand."""
+
+from dataclasses import dataclass, replace
+
+from sqlglot import Dialects
+
+from conceptlearn.errors import ConceptLearnError, suggestion
+
+
+def fill(template: str, operand: str) -> str:
+    """Users' names and text are only ever operands, so an `@` among them stays as it is."""
+    return template.replace("@", operand)
+
+
+_DIGITS = "0123456789"
+_PADDING = "' \t\u00a0'"
+_NUMBER = "'^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$'"
+_TIME = "[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?"
+_ZONE = "Z| UTC| ?[-+][0-9]{2}(:?[0-9]{2}){0,2}"
+_ISO = f"'^[0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}}([T ]{_TIME}({_ZONE})?)?$'"
+_YEAR_LAST = "^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4}),?"
+
+# Without regular expressions, a number is known by what is left when its parts are trimmed off.
+_EXPONENT_MARK = (
+    f"RTRIM(LTRIM(LTRIM(LTRIM(LTRIM(LOWER(@), '+-'), '{_DIGITS}'), '.'), '{_DIGITS}'), '{_DIGITS}')"
+)
+# ISO times sort as text. Without their last zeros, long and short forms of one time are equal.
+_SORTABLE = "RTRIM(REPLACE(@, 'T', ' '), '0:. +ZUC')"
+_SQLITE_ZONE = f"REPLACE(LTRIM(SUBSTR(@, 17), '{_DIGITS}:. '), ':', '')"
+_SQLITE_OFFSET = f"PRINTF('%+06.2f', SUBSTR({_SQLITE_ZONE} || '00', 1, 5) / 100.0)"
+# The seconds are kept from SQLite's own reader, which rounds 23:59:59.9999 up to the next day.
+_SQLITE_MINUTE = f"SUBSTR(@ || ' 00:00', 1, 16) || REPLACE({_SQLITE_OFFSET}, '.', ':')"
+_SQLITE_IN_UTC = f"STRFTIME('%Y-%m-%d %H:%M', {_SQLITE_MINUTE})"
+_SQLITE_SECONDS = (
+    f"SUBSTR(@, 17, LENGTH(SUBSTR(@, 17)) - LENGTH(LTRIM(SUBSTR(@, 17), '{_DIGITS}:.')))"
+)
+_MYSQL_CLOCK = "CAST(REPLACE(REGEXP_SUBSTR(@, '^[-0-9]+([T ][0-9:.]+)?'), 'T', ' ') AS DATETIME(6))"
+_MYSQL_OFFSET = (
+    "INSERT(RPAD(REPLACE(REGEXP_SUBSTR(@, '[-+][0-9:]+$'), ':', ''), 5, '0'), 4, 0, ':')"
+)
+_TSQL_MOMENT = "TRY_CAST(REPLACE(@, ' UTC', '') AS DATETIMEOFFSET)"
+
+
+def _reordered_by_trimming(day_first: bool) -> str:
+    """`5/1/2024 9:30` as ISO text, with only the functions that every engine has."""
+
+    def two_digits(text: str) -> str:
+        digits = f"RTRIM(SUBSTR({text}, 1, 2), '-/.')"
+        return f"SUBSTR('0' || {digits}, LENGTH({digits}))"
+
+    from_second = f"SUBSTR(LTRIM(@, '{_DIGITS}'), 2)"
+    from_year = fill(from_second, from_second)
+    day, month = ("@", from_second) if day_first else (from_second, "@")
+    time = f"LTRIM(SUBSTR({from_year}, 5), 'T, ')"
+    gap = "CASE WHEN @ LIKE '% _:%' THEN ' 0' ELSE ' ' END"
+    parts = [f"SUBSTR({from_year}, 1, 4)", "'-'", two_digits(month), "'-'", two_digits(day)]
+    return f"RTRIM({' || '.join([*parts, gap, time])})"
+
+
+def _reordered_in_mysql(form: str) -> str:
+    moment = f"STR_TO_DATE(@, '{form}%.%Y%. %H:%i:%s.%f')"
+    return f"CASE WHEN @ REGEXP '{_YEAR_LAST}( {_TIME})?$' THEN CAST({moment} AS CHAR) ELSE '' END"
+
+
+@dataclass(frozen=True)
+class Traits:
+    """The defaults run on SQLite, DuckDB and PostgreSQL alike."""
+
+    # Any cell as text, that text without its padding, and text that is compared exactly.
+    text: str = "CAST(@ AS VARCHAR)"
+    trimmed: str = f"TRIM(@, {_PADDING})"
+    exact: str = "@"
+    # Whether a cell is text and not typed. Empty where there is no way to ask.
+    is_text: str = ""
+    blanks: tuple[str, ...] = ("", "?")
+    nans: tuple[str, ...] = ("nan", "-nan")
+
+    # Whether text is a number. This must never raise an error.
+    is_number: str = (
+        f"{_EXPONENT_MARK} IN ('', 'e', 'e+', 'e-')"
+        " AND TRIM(@, '+-.eE') = TRIM(@, '+-.') AND TRIM(@, '+-.') <> ''"
+    )
+    number: str = "CAST(@ AS DOUBLE PRECISION)"
+
+    # A cell as text, where `text` would not give a typed date in ISO's order.
+    date_text: str = ""
+    # Whether text is an ISO time that can be read. This must never raise an error.
+    is_iso: str = (
+        f"@ LIKE '____-__-__%' AND LTRIM(SUBSTR(@, 1, 10), '-{_DIGITS}') = ''"
+        " AND SUBSTR(@, 6, 5) BETWEEN '01-01' AND '12-31' AND @ NOT LIKE '____-__-____:%'"
+        f" AND LTRIM(SUBSTR({_SORTABLE}, 11), ' :.{_DIGITS}') = ''"
+    )
+    # ISO text as something to compare: in UTC, with an offset, and as a rule's bound.
+    moment: str = _SORTABLE
+    zoned_moment: str = ""
+    bound: str = "RTRIM(@, '0:. ')"
+    typed_moment: str = "@"
+    typed_bound: str = "@"
+    # Text with the year last as ISO text.
+    dmy: str = _reordered_by_trimming(day_first=True)
+    mdy: str = _reordered_by_trimming(day_first=False)
+    # What cannot be done with times, and what to do about it.
+    time_limit: str = (
+        "a time with an offset from UTC gives NULL. Name the database with --dialect, or keep"
+        " times and the session's time zone in UTC"
+    )
+
+    has_booleans: bool = True
+    string_prefix: str = ""
+    # Whether the templates are in standard SQL, for sqlglot to translate.
+    is_translated: bool = False
+
+
+_STANDARD = Traits()
+_SQLITE = Traits(
+    text="CAST(@ AS TEXT)",
+    trimmed="TRIM(@, CHAR(32, 9, 10, 13, 160))",
+    is_text="TYPEOF(@) = 'text'",
+    nans=("nan",),
+    # The comparison turns its right side into a number only if all of it is one.
+    is_number="CAST(@ AS REAL) = @",
+    number="CAST(@ AS REAL)",
+    is_iso=(
+        f"DATE(SUBSTR(@, 1, 10), '+0 days') IS SUBSTR(@, 1, 10) AND {_SQLITE_IN_UTC} IS NOT NULL"
+        f" AND RTRIM({_SQLITE_ZONE}, '{_DIGITS}') IN ('', 'Z', 'UTC', '+', '-')"
+    ),
+    zoned_moment=f"RTRIM({_SQLITE_IN_UTC} || {_SQLITE_SECONDS}, '0:. ')",
+    time_limit="",
+)
+_POSTGRES = Traits(
+    text="CAST(@ AS TEXT)",
+    trimmed=r"BTRIM(@, E' \t\n\r\u00a0')",
+    is_text="CAST(PG_TYPEOF(@) AS TEXT) ~ 'text|char'",
+    nans=("nan",),
+    is_number=f"@ ~ {_NUMBER}",
+    date_text="TO_JSON(@) #>> '{}'",
+    is_iso=f"@ ~ {_ISO}",
+    moment="CAST(@ AS TIMESTAMP)",
+    zoned_moment="CAST(@ AS TIMESTAMPTZ) AT TIME ZONE 'UTC'",
+    bound="TIMESTAMP @",
+    # Unlike a comparison of times, this does not depend on the session's time zone.
+    typed_moment="EXTRACT(EPOCH FROM @)",
+    typed_bound="EXTRACT(EPOCH FROM TIMESTAMP @)",
+    dmy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\2-\1')",
+    mdy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\1-\2')",
+    time_limit="",
+)
+# DuckDB reads a zone only after seconds, and only without a space before it.
+_DUCKDB_TIME = r"REGEXP_REPLACE(@, '([T ]\d+:\d+)([-+Z ])', '\1:00\2')"
+_DUCKDB = replace(
+    _POSTGRES,
+    trimmed=r"TRIM(@, E' \t\n\r' || CHR(160))",
+    is_text="TYPEOF(@) SIMILAR TO 'VARCHAR|ENUM.*'",
+    nans=_STANDARD.nans,
+    is_number=f"REGEXP_MATCHES(@, {_NUMBER})",
+    date_text="",
+    is_iso=f"REGEXP_MATCHES(@, {_ISO})",
+    moment="CAST(RTRIM(@, 'Z UTC') AS TIMESTAMP)",
+    zoned_moment=fill(_POSTGRES.zoned_moment, rf"REGEXP_REPLACE({_DUCKDB_TIME}, ' ([-+])', '\1')"),
+)
+_MYSQL = Traits(
+    text="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
+    trimmed="REGEXP_REPLACE(@, '^[[:space:]]+|[[:space:]]+$', '')",
+    exact="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
+    is_text="CHARSET(@) <> 'binary'",
+    nans=("nan",),
+    is_number=f"@ REGEXP {_NUMBER}",
+    number="CAST(@ AS DOUBLE)",
+    # Adding nothing turns `0000-00-00` and other impossible dates into NULL.
+    is_iso=f"@ REGEXP {_ISO} AND {_MYSQL_CLOCK} + INTERVAL 0 DAY IS NOT NULL",
+    moment=_MYSQL_CLOCK,
+    zoned_moment=f"{_MYSQL_CLOCK} - INTERVAL {_MYSQL_OFFSET} HOUR_MINUTE",
+    bound="CAST(@ AS DATETIME(6))",
+    dmy=_reordered_in_mysql("%d%.%m"),
+    mdy=_reordered_in_mysql("%m%.%d"),
+    time_limit=(
+        "a TIMESTAMP, unlike a DATETIME or text, is read in the session's time zone."
+        " For those, first SET time_zone = '+00:00'"
+    ),
+)
+_TSQL = Traits(
+    text="CONVERT(NVARCHAR(4000), @, 126) COLLATE Latin1_General_100_BIN2",
+    trimmed="TRIM(NCHAR(32) + NCHAR(9) + NCHAR(10) + NCHAR(13) + NCHAR(160) FROM @)",
+    exact="CAST(@ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
+    # '00' takes the column's type, and keeps both zeros only as text.
+    is_text="CAST(COALESCE(NULLIF(@, @), '00') AS NVARCHAR(40)) = '00'",
+    nans=("nan",),
+    is_number="@ LIKE '%[0-9]%' AND TRY_CAST(@ AS FLOAT) IS NOT NULL",
+    number="TRY_CAST(@ AS FLOAT)",
+    is_iso=f"@ LIKE '____-__-__%' AND {_TSQL_MOMENT} IS NOT NULL",
+    moment=_TSQL_MOMENT,
+    bound="CAST(@ AS DATETIMEOFFSET)",
+    typed_bound="CAST(@ AS DATETIMEOFFSET)",
+    dmy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 103), 126), '')",
+    mdy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 101), 126), '')",
+    time_limit=(
+        "text with an offset such as +02 or +0200, or with a T but no seconds, may give NULL."
+        " Write it as 2024-01-15T10:30:00+02:00"
+    ),
+    has_booleans=False,
+    string_prefix="N",
+)
+_TRANSLATED = Traits(
+    is_number=f"REGEXP_LIKE(@, {_NUMBER})",
+    is_iso=(
+        "REGEXP_LIKE(@, '^[0-9]{4}-(0[1-9]|1[0-2])-[0-3][0-9]"
+        "([T ][0-9]{2}:[0-9:.]+(Z| UTC| ?[+]00[0:]*)?)?$')"
+    ),
+    time_limit=(
+        "times are compared as ISO text, and one with an offset from UTC gives NULL. Keep times"
+        " in UTC, and have the session print them in UTC and in ISO's order"
+    ),
+    is_translated=True,
+)
+_TRAITS = {
+    "sqlite": _SQLITE,
+    "duckdb": _DUCKDB,
+    "postgres": _POSTGRES,
+    "mysql": _MYSQL,
+    "tsql": _TSQL,
+    "fabric": _TSQL,
+    "snowflake": replace(_TRANSLATED, is_text="TYPEOF(TO_VARIANT(@)) = 'VARCHAR'"),
+    "spark": replace(_TRANSLATED, is_text="TYPEOF(@) = 'string'"),
+    "databricks": replace(_TRANSLATED, is_text="TYPEOF(@) = 'string'"),
+    # Oracle's empty text is NULL, and its TRIM takes only one character.
+    "oracle": replace(
+        _TRANSLATED,
+        text="CAST(@ AS VARCHAR(4000))",
+        trimmed=f"LTRIM(RTRIM(@, {_PADDING}), {_PADDING})",
+        blanks=("?",),
+    ),
+}
+
+
+def traits_of(dialect: str | None) -> Traits:
+    if not dialect:
+        return _STANDARD
+    known = [member.value for member in Dialects if member.value]
+    if dialect not in known:
+        raise ConceptLearnError(f"'{dialect}' is not a dialect of SQL.{suggestion(dialect, known)}")
+    return _TRAITS.get(dialect, _TRANSLATED)
