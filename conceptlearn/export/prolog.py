@@ -1,164 +1,531 @@
-"""A model as a Prolog program that needs only ISO's built-ins."""
+"""A model as a program for ISO Prolog. It says what it needs that GNU Prolog lacks."""
 
-from collections.abc import Iterable, Iterator
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
 
 from conceptlearn.data.goals import GoalWriter
 from conceptlearn.data.instances import shape
-from conceptlearn.data.schema import MISSING, Schema
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.export.model_file import procedure_lines
+from conceptlearn.data.schema import MAX_EXACT, MISSING, Kind, Schema, tidy_number
+from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE
-from conceptlearn.logic.control import TRANSPARENT
+from conceptlearn.logic.control import MAX_EXTRA_ARGUMENTS, TRANSPARENT
 from conceptlearn.logic.database import Database, describe
 from conceptlearn.logic.printing import Style, show
 from conceptlearn.logic.terms import (
     Indicator,
+    String,
     Struct,
     Term,
     Var,
     arguments,
+    deref,
     indicator,
     is_struct,
+    join,
     make_clause,
+    make_list,
     split_clause,
     struct,
     subterms,
+    variables,
 )
 from conceptlearn.models.clauses import condition_goals, predicate_name
 from conceptlearn.models.listing import RulePrinter, clause_text, laid_out
 from conceptlearn.models.programs import Program
-from conceptlearn.models.rules import Rule
+from conceptlearn.models.rules import Condition, DecisionList, Goal, Rule
 from conceptlearn.predicates.library import library_database
-from conceptlearn.syntax import Source, read_clauses
+from conceptlearn.syntax import Sentence, Source, read_clauses
 from conceptlearn.views.programs import program_lines
 
-PORTABLE = Style(ascii=True)
-# The arguments that are goals, of the built-ins that take any.
-_GOAL_ARGUMENTS = {
-    **dict.fromkeys(
-        [*TRANSPARENT, ("\\+", 1), ("not", 1), ("once", 1), ("forall", 2)], slice(None)
-    ),
-    **dict.fromkeys([("findall", 3), ("bagof", 3), ("setof", 3)], slice(1, 2)),
-    ("catch", 3): slice(0, 3, 2),
-}
+PORTABLE = Style(portable=True)
+
+# GNU Prolog takes text as bytes. SWI-Prolog goes by the locale, and in `C` reads only ASCII.
+_ENCODING = """\
+:- if(current_prolog_flag(dialect, swi)).
+:- encoding(utf8).
+:- setlocale(ctype, Locale, Locale),
+    ( Locale == 'C' -> set_stream(user_input, encoding(utf8)) ; true ).
+:- endif.
+"""
 _ACCESSORS = """
 value(X, Attribute, Wanted) :-
-    cell(Attribute, X, Cell), Cell \\== (?),
-    ( spelling(Cell, Attribute, Value) -> true ; Value = Cell ), is_wanted(Wanted, Value).
+    cell(Attribute, X, Value), Value \\== (?),
+    ( \\+ ground(Wanted) -> Wanted = Value
+    ; Wanted = {Members} -> is_among(Members, Attribute, Value)
+    ; is_among(Wanted, Attribute, Value) ).
 missing(X, Attribute) :- cell(Attribute, X, Value), Value == (?).
 
-is_wanted(Wanted, Value) :- nonvar(Wanted), Wanted = {Values}, !, is_among(Values, Value).
-is_wanted(Value, Value).
-is_among((First, Rest), Value) :- !, ( First == Value -> true ; is_among(Rest, Value) ).
-is_among(Value, Value).
+is_among((First, Rest), Attribute, Value) :- !,
+    ( is_among(First, Attribute, Value) -> true ; is_among(Rest, Attribute, Value) ).
+is_among(Member, Attribute, Value) :- tidy_value(Member, Attribute, Tidy), Tidy == Value.
 """
-_ACCESSOR_KEYS = {indicator(split_clause(s.term)[0]) for s in read_clauses(Source(_ACCESSORS, ""))}
-_OWN = {*_ACCESSOR_KEYS, ("cell", 3), ("spelling", 3)}
-_CALLERS = ("call", "maplist", "foldl", "include", "exclude", "partition")
+_TIDYING = f"""
+% Each value gets one spelling before any rule sees it.
+tidy_row(Row, X) :-
+    Row =.. [Name|Cells], column_names(Columns),
+    tidy_cells(Columns, Cells, Values), X =.. [Name|Values].
+tidy_cells([], [], []).
+tidy_cells([Column|Columns], [Cell|Cells], [Value|Values]) :-
+    ( is_missing_code(Cell) -> Value = (?) ; tidy_value(Cell, Column, Value) ),
+    tidy_cells(Columns, Cells, Values).
+is_missing_code(Cell) :-
+    missing_code(Code), ( number(Code), number(Cell) -> Code =:= Cell ; Code == Cell ).
+tidy_value(Cell, Attribute, Value) :-
+    ( float(Cell), abs(Cell) =< {MAX_EXACT}.0, Cell =:= truncate(Cell)
+    -> Plain is truncate(Cell) ; Plain = Cell ),
+    ( ground(Plain), spelling(Plain, Attribute, Listed) -> Value = Listed ; Value = Plain ).
+"""
+_DATES = """
+% Dates are compared as text, so a time follows a space, has seconds, and is left out at midnight.
+tidy_date(Cell, Date) :-
+    atom(Cell), sub_atom(Cell, 0, 10, _, Day), sub_atom(Cell, 11, _, 0, Zoned),
+    ( ( Zone = 'Z' ; Zone = '+00:00' ), atom_concat(Time, Zone, Zoned) -> true ; Time = Zoned ),
+    ( sub_atom(Time, _, 1, _, Sign), ( Sign == (+) ; Sign == (-) )
+    -> throw(error(domain_error(time_in_utc, Cell), _)) ; true ),
+    Midnight = '00:00:00.000000', atom_length(Time, Length),
+    ( sub_atom(Midnight, Length, _, 0, Zeros) -> atom_concat(Time, Zeros, Full)
+    ; sub_atom(Time, 0, 15, _, Full) ),
+    ( atom_concat(Short, '.000000', Full) -> true ; Short = Full ),
+    ( Full == Midnight -> Date = Day
+    ; atom_concat(Day, ' ', Start), atom_concat(Start, Short, Date) ).
+"""
+_ARITHMETIC = """
+% Prologs differ on 4 / 2, 2 ** 2, round(2) and round(2.5). Here they are 2, 4, 2 and 3.
+arithmetic(Result is Expression) :- !, evaluated(Expression, Value), Result = Value.
+arithmetic(Comparison) :- with_evaluated_arguments(Comparison, Goal), call(Goal).
+with_evaluated_arguments(Term, Simple) :-
+    Term =.. [Name|Arguments], all_evaluated(Arguments, Values), Simple =.. [Name|Values].
+all_evaluated([], []).
+all_evaluated([A|As], [V|Vs]) :- evaluated(A, V), all_evaluated(As, Vs).
+evaluated(Term, V) :- with_evaluated_arguments(Term, Simple), applied_function(Simple, V).
+applied_function(A / B, V) :- integer(A), integer(B), A mod B =:= 0, !, V is A // B.
+applied_function(A ** B, V) :- !, applied_function(A ^ B, V).
+applied_function(A ^ B, V) :- integer(A), integer(B), abs(A) =:= 1, !, V is A ^ abs(B).
+applied_function(A ^ B, V) :- B < 0, !, V is float(A) ** B.
+applied_function(integer(A), V) :- !, applied_function(round(A), V).
+applied_function(Term, A) :-
+    ( Term = round(A) ; Term = truncate(A) ; Term = floor(A) ; Term = ceiling(A) ), integer(A), !.
+applied_function(round(A), V) :- !, V is truncate(A) + truncate(2 * float_fractional_part(A)).
+applied_function(float_integer_part(A), V) :- !, V is float_integer_part(float(A)).
+applied_function(float_fractional_part(A), V) :- !, V is float_fractional_part(float(A)).
+applied_function(log(Base, A), V) :- !, V is log(A) / log(Base).
+applied_function(log2(A), V) :- !,
+    Log is log(A) / log(2), ( 2.0 ** round(Log) =:= A -> V is float(round(Log)) ; V = Log ).
+applied_function(Term, V) :- V is Term.
+"""
+_UNPORTABLE_FUNCTION = re.compile(
+    r"(/|\*\*|\^|log)/2|(round|integer|truncate|floor|ceiling|float_\w+_part|log2)/1"
+)
+# What GNU Prolog 1.4.5 or SWI-Prolog 9 keeps for itself, besides our own built-ins.
+_RESERVED = re.compile(
+    r"""(\$|\#|fd_|g_|sr_|socket_|thread_|mutex_|message_queue_).*
+    | \w+_(to|from)_(atom|chars|codes)/\d | (open|close)_(in|out)put_\w+_stream/\d
+    | (call|call_with_args|maplist)/\d+ | (get|peek|put|unget)_(byte|char|code)/[12]
+    | (abort|break|debug|debugging|nodebug|nospyall|notrace|randomize|repeat|seen|stop|told
+        |top_level|trace|wam_debug)/0
+    | (at_end_of_stream|flush_output|halt|listing|nl|shell|statistics)/[012]
+    | (abolish|acyclic_term|add_linedit_completion|append|architecture|argument_(counter|list)
+        |(change|delete|library|make|working)_directory|consult|cpu_time
+        |current_(atom|input|output|stream)|date_time|delete_file|file_exists|fork_prolog
+        |(non_)?generic_var|get|get0|[gs]et_(linedit_prompt|seed)|get_print_stream|host_name
+        |initialization|is_(absolute|relative)_file_name|is_list|keysort|leash|list
+        |list_or_partial_list|load|multifile|name_singleton_vars|non_fd_var|nospy|not|os_version
+        |partial_list|portray|prolog_(list_goal|pid)|put|rational|(read|write)_pl_state_file
+        |(real|system|user)_time|see|seeing|set_(input|output)|skip|sleep|sort|spy|string|tab|tell
+        |telling|unlink)/1
+    | (close|display|get_key(_no_echo)?|msort|new_atom|portray_clause|print|read|system|writeq?
+        |read_(atom|integer|number|token)|write_canonical)/[12]
+    | ((absolute|prolog)_file_name|add_stream_(alias|mirror)|argument_value|bind_variables|call_det
+        |(atom|file|message|predicate|stream)_property|(current_)?char_conversion|create_pipe
+        |(character|line)_count|current_(alias|bip_name|mirror|prolog_flag)|directory_files|environ
+        |expand_(answer|term)|file_(permission|search_path)|find_linedit_completion|flatten|forall
+        |hostname_address|last|last_read_start_line_column|(line|stream)_position|lower_upper
+        |(max|min|sum)_list|member|memberchk|name|name_query_vars|number_atom|permutation|prefix
+        |prolog_(file_type|load_file)|remove_stream_mirror|rename_file|reverse|send_signal
+        |set_bip_name|set_stream_(buffering|eof_action|position|type)|socket|sublist|succ|suffix
+        |temporary_name|term_ref|wait|with_mutex|[-+*/.:|]|//|=>|:-|-->|\{\})/2
+    | (format|phrase|read_term|resource|spawn|write_term)/[23]
+    | (append|between|current_op|delete|exception|for|message_hook|nth[01]?|op|popen|subtract
+        |(set_)?stream_line_column|spypoint_condition|temporary_file|term_variables)/3
+    | (decompose_file_name|expand_query|findall|seek|syntax_error_info)/4
+    | (numbervars|random)/[13] | (open|setarg)/[34] | select/[35] | exec/[45]
+    | ((goal|term)_expansion|term_hash)/[24]""",
+    re.VERBOSE | re.DOTALL,
+)
+# For built-ins that take goals: where these stand, and how many arguments each is given.
+_GOAL_ARGUMENTS: dict[Indicator, dict[int, int]] = {
+    **{key: dict.fromkeys(range(key[1]), 0) for key in [*TRANSPARENT, ("\\+", 1), ("once", 1)]},
+    **{(name, 3): {1: 0} for name in ("findall", "bagof", "setof")},
+    **{("call", extra + 1): {0: extra} for extra in range(MAX_EXTRA_ARGUMENTS + 1)},
+    ("catch", 3): {0: 0, 2: 0},
+    ("^", 2): {1: 0},
+}
+_TAKE_A_CLAUSE = {("asserta", 1), ("assertz", 1), ("retract", 1), ("retractall", 1), ("clause", 2)}
+_NEED_OF_BUILT_IN = {
+    **dict.fromkeys(
+        ["atom_length", "atom_chars", "atom_codes", "char_code", "sub_atom"],
+        "Unicode atoms, if the text that it takes apart is not ASCII",
+    ),
+    **dict.fromkeys(
+        ["sort", "keysort", "setof", "compare", "@<", "@>", "@=<", "@>="],
+        "sorting by value, if the terms that it orders mix integers and floats",
+    ),
+}
+# GNU Prolog's flags on a 64-bit machine. Of its 32,768 atoms, it uses some itself.
+_GNU_INTEGERS = range(-(2**60), 2**60)
+_GNU_MAX_ARITY = 255
+_GNU_FREE_ATOMS = 30_000
+# A longer text may overflow the default stack of its compiler.
+_GNU_SAFE_LENGTH = 150_000
+
+
+def _defined_in(text: str) -> set[Indicator]:
+    heads = (split_clause(sentence.term)[0] for sentence in read_clauses(Source(text, "")))
+    return {key for key in map(indicator, heads) if key}
+
+
+_ARITHMETIC_KEYS = _defined_in(_ARITHMETIC)
+_ROW_KEYS = _defined_in(_ACCESSORS + _TIDYING + _DATES) | {
+    ("cell", 3),
+    ("column_names", 1),
+    ("first_rule", 2),
+    ("missing_code", 1),
+    ("spelling", 3),
+}
 
 
 def lines(learned: Learned, _: None) -> Iterator[str]:
-    if isinstance(program := learned.model, Program):
-        yield from program_lines(program, PORTABLE)
-        goals = (goal for clause in program.clauses for goal in split_clause(clause)[1])
-        others = [goal for goal in goals if indicator(goal) != program.key]
-        yield from _background_lines(program.database, None, others)
-        return
-    model = learned.model.decision_list()
+    if isinstance(model := learned.model, Program):
+        linker = _Linker(model.database, model.schema, model)
+        body = list(_program_lines(model, linker))
+    else:
+        rules = model.decision_list()
+        linker = _Linker(learned.knowledge.database, rules.schema)
+        body = list(_decision_list_lines(rules, linker))
+    body += linker.background_lines()
+    for need in linker.needs(sum(map(len, body))):
+        notify(f"this export needs a Prolog with {need}. SWI-Prolog has that.")
+        yield f"% Needs {need}: SWI-Prolog has that, and plain GNU Prolog does not."
+    body[:0] = linker.renaming_lines()
+    if not all(map(str.isascii, body)):
+        yield _ENCODING
+    yield from body
+
+
+class _Predicate(NamedTuple):
+    """`owner` has its clauses. The predicate that reads a column has no owner."""
+
+    owner: Database | None
+    key: Indicator
+
+
+class _Linker:
+    """Finds the predicates that a model calls, and names them so that every Prolog takes them."""
+
+    def __init__(self, database: Database, schema: Schema, program: Program | None = None) -> None:
+        self.database, self.schema, self.program = database, schema, program
+        # A program may be asked with variables, so its arguments are left alone if they can be.
+        self.tidies_rows = not program or bool(schema.reading.missing)
+        self._taken = _ARITHMETIC_KEYS | (_ROW_KEYS if self.tidies_rows else set())
+        self._key = program.key if program else (predicate_name(schema), 2)
+        self.entry = self._new_name(self._key, "predicted_", keep=True)
+        self._names: dict[_Predicate, str] = {}
+        if program:
+            inner = self._new_name(self._key, "learned_") if self.tidies_rows else self.entry
+            self._names[_Predicate(database, self._key)] = inner
+        self._found = list(self._names)
+        self._goal_arguments = defaultdict[_Predicate, dict[int, int]](dict)
+        self._called_variables: dict[Var, int] = {}
+        self._dynamic: set[Indicator] = set()
+        self._needs: dict[str, None] = {}
+        self._atoms: set[str] = set()
+        self._uses_arithmetic = False
+
+    def link(self, goals: Sequence[Term]) -> None:
+        """Follow the goals' calls. Finding that an argument is a goal may lead to more."""
+        known = -1
+        while known < (known := sum(map(len, self._goal_arguments.values()))):
+            for goal in goals:
+                self.goal(goal)
+            for predicate in self._found:
+                for clause, _ in self._clauses(predicate):
+                    self.clause(predicate, clause)
+
+    def goal(self, term: Term, scope: Database | None = None, extra: int = 0) -> Term:
+        """A goal as the export calls it. A closure will be given `extra` more arguments."""
+        term, scope = deref(term), scope or self.database
+        if type(term) is Var:
+            self._called_variables[term] = extra
+        if (written := indicator(term)) is None:
+            return term
+        name, args = written[0], list(arguments(term))
+        key = name, len(args) + extra
+        if key in _GOAL_ARGUMENTS or key in CORE:
+            if name in _NEED_OF_BUILT_IN:
+                self._needs[_NEED_OF_BUILT_IN[name]] = None
+            if not extra and (name == "is" or name in COMPARISONS) and _is_unportable(term):
+                self._uses_arithmetic = True
+                return struct("arithmetic", term)
+            if written in _TAKE_A_CLAUSE:
+                args[0] = self._changed_clause(args[0])
+            goal_arguments = _GOAL_ARGUMENTS.get(key, {})
+        elif not self.program and key in (("value", 3), ("missing", 2)) and not scope.defines(key):
+            return term
+        else:
+            predicate = self._predicate(key, scope)
+            name, goal_arguments = self._names[predicate], self._goal_arguments[predicate]
+        for position, given in goal_arguments.items():
+            if position < len(args):
+                args[position] = self.goal(args[position], scope, given)
+        return _compound(name, args)
+
+    def clause(self, predicate: _Predicate, clause: Term) -> Term:
+        """A clause as the export has it."""
+        head, body = split_clause(clause)
+        self._called_variables.clear()
+        body = [self.goal(goal, predicate.owner) for goal in body]
+        for position, argument in enumerate(map(deref, arguments(head))):
+            if type(argument) is Var and argument in self._called_variables:
+                self._goal_arguments[predicate][position] = self._called_variables[argument]
+        return make_clause(_compound(self._names[predicate], arguments(head)), body)
+
+    def _changed_clause(self, clause: Term) -> Term:
+        """The argument of `assertz` or the like, whose predicate must then be dynamic."""
+        key = indicator(split_clause(clause)[0])
+        if key is None or not self.database.defines(key):
+            return clause
+        self._dynamic.add(key)
+        if is_struct(clause := deref(clause), ":-", 2):
+            return struct(":-", *map(self.goal, clause.args))
+        return self.goal(clause)
+
+    def _predicate(self, key: Indicator, scope: Database) -> _Predicate:
+        is_users = scope is self.database
+        if scope.defines(key) or (is_users and self.program and key == self._key):
+            predicate = _Predicate(scope, key)
+        elif is_users and not self.program and key[1] == 2 and key[0] in self.schema.positions:
+            predicate = _Predicate(None, key)
+        elif library_database().defines(key):
+            predicate = _Predicate(library_database(), key)
+        else:
+            raise ConceptLearnError(
+                f"cannot export a call of {describe(key)}: ISO Prolog lacks it."
+            )
+        if predicate not in self._names:
+            keep = predicate.owner is self.database or not self.database.defines(key)
+            self._names[predicate] = self._new_name(key, "my_", keep)
+            self._found.append(predicate)
+            if not predicate.owner and library_database().defines(key):
+                self._predicate(key, library_database())
+        return predicate
+
+    def _new_name(self, key: Indicator, prefix: str, keep: bool = False) -> str:
+        """A free name for a predicate. With `keep`, that is its own if possible."""
+        name, arity = key
+        renamed = (prefix + name.lstrip("$") + "_" * n for n in count())
+        while not keep or (name, arity) in self._taken or _RESERVED.fullmatch(f"{name}/{arity}"):
+            name = next(renamed)
+            keep = not self.database.defines((name, arity))
+        self._taken.add((name, arity))
+        return name
+
+    def _clauses(self, predicate: _Predicate) -> Iterator[tuple[Term, dict[Var, str]]]:
+        """Each clause, with those of its variables' names that are portable."""
+        owner, key = predicate
+        if self.program and predicate == (self.database, self._key):
+            yield from ((clause, {}) for clause in self.program.clauses)
+        elif owner:
+            for clause in owner.procedure(key).clauses():
+                origin = clause.origin
+                names = origin.variable_names if isinstance(origin, Sentence) else {}
+                yield clause.term, _portable_names(names)
+
+    def background_lines(self) -> Iterator[str]:
+        """The predicates that were found, other than the learned one."""
+        for predicate in self._found[bool(self.program) :]:
+            owner, key = predicate
+            name = self._names[predicate]
+            declared = show(struct("/", name, key[1]), style=PORTABLE)
+            clauses = list(self._clauses(predicate))
+            yield ""
+            if not owner:
+                yield self.text(self._column_clause(name, key))
+                continue
+            if owner.is_tabled(key):
+                self._needs["tabling"] = None
+                yield f":- table({declared})."
+            if not clauses or key in self._dynamic:
+                yield f":- dynamic({declared})."
+            for clause, names in clauses:
+                yield self.text(self.clause(predicate, clause), names)
+        if self._uses_arithmetic:
+            yield _ARITHMETIC.rstrip()
+
+    def _column_clause(self, name: str, key: Indicator) -> Term:
+        """A column may be called `last`: that predicate still works on lists."""
+        instance, value = Var(), Var()
+        goal = struct("value", instance, key[0], value)
+        if on_lists := self._names.get(_Predicate(library_database(), key)):
+            has_shape = struct("functor", instance, self.schema.name, self.schema.arity)
+            is_instance = join(",", [struct("nonvar", instance), has_shape])
+            goal = struct(";", struct("->", is_instance, goal), struct(on_lists, instance, value))
+        return make_clause(struct(name, instance, value), [goal])
+
+    def renaming_lines(self) -> Iterator[str]:
+        """Say what the learned predicate and the user's own are called, where that is new."""
+        if self.entry != self._key[0]:
+            new = describe((self.entry, self._key[1]))
+            notify(f"ask for {new} in this export, as Prolog needs the name {describe(self._key)}.")
+        users = [p for p in self._found[bool(self.program) :] if p.owner is self.database]
+        for key, name in [(self._key, self.entry), *((p.key, self._names[p]) for p in users)]:
+            if name != key[0]:
+                yield f"% {describe(key)} is {describe((name, key[1]))} here, as its name is taken."
+
+    def text(self, clause: Term, names: dict[Var, str] | None = None) -> str:
+        self.check([clause])
+        return clause_text(clause, names, PORTABLE)
+
+    def check(self, terms: Iterable[Term]) -> None:
+        """Note what in these terms GNU Prolog cannot read."""
+        for part in (part for term in terms for part in subterms(term)):
+            if key := indicator(part):
+                self._atoms.add(key[0])
+                if key[1] > _GNU_MAX_ARITY:
+                    self._needs[f"terms of over {_GNU_MAX_ARITY} arguments"] = None
+                if "\0" in key[0]:
+                    self._needs["the null character in atoms"] = None
+            elif type(part) is String:
+                self._needs["strings"] = None
+            elif type(part) is int and part not in _GNU_INTEGERS:
+                self._needs["integers of any size"] = None
+
+    def needs(self, length: int) -> Iterator[str]:
+        """What GNU Prolog lacks for the export, which has this many characters."""
+        if self.program and self.program.tabled:
+            self._needs["tabling"] = None
+        yield from self._needs
+        if len(self._atoms) > _GNU_FREE_ATOMS or length > _GNU_SAFE_LENGTH:
+            yield "room for a large program (for GNU Prolog, raise GLOBALSZ and MAX_ATOM)"
+
+
+def _compound(name: str, args: Sequence[Term]) -> Term:
+    return struct(name, *args) if args else name
+
+
+def _portable_names(names: Mapping[Var, str]) -> dict[Var, str]:
+    """SWI-Prolog warns of `_Name` if it occurs twice, and GNU Prolog reads only ASCII names."""
+    return {v: name for v, name in names.items() if name.isascii() and not name.startswith("_")}
+
+
+def _is_unportable(expression: Term) -> bool:
+    functions = (part for part in subterms(expression) if type(part) is Struct)
+    return any(_UNPORTABLE_FUNCTION.fullmatch(f"{f.name}/{len(f.args)}") for f in functions)
+
+
+def _program_lines(program: Program, linker: _Linker) -> Iterator[str]:
+    schema = program.schema
+    linker.link([])
+    predicate = _Predicate(program.database, program.key)
+    clauses = [linker.clause(predicate, clause) for clause in program.clauses]
+    linker.check(clauses)
+    cells, values = ([Var() for _ in range(schema.arity)] for _ in range(2))
+    inner = linker.goal(struct(schema.name, *values))
+    assert type(inner) is Struct
+    if linker.tidies_rows:
+        head = struct(linker.entry, *cells)
+        tidy = struct("tidy_row", head, struct(linker.entry, *values))
+        yield linker.text(make_clause(head, [tidy, inner]))
+    renamed = replace(program, schema=replace(schema, name=inner.name), clauses=clauses)
+    yield from program_lines(renamed, PORTABLE)
+    if linker.tidies_rows:
+        yield from _tidying_lines(schema, range(schema.arity), linker)
+
+
+def _decision_list_lines(model: DecisionList, linker: _Linker) -> Iterator[str]:
     # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
     schema = replace(model.schema, taken=frozenset(model.schema.positions))
-    yield from _rule_lines(schema, model.rules)
-    yield _ACCESSORS
-    yield from _cell_lines(schema)
-    yield "\n:- dynamic(spelling/3)."
-    yield from map(_portable, _spelling_facts(schema, model.reads))
-    conditions = (condition for rule in model.rules for condition in rule.conditions)
-    called = condition_goals(GoalWriter(schema), list(dict.fromkeys(conditions)))
-    called += [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
-    yield from _background_lines(learned.knowledge.database, schema, called)
+    conditions = list(dict.fromkeys(c for rule in model.rules for c in rule.conditions))
+    called = [goal for c in conditions if isinstance(c, Goal) for goal in c.goals]
+    derived = [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
+    linker.link(called + derived)
+    linker.check([shape(schema), *condition_goals(GoalWriter(schema), conditions)])
+    linker.check(schema.target.term_of(rule.outcome) for rule in model.rules)
 
-
-def _portable(clause: Term) -> str:
-    return clause_text(clause, None, PORTABLE)
-
-
-def _rule_lines(schema: Schema, rules: Iterable[Rule]) -> Iterator[str]:
-    name, printer = show(predicate_name(schema), style=PORTABLE), RulePrinter(schema, PORTABLE)
+    name = show(linker.entry, style=PORTABLE)
     yield f"% Ask {name}({show(shape(schema), style=PORTABLE)}, Class),"
     yield "% with a value in place of each name, and ? for one that is missing."
     yield ""
+    yield f"{name}(Row, Class) :- tidy_row(Row, X), first_rule(X, Class)."
+    yield ""
+    yield from _rule_lines(schema, model.rules, linker)
+    yield _ACCESSORS
+    yield from _cell_lines(schema, linker)
+    # The clauses of a derived attribute may read any column.
+    reads = range(len(schema.attributes)) if schema.has_derived else sorted(model.reads)
+    yield from _tidying_lines(schema, reads, linker)
+
+
+def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: _Linker) -> Iterator[str]:
+    def linked(part: Condition) -> Condition:
+        if isinstance(part, Goal):
+            goals = list(map(linker.goal, part.goals))
+            return replace(part, goals=goals, names=_portable_names(part.names))
+        return part
+
+    printer = RulePrinter(schema, PORTABLE)
     for rule in rules:
-        body, answer = printer.body(rule), "Class"
+        body = printer.body(replace(rule, conditions=tuple(map(linked, rule.conditions))))
+        answer = "Class"
         while any(answer in goal for goal in body):
             answer += "_"
         label = struct("=", variable := Var(), schema.target.term_of(rule.outcome))
-        head = f"{name}({'X' if body else '_'}, {answer})"
+        reads_row = any(
+            not isinstance(c, Goal) or c.instance in variables(*c.goals) for c in rule.conditions
+        )
+        head = f"first_rule({'X' if reads_row else '_'}, {answer})"
         yield laid_out(head, *body, "!", show(label, {variable: answer}, PORTABLE))
 
 
-def _cell_lines(schema: Schema) -> Iterator[str]:
+def _cell_lines(schema: Schema, linker: _Linker) -> Iterator[str]:
     for position, attribute in enumerate(schema.attributes, 1):
         instance, value, found = Var(), Var(), Var()
         goal = struct("arg", position, instance, value)
         if attribute.derived:
-            derive, error = struct(attribute.name, instance, found), struct("error", Var(), Var())
-            known = struct("->", struct("catch", derive, error, "fail"), struct("=", value, found))
+            derive = linker.goal(struct(attribute.name, instance, found))
+            attempt = struct("catch", derive, struct("error", Var(), Var()), "fail")
+            known = struct("->", attempt, struct("tidy_value", found, attribute.name, value))
             goal = struct(";", known, struct("=", value, MISSING))
         clause = make_clause(struct("cell", attribute.name, instance, value), [goal])
-        yield clause_text(clause, {instance: "X", value: "Value", found: "Found"}, PORTABLE)
+        yield linker.text(clause, {instance: "X", value: "Value", found: "Found"})
 
 
-def _spelling_facts(schema: Schema, reads: Iterable[int]) -> Iterator[Term]:
-    for attribute in (schema.attributes[position] for position in sorted(reads)):
+def _tidying_lines(schema: Schema, reads: Iterable[int], linker: _Linker) -> Iterator[str]:
+    attributes = [schema.attributes[position] for position in reads]
+    numbers = [number for number in schema.reading.missing_numbers if abs(number) != math.inf]
+    yield _TIDYING
+    yield linker.text(struct("column_names", make_list(schema.argument_names)))
+    yield "\n:- dynamic(missing_code/1)."
+    yield from (linker.text(struct("missing_code", word)) for word in schema.reading.missing)
+    yield from (linker.text(struct("missing_code", number)) for number in numbers)
+    yield "\n:- dynamic(spelling/3)."
+    for attribute in attributes:
+        if attribute.kind is Kind.DATE:
+            cell, date = Var(), Var()
+            head = struct("spelling", cell, attribute.name, date)
+            clause = make_clause(head, [struct("tidy_date", cell, date)])
+            yield linker.text(clause, {cell: "Cell", date: "Date"})
         for code, value in enumerate(attribute.values, 1):
-            for other in attribute.cells_for(code):
-                if other != value:
-                    yield struct("spelling", other, attribute.name, value)
-
-
-def _background_lines(
-    database: Database, schema: Schema | None, goals: Iterable[Term]
-) -> Iterator[str]:
-    """The clauses that the goals can reach, from the program and from the library."""
-    pending, written = list(goals)[::-1], set[Indicator]()
-    while pending:
-        goal = pending.pop()
-        while is_struct(goal, "^", 2):
-            goal = goal.args[1]
-        key = indicator(goal)
-        pending += arguments(goal)[_GOAL_ARGUMENTS.get(key or ("", 0), slice(0))]
-        if key is None or key in written or key in CORE or key in TRANSPARENT:
-            continue
-        written.add(key)
-        if schema and key in _OWN:
-            if database.defines(key):
-                raise ConceptLearnError(f"the export needs the name {describe(key)}. Rename yours.")
-        elif schema and key[1] == 2 and key[0] in schema.positions and not database.defines(key):
-            instance, value = Var(), Var()
-            read = struct("value", instance, key[0], value)
-            yield _portable(make_clause(struct(key[0], instance, value), [read]))
-        else:
-            yield from _procedure_lines(database, key, pending)
-
-
-def _procedure_lines(database: Database, key: Indicator, pending: list[Term]) -> Iterator[str]:
-    owner = database if database.defines(key) else library_database()
-    if not owner.defines(key):
-        raise ConceptLearnError(f"cannot export a call of {describe(key)}: ISO Prolog lacks it.")
-    yield ""
-    yield from procedure_lines(owner, key, PORTABLE)
-    for clause in owner.procedure(key).clauses():
-        body = split_clause(clause.term)[1]
-        pending += body + _closures(database, body)
-
-
-def _closures(database: Database, body: list[Term]) -> list[Term]:
-    """Goals for the predicates that a body may name, as `maplist(tall, Xs)` names `tall/1`."""
-    parts = (part for goal in body for part in subterms(goal) if type(part) is Struct)
-    closures = (indicator(part.args[0]) for part in parts if part.name in _CALLERS)
-    if not (names := {closure[0] for closure in closures if closure}):
-        return []
-    keys = [key for key in database.own_keys() + library_database().own_keys() if key[0] in names]
-    return [struct(name, *(Var() for _ in range(arity))) if arity else name for name, arity in keys]
+            for cell_term in attribute.cells_for(code):
+                other = tidy_number(cell_term) if type(cell_term) is float else cell_term
+                # Prolog tells 2 from 2.0, though Python does not.
+                if other != value or type(other) is not type(value):
+                    yield linker.text(struct("spelling", other, attribute.name, value))
+    if any(attribute.kind is Kind.DATE for attribute in attributes):
+        yield _DATES.rstrip()

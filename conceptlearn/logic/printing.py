@@ -30,6 +30,12 @@ _WORD = re.compile(r"[^\W\d_]\w*")
 _NOT_PLAIN = re.compile(r"[^ A-Za-z0-9.+-]")
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 _UNSPACED = frozenset(["/", "^", ":", "-"])
+_NOT_ISO_OPERATORS = frozenset(["xor", "=@=", "\\=@=", "dynamic", "discontiguous", "table"])
+# What SWI-Prolog or GNU Prolog may take for an operator, besides ours.
+_FOREIGN_OPERATOR = re.compile(
+    r"[-#$&*+./:<=>?@^~\\|]+|as|divmod|(thread_)?initialization|meta_predicate|module_transparent"
+    r"|multifile|public|rdiv|thread_local|tnot|volatile"
+)
 
 # Finished text, or a term with the highest priority that it may have without brackets.
 _Piece: TypeAlias = str | tuple[Term, int]
@@ -40,6 +46,8 @@ class Style:
     quoted: bool = True
     spaced: bool = True
     ascii: bool = False
+    # For other Prologs. Text beyond ASCII is quoted but not escaped, as GNU Prolog reads bytes.
+    portable: bool = False
 
 
 READABLE = Style()
@@ -114,17 +122,21 @@ def _compound(term: Struct, style: Style) -> tuple[list[_Piece], int]:
         return ["[", *_separated(items, comma), *rest, "]"], 0
     if is_struct(term, "{}", 1):
         return ["{", (args[0], TERM_PRIORITY), "}"], 0
-    if len(args) == 2 and (infix := INFIX.get(name)):
+    is_canonical = style.portable and (
+        # In ISO's syntax even `- 1` is a number.
+        name in _NOT_ISO_OPERATORS or (name in ("-", "+") and len(args) == 1)
+    )
+    if len(args) == 2 and not is_canonical and (infix := INFIX.get(name)):
         spaced = name.isalpha() or (style.spaced and name not in _UNSPACED)
         sign = comma if name == "," else f" {name} " if spaced else name
-        left, right = _operand(args[0], infix.left), _operand(args[1], infix.right)
+        left, right = _operand(args[0], infix.left, style), _operand(args[1], infix.right, style)
         return [*left, sign, *right], infix.priority
-    if len(args) == 1 and (prefix := PREFIX.get(name)):
+    if len(args) == 1 and not is_canonical and (prefix := PREFIX.get(name)):
         operand = deref(args[0])
         # Without a space, `-(a, b)` and `-1` would read as other terms.
         tight = name in "+-\\" or not (style.spaced or name.isalpha())
         gap = "" if tight and _starts_with_name(operand) else " "
-        return [name + gap, *_operand(operand, prefix.right)], prefix.priority
+        return [name + gap, *_operand(operand, prefix.right, style)], prefix.priority
     functor = _quote(name, "'", style) if name in (NIL, "{}") else _atom(name, style)
     return [functor + "(", *_separated(list(args), comma), ")"], 0
 
@@ -139,8 +151,10 @@ def _is_operator(term: Term) -> bool:
     return type(term) is str and (term in INFIX or term in PREFIX)
 
 
-def _operand(term: Term, priority: int) -> list[_Piece]:
-    return ["(", (term, 0), ")"] if _is_operator(deref(term)) else [(term, priority)]
+def _operand(term: Term, priority: int, style: Style) -> list[_Piece]:
+    term = deref(term)
+    is_foreign = style.portable and type(term) is str and _FOREIGN_OPERATOR.fullmatch(term)
+    return ["(", (term, 0), ")"] if is_foreign or _is_operator(term) else [(term, priority)]
 
 
 def _separated(items: list[Term], comma: str) -> list[_Piece]:
@@ -151,7 +165,7 @@ def _separated(items: list[Term], comma: str) -> list[_Piece]:
 
 
 def _atom(name: str, style: Style) -> str:
-    bare = _reads_bare(name) and (name.isascii() or not style.ascii)
+    bare = _reads_bare(name) and (name.isascii() or not (style.ascii or style.portable))
     return name if bare or not style.quoted else _quote(name, "'", style)
 
 
@@ -171,6 +185,8 @@ def _quote(text: str, mark: str, style: Style) -> str:
     def escape(char: str) -> str:
         if char == mark or char in _ESCAPES:
             return _ESCAPES.get(char, "\\" + mark)
+        if style.portable and not char.isascii():
+            return char
         plain = char.isprintable() and (char.isascii() or not only_ascii)
         return char if plain else f"\\x{ord(char):X}\\"
 
