@@ -8,13 +8,16 @@ import inspect
 import sys
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+
+from conceptlearn.errors import notify
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -82,9 +85,11 @@ class _Build:
         own.__qualname__ = self.name = f"{function.__name__}_{_digest(function)}_{variant}"
         self.folder: Path | None = None
         self.compiled: Callable[..., Any] = njit(nogil=True, error_model="numpy")(own)
-        with suppress(RuntimeError):  # No folder can be written to, so nothing is cached.
+        with _cache_failure_as_notice(RuntimeError):  # Numba's error if it can write to no folder.
             self.compiled = cached = njit(nogil=True, error_model="numpy", cache=True)(own)
             self.folder = Path(cached.stats.cache_path)
+            # Numba saves during the first call, and has no option to go on if that fails.
+            cached._cache.save_overload = _cache_failure_as_notice()(cached._cache.save_overload)
         written = Path(inspect.getfile(function)).stat().st_mtime
         indexes = self.folder.glob(f"*.{self.name}-*.nbi") if self.folder else ()
         self.is_due = any(index.stat().st_mtime >= written for index in indexes)
@@ -94,10 +99,29 @@ class _Build:
         """A file's length counts the work of all runs, or a mid-sized job would never compile."""
         self._work += work
         if self.folder:
-            with suppress(OSError), (self.folder / f"{self.name}.work").open("ab") as tally:
+            with (
+                _cache_failure_as_notice(),
+                (self.folder / f"{self.name}.work").open("ab") as tally,
+            ):
                 tally.write(b"." * int(min(work, 100 * WORK_IN_A_SECOND) // WORK_IN_A_MARK))
                 return max(self._work, tally.tell() * WORK_IN_A_MARK)
         return self._work
+
+
+@contextmanager
+def _cache_failure_as_notice(failure: type[Exception] = OSError) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, failure):
+        _notify_uncached()
+
+
+@cache  # Once for all kernels.
+def _notify_uncached() -> None:
+    notify(
+        "compiled code could not be cached, so later runs will be slow to start too. Free some disk"
+        " space, or set NUMBA_CACHE_DIR to a folder that can be written to."
+    )
 
 
 def _compiler() -> Any:
