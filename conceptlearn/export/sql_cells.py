@@ -6,15 +6,14 @@ from functools import cached_property
 
 from sqlglot import Dialect, exp, parse_one
 
-from conceptlearn.data.numbers import NOT_A_NUMBER
+from conceptlearn.data.numbers import GAPS
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MAX_EXACT, Attribute, Kind
-from conceptlearn.data.words import number_in
+from conceptlearn.data.words import NOT_A_NUMBER, number_in
 from conceptlearn.export.sql_dialects import fill, traits_of
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
 
-_THOUSANDS_GAPS = " \u00a0\u202f'\u2019"
 # Whole numbers below this keep every digit when any engine prints them.
 _PRINTED_EXACTLY = 1e15
 
@@ -252,7 +251,7 @@ class NumberCell(RawCell):
     def _grouped(self) -> str:
         """The text, with one mark for every way of setting thousands apart."""
         text = self._text
-        for gap in _THOUSANDS_GAPS if self.attribute.name in self.reading.thousands else "":
+        for gap in GAPS if self.attribute.name in self.reading.thousands else "":
             text = f"REPLACE({text}, {self.writer.string(gap)}, '{self._marks[1]}')"
         return text
 
