@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -62,3 +63,11 @@ def test_a_grid_search_finds_the_depth_that_is_needed():
 def test_the_option_unknown_decides_where_hypotheses_disagree(unknown, expected):
     model = VersionSpaceClassifier(unknown).fit(np.array([["a", "x"], ["b", "y"]]), [1, 0])
     assert model.predict(np.array([["a", "y"]])).tolist() == [expected]
+
+
+def test_adaboost_improves_on_one_stump():
+    points = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+    labels = points.sum(axis=1) > 0
+    stump = TreeClassifier(max_depth=1)
+    boosted = AdaBoostClassifier(stump, n_estimators=20).fit(points, labels)
+    assert stump.fit(points, labels).score(points, labels) < 0.85 < boosted.score(points, labels)

@@ -52,11 +52,12 @@ def _prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     warnings.simplefilter("always", Notice)
-    warnings.formatwarning = partial(_note, set())
+    warnings.showwarning = partial(_note, set())
 
 
-def _note(said: set[str], message: object, *_: object, **__: object) -> str:
-    """A table is read again for each change of a program, and learned from in each fold."""
-    is_new = (text := f"note: {message}\n") not in said
-    said.add(text)
-    return text if is_new else ""
+def _note(said: set[str], message: object, *_: object) -> None:
+    """Each once: a table is read again when its program changes, and learned from in each fold."""
+    if (text := f"note: {message}") not in said:
+        said.add(text)
+        sys.stdout.flush()
+        print(text, file=sys.stderr)

@@ -77,7 +77,8 @@ def code_sheet(
     stated = {*options.nominal, *options.numeric}
     if target and not (options.target or target in stated or target in declared):
         table = _with_target_questioned(table)
-    table = with_identifiers_marked(table, stated | listed_names(declared), set(sheet.unnamed))
+    unnamed = first if (first := next(iter(sheet.columns))) in sheet.unnamed else ""
+    table = with_identifiers_marked(table, stated | listed_names(declared), unnamed)
     for name in (name for name in sheet.unnamed if name in kept):
         if not any(a.is_identifier and a.name == name for a in table.schema.attributes):
             position = list(sheet.columns).index(name) + 1

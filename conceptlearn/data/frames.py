@@ -120,7 +120,8 @@ def _array_cells(array: Array) -> Cells:
     return Numbers(array)
 
 
-def _pandas_cells(series: Any) -> Cells:
+def _pandas_cells(column: Any) -> Cells:
+    series = import_module("pandas").Series(column, copy=False)
     if series.dtype.name == "category":
         values = series.cat.categories.tolist()
         codes = series.array.codes.astype(np.min_scalar_type(len(values) + 1))

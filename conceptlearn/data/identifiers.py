@@ -36,12 +36,15 @@ _is_quantity = re.compile(
 ).fullmatch
 
 
-def with_identifiers_marked(table: Table, exempt: set[str], unnamed: set[str]) -> Table:
-    """A column that counts is an attribute after all where nothing else varies."""
+def with_identifiers_marked(table: Table, exempt: set[str], unnamed: str = "") -> Table:
+    """A column that counts is an attribute after all where nothing else varies.
+
+    `unnamed` is a first column that had no name, as pandas and R write their row numbers.
+    """
     attributes = table.schema.attributes
     pairs = list(zip(attributes, table.columns, strict=True))
     marks = [
-        a.name not in exempt and not a.derived and is_identifier(a, column, a.name in unnamed)
+        a.name not in exempt and not a.derived and is_identifier(a, column, a.name == unnamed)
         for a, column in pairs
     ]
     if not any(marks):
@@ -56,7 +59,7 @@ def with_identifiers_marked(table: Table, exempt: set[str], unnamed: set[str]) -
 
 
 def is_identifier(attribute: Attribute, column: Array, unnamed: bool = False) -> bool:
-    if len(column) < 2 + (not unnamed) or attribute.kind not in (Kind.NOMINAL, Kind.NUMERIC):
+    if len(column) < 3 or attribute.kind not in (Kind.NOMINAL, Kind.NUMERIC):
         return False
     if attribute.is_coded:
         return _names_rows(attribute, column)

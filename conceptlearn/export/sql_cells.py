@@ -146,7 +146,7 @@ class RawCell(Cell):
     def _says_missing(self) -> list[str]:
         """Among numbers and dates, more words mean missing."""
         known, words = f"COALESCE({self._text}, '?')", self.reading.missing
-        if self.attribute.is_coded:
+        if self.attribute.is_coded and not self.attribute.has_no_words:
             return [_among(known, self._strings([*self.traits.blanks, *words]))]
         usual = [*self.traits.blanks, *NOT_A_NUMBER, *self.traits.nans]
         named = [_among(known, self._strings(words))] if words else []
@@ -187,13 +187,7 @@ def _needs_every_digit(value: Term) -> bool:
 class NominalCell(RawCell):
     @cached_property
     def missing(self) -> str:
-        conditions = [*self._says_missing, *self._has_missing_code]
-        if self.attribute.holds_numbers or self.attribute.is_boolean:
-            # A float's NaN is missing, while the word is one more value.
-            is_nan = _among(f"LOWER({self._text})", self._strings(self.traits.nans))
-            is_text = fill(self.traits.is_text, self.column)
-            conditions.append(f"{is_nan} AND NOT ({is_text})" if is_text else is_nan)
-        return _any_of(conditions)
+        return _any_of([*self._says_missing, *self._has_missing_code])
 
     def has_value(self, codes: Sequence[int]) -> str:
         cells = [cell for code in codes for cell in self.attribute.cells_for(code)]

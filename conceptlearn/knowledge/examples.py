@@ -131,7 +131,7 @@ def assemble(
     examples = Examples(table, places, []).extended(written, derive)
     if inputs.is_judged and not inputs.tables:
         exempt = listed_names(declarations.attributes)
-        examples.table = with_identifiers_marked(examples.table, exempt, set())
+        examples.table = with_identifiers_marked(examples.table, exempt)
     schema = _with_known_values(examples.table.schema, declarations)
     schema = replace(schema, target=with_originals(schema.target, inputs.reading.labels))
     fact = declarations.positive

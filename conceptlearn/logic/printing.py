@@ -45,7 +45,6 @@ _Piece: TypeAlias = str | tuple[Term, int]
 class Style:
     quoted: bool = True
     spaced: bool = True
-    ascii: bool = False
     # For other Prologs. Text beyond ASCII is quoted but not escaped, as GNU Prolog reads bytes.
     portable: bool = False
 
@@ -165,7 +164,7 @@ def _separated(items: list[Term], comma: str) -> list[_Piece]:
 
 
 def _atom(name: str, style: Style) -> str:
-    bare = _reads_bare(name) and (name.isascii() or not (style.ascii or style.portable))
+    bare = _reads_bare(name) and (name.isascii() or not style.portable)
     return name if bare or not style.quoted else _quote(name, "'", style)
 
 
@@ -180,7 +179,7 @@ def _reads_bare(name: str) -> bool:
 
 def _quote(text: str, mark: str, style: Style) -> str:
     # The reader composes accents, so text that is not composed must hide from it.
-    only_ascii = style.ascii or not is_normalized("NFC", text)
+    only_ascii = not is_normalized("NFC", text)
 
     def escape(char: str) -> str:
         if char == mark or char in _ESCAPES:

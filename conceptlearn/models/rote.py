@@ -45,7 +45,7 @@ class Rote(Model):
 
     @cached_property
     def _decision_list(self) -> DecisionList:
-        counts = np.zeros((len(self.rows), len(self.schema.target.values)))
+        counts = np.zeros((len(self.rows), len(self.outcomes.values)))
         np.add.at(counts, (self.kinds, self.examples.labels - 1), 1)
         columns = enumerate(column.tolist() for column in self.known.columns)
         tests = zip(*([self._test(n, cell) for cell in cells] for n, cells in columns), strict=True)

@@ -36,9 +36,7 @@ def rows_of(result):
         "code;size\n01;1,5\n1;1,5\n1;9,5\n",
     ],
 )
-def test_predict_finds_columns_by_name_and_types_them_as_the_model(
-    text, model, write, either_reader
-):
+def test_predict_finds_columns_by_name_and_types_them_as_the_model(text, model, write):
     rows = rows_of(run("predict", model, write(text)))
     assert [row[-1] for row in rows] == ["prediction", "p", "q", "r"]
 
@@ -67,7 +65,7 @@ def test_predict_keeps_an_earlier_prediction(model, write):
 
 
 @pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@SUM(A1)"])
-def test_no_cell_that_is_written_is_a_formula(formula, write, either_reader):
+def test_no_cell_that_is_written_is_a_formula(formula, write):
     name = write(f"{formula},n,c\n{formula}0,-1.5,{formula}1\n")
     run("learn", name, "-o", "m.cl")
     assert rows_of(run("predict", "m.cl", name)) == [

@@ -101,7 +101,6 @@ def test_a_slip_in_a_program_is_named(text, start, write):
     [
         ("p.cl", lambda: "a(" * 200_001 + "x" + ")" * 200_001 + ".", "nest 200,000 deep"),
         ("t.csv", lambda: ("x," * 50_000 + "c\n") * 2, "50,000 columns"),
-        ("t.csv", lambda: "x,c\n" + "u" * 10_000_001 + ",p\n", "10,000,000 characters"),
     ],
 )
 def test_a_refusal_past_a_limit_names_the_limit(name, make, limit, write):

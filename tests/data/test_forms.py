@@ -31,9 +31,6 @@ FORMS = {
     "minus sign": CLEAN.replace("-12.5", "\u221212.5"),
     "exponent": CLEAN.replace("1250.5", "1.2505E+03"),
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "windows-1252": CLEAN.encode("cp1252"),
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "no last line end": CLEAN.rstrip(),
     "empty lines": CLEAN.replace("\n", "\n\n"),
@@ -61,6 +58,25 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_table_without_a_notice(form, write):
     assert with_notices(write(FORMS[form])) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [CLEAN.encode("utf-16"), ("\ufeff" + CLEAN).encode("utf-16-be"), CLEAN.encode("cp1252")],
+)
+def test_another_encoding_is_read_with_a_notice(content, write):
+    found, [notice] = with_notices(write(content))
+    assert found == EXPECTED
+    assert "not UTF-8" in notice
+    assert "--encoding" in notice
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("cp1251", "Москва"), ("shift_jis", "東京")])
+def test_a_named_encoding_is_obeyed(encoding, word, write):
+    content = f"town,c\n{word},p\n".encode(encoding)
+    assert with_notices(write(content), encoding=encoding)[0][0][2] == [word]
+    program = write(f"pos(town('{word}')).".encode(encoding), "p.cl")
+    assert with_notices(program, encoding=encoding)[0][0][2] == [word]
 
 
 @pytest.mark.parametrize("title", ["Sales\n", "Sales,,,\n,,,\n", "Sales, 2024\n\n", "# a, b\n"])
@@ -116,9 +132,9 @@ def test_the_header_option_overrules_the_guess(write):
 
 
 def test_unnamed_row_numbers_are_left_out_with_a_notice(write):
-    found, [notice] = with_notices(write(",x,c\n0,u,p\n1,v,q\n"))
+    found, [notice] = with_notices(write(",x,c\n0,u,p\n1,v,q\n2,u,p\n"))
     assert [name for name, _, _ in found] == ["x", "c"]
-    assert "left out the first column" in notice
+    assert "left out 'a1'" in notice
 
 
 def test_an_unnamed_column_gets_a_name_with_a_notice(write):

@@ -60,9 +60,9 @@ def test_masked_and_wide_numbers(column):
 def test_the_index_that_pandas_saves_is_not_the_target(tmp_path):
     frame = pd.DataFrame({"x": [1, 2, 3], "class": list("pqp")}, index=[7, 2, 5])
     frame.to_parquet(tmp_path / "unnamed.parquet")
-    frame.rename_axis("id").to_parquet(tmp_path / "named.parquet")
+    frame.rename_axis("size").to_parquet(tmp_path / "named.parquet")
     assert columns(tmp_path / "unnamed.parquet") == columns(frame)
-    assert [name for name, *_ in columns(tmp_path / "named.parquet")] == ["id", "x", "class"]
+    assert [name for name, *_ in columns(tmp_path / "named.parquet")] == ["size", "x", "class"]
 
 
 def arff(tmp_path, pattern, cell):

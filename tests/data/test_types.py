@@ -69,7 +69,10 @@ def test_a_choice_made_for_the_user_gets_a_notice(cells, values, notice, write):
 
 def test_a_quoted_comma_in_a_comma_file_parts_thousands_with_a_notice(write):
     found, notices = with_notices(write('x,c\n"1,234",p\n'))
-    assert (found[0][2], notices) == ([1234], ["in column 'x', 1,234 is read as 1234."])
+    assert (found[0][2], notices) == (
+        [1234],
+        ["in column 'x', 1,234 is read as 1234. --decimal overrules."],
+    )
 
 
 def test_another_column_settles_the_decimal_mark(write):

@@ -82,11 +82,15 @@ def _for_sqlite(cell):
 
 
 def run_in_sqlite(expression, frame):
-    names = ", ".join('"' + name.replace('"', '""') + '"' for name in frame.columns)
     rows = [list(map(_for_sqlite, row)) for row in frame.rows()]
+    return run_in_sqlite_rows(expression, frame.columns, rows)
+
+
+def run_in_sqlite_rows(expression, columns, rows):
+    names = ", ".join('"' + name.replace('"', '""') + '"' for name in columns)
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"CREATE TABLE t ({names})")
-        database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * frame.width)})", rows)
+        database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", rows)
         return [answer for (answer,) in database.execute(f"SELECT {expression} FROM t")]
 
 

@@ -44,7 +44,7 @@ def compile_page(folder, body):
 
 def model_of(values):
     frame = pl.DataFrame({" ".join(values): values, "Δ°": values[::-1]})
-    return cl.load(frame).learn("id3")
+    return cl.load(frame, target="Δ°", nominal=frame.columns).learn("id3")
 
 
 @pytest.mark.filterwarnings("error")

@@ -102,27 +102,49 @@ def test_the_threshold_is_the_best_of_all_cuts(criterion, size, classes, gaps):
         assert GAINS[criterion](labels, rows, leaves_of(model, frame)) == pytest.approx(best)
 
 
+def decisions(model, frame):
+    return [rule[:2] for rule in listed(model)], model.probabilities(frame).tolist()
+
+
 @pytest.mark.parametrize("learner", ["id3", "tree"])
 @pytest.mark.parametrize("size", [60, 300])
 def test_a_weight_counts_as_that_many_rows(learner, size):
     frame, weights = planted(two_rules, size, 0.3), Random(1).choices([1, 2, 3], k=size)
     repeated = frame[[row for row, weight in enumerate(weights) for _ in range(weight)]]
-    expected = listed(cl.load(repeated).learn(learner))
-    assert listed(cl.load(frame).learn(learner, weights=weights)) == expected
+    expected = decisions(cl.load(repeated).learn(learner), frame)
+    assert decisions(cl.load(frame).learn(learner, weights=weights), frame) == expected
     with_column = cl.load(frame.with_columns(w=pl.Series(weights)), target="label")
-    assert listed(with_column.learn(learner, weights="w")) == expected
+    assert decisions(with_column.learn(learner, weights="w"), frame) == expected
 
 
 def test_a_class_weight_counts_as_that_many_rows():
     frame = planted(two_rules, 100, 0.3)
     doubled = pl.concat([frame, frame.filter(label="p")])
     weighted = cl.load(frame).learn("tree", class_weights={"p": 2})
-    assert listed(weighted) == listed(cl.load(doubled).learn("tree"))
+    assert decisions(weighted, frame) == decisions(cl.load(doubled).learn("tree"), frame)
 
 
 def test_balanced_classes_weigh_the_same():
     model = cl.load(planted(two_rules, 100)).learn("tree", class_weights="balanced", max_depth=0)
-    assert [(r.support, r.confidence) for r in model.rules] == [pytest.approx((100, 0.5))]
+    assert model.probabilities(planted(two_rules, 1))[0] == pytest.approx([0.5, 0.5])
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1 / 300, 1e4])
+@pytest.mark.parametrize("prune", ["error_based", "rules"])
+def test_the_scale_of_weights_changes_nothing(scale, prune):
+    frame, draw = planted(two_rules, 300, 0.2), Random(2)
+    weights = [draw.uniform(0.2, 3) for _ in range(300)]
+    plain = cl.load(frame).learn("tree", weights=weights, prune=prune)
+    scaled = cl.load(frame).learn("tree", weights=[scale * w for w in weights], prune=prune)
+    assert len(plain.rules) > 2
+    assert listed(scaled) == listed(plain)
+    assert sum(rule.support for rule in scaled.rules) == 300
+
+
+def test_counts_are_rows_whatever_their_weight():
+    frame = {"shop": ["a"] * 10 + ["b"] * 90, "theft": ["yes"] * 4 + ["no"] * 96}
+    first = cl.load(frame).learn("id3", class_weights="balanced").rules[0]
+    assert (first.label, first.support, first.confidence) == ("yes", 10, 0.4)
 
 
 @pytest.mark.parametrize("weights", [[1], [1, -1], [0, 0], [1, float("nan")], "a"])

@@ -46,8 +46,8 @@ def test_a_forest_of_format_1_opens():
 
 
 def test_a_later_format_is_refused(tmp_path):
-    with pytest.raises(cl.ConceptLearnError, match="format 2"):
-        cl.load_model(written(tmp_path, f":- model_format(2).\n{BY_HAND}"))
+    with pytest.raises(cl.ConceptLearnError, match="format 3"):
+        cl.load_model(written(tmp_path, f":- model_format(3).\n{BY_HAND}"))
 
 
 def test_a_model_written_by_hand_is_scored_rule_by_rule(tmp_path):

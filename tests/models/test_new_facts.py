@@ -41,11 +41,17 @@ def model(request, learned, tmp_path):
     [
         (NEW + ASKED, "+-"),
         ("pos(east(t9)). neg(east(t3)).", "+-"),
-        ("has_car(n1, a). has_car(n2, c). " + ASKED, "+-"),
+        ("has_car(t1, a). color(a, red). has_car(n1, a). " + ASKED, "+-"),
         (NEW + "east(n2). " + ASKED, "+-"),
         (KNOWN + NEW + ASKED, "++--+-"),
     ],
-    ids=["own facts", "known facts", "known cars", "a fact of the target", "all over again"],
+    ids=[
+        "own facts",
+        "known facts",
+        "a known car, repeated whole",
+        "a fact of the target",
+        "all over again",
+    ],
 )
 def test_the_facts_of_both_count(model, write, text, expected):
     signs = {"positive": "+", "negative": "-"}
@@ -65,6 +71,52 @@ def test_the_facts_are_not_kept(model, write):
 def test_one_name_for_two_things_is_refused(model, write):
     with pytest.raises(cl.ConceptLearnError, match=r"new.cl.*describes t1.*has_car\(t1, a\)"):
         model.predict(write("has_car(t1, e). color(e, blue). neg(east(t1))."))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("has_car(n1, a). pos(east(n1)).", "a"),
+        ("has_car(n1, e). color(a, blue). pos(east(n1)).", "a"),
+        ("has_car(n1, e). behind(e, t1). pos(east(t1)).", "t1"),
+    ],
+)
+def test_a_namesake_is_refused_in_any_argument(model, write, text, name):
+    with pytest.raises(cl.ConceptLearnError, match=f"describes {name} with"):
+        model.predict(write(text))
+
+
+def test_values_are_shared_in_any_argument(write):
+    def items(numbers):
+        return "".join(
+            f"inside(i{n}, b{n}). made_of({'glass' if n % 2 else 'wood'}, i{n}). kg(i{n}, {n % 3})."
+            f" {'pos' if n % 2 else 'neg'}(fragile(b{n})). "
+            for n in numbers
+        )
+
+    model = cl.loads(items(range(8))).learn("relational")
+    assert list(model.predict(write(items([11, 12])))) == ["positive", "negative"]
+
+
+def test_the_directives_of_a_second_file_run(model, write):
+    text = "has_car(n1, e). :- assertz(color(e, red)). pos(east(n1))."
+    assert list(model.predict(write(text))) == ["positive"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "goals"),
+    [
+        ("season(summer)", "season(winter)", "season(summer)"),
+        ("rate(vat, 20)", "rate(vat, 5)", "rate(vat, R), R > 10"),
+        ("tariff(9, high)", "tariff(9, low)", "kg(X, K), tariff(K, high)"),
+    ],
+)
+def test_a_changed_setting_is_refused(write, old, new, goals):
+    head = "concept(parcel(kg)). target(price). "
+    rules = f":- decision_list(price/2). price(X, dear) :- {goals}. price(_, cheap)."
+    model = cl.load_model(write(f"{head}{old}. {rules}", "model.cl"))
+    with pytest.raises(cl.ConceptLearnError, match="without the model's"):
+        model.predict(write(f"{head}{new}. example(parcel(9), cheap)."))
 
 
 @pytest.mark.parametrize(
@@ -121,7 +173,7 @@ def test_models_that_derive_differently_are_not_called_equivalent():
     [
         ("is_a(hexagon, polygon). pos(tile(hexagon)).", "positive"),
         ("is_a(oval, round). pos(tile(oval)).", "negative"),
-        ("is_a(circle, polygon). pos(tile(circle)).", "negative"),
+        ("is_a(circle, round). is_a(circle, polygon). pos(tile(circle)).", "negative"),
     ],
 )
 def test_links_place_new_values_and_move_no_old_one(write, text, expected):

@@ -101,7 +101,7 @@ def test_what_does_not_fit_the_learner_is_refused(learner, options, message):
 
 @pytest.mark.parametrize("learner", CLASSIFIERS[1:])
 def test_a_numeric_target_is_refused_where_classes_are_needed(learner):
-    with pytest.raises(ConceptLearnError, match="predicts classes, but y is declared numeric"):
+    with pytest.raises(ConceptLearnError, match="predicts classes, but y is a number"):
         labelled([[1], [2]], [0.5, 1.5]).learn(learner)
 
 

@@ -35,7 +35,6 @@ def run(*arguments, stdin="", merged=False):
         patch.object(sys, "stdin", io.StringIO(stdin)),
         # The entry point changes these two for the whole process.
         patch("signal.signal"),
-        patch.object(warnings, "formatwarning", warnings.formatwarning),
         warnings.catch_warnings(),
         redirect_stdout(out),
         redirect_stderr(out if merged else err),

@@ -33,7 +33,7 @@ def reads_back(term, text):
 @settings(max_examples=250)
 @given(hostile_terms)
 def test_a_generated_term_reads_back(term):
-    for style in (Style(), Style(spaced=False), Style(ascii=True)):
+    for style in (Style(), Style(spaced=False)):
         assert reads_back(term, show(term, style=style))
 
 
