@@ -13,6 +13,7 @@ import numpy as np
 
 from conceptlearn.data.cells import SAMPLE_ROWS, Distinct, Numbers, Sheet, Text
 from conceptlearn.data.dates import has_short_year, looks_like_date, read_dates
+from conceptlearn.data.identifiers import has_sure_name
 from conceptlearn.data.instances import admits, as_bits, foreign_value, recode
 from conceptlearn.data.nominal import cell_term, cell_text, nominal_column, recoded
 from conceptlearn.data.numbers import (
@@ -39,9 +40,9 @@ if TYPE_CHECKING:
 MANY_NUMBERS = 6
 MANY_MEASUREMENTS = 4
 MANY_NUMBERS_AROUND_A_COMMON_WORD = 20
-# A target is a quantity if it has more different whole numbers, or fractions, than these.
-MOST_CLASSES_OF_WHOLE_NUMBERS = 20
-MOST_CLASSES_OF_FRACTIONS = 10
+# A target with more different numbers is a quantity. Classes numbered from 0 or 1 may be more.
+MOST_CLASSES = 10
+MOST_NUMBERED_CLASSES = 20
 # Up to this many cells, or this share of them, are odd ones out.
 ODD_CELLS = 2
 ODD_SHARE = 0.1
@@ -71,7 +72,8 @@ class Column:
         if kind is Kind.NUMERIC and not self.is_numeric and self._has_codes(parsed):
             return self.nominal()
         if parsed.strays.any():
-            if not self.is_numeric and not self._are_mistakes(kind, parsed):
+            may_be_words = has_sure_name(attribute) or not self._are_mistakes(kind, parsed)
+            if may_be_words and not self.is_numeric:
                 return self._words()
             raise self._stray_error(attribute, parsed)
         if kind is Kind.DATE:
@@ -89,8 +91,10 @@ class Column:
             return self.inferred()
         numbers = self._read(Attribute(self.name, Kind.NUMERIC)).numbers
         known = numbers[~np.isnan(numbers)]
-        count, are_whole = len(np.unique(known)), not (known % 1).any()
-        most = MOST_CLASSES_OF_WHOLE_NUMBERS if are_whole else MOST_CLASSES_OF_FRACTIONS
+        different = np.unique(known)
+        count, are_whole = len(different), not (different % 1).any()
+        are_numbered = any(np.array_equal(different, np.arange(count) + n) for n in (0, 1))
+        most = MOST_NUMBERED_CLASSES if are_numbered else MOST_CLASSES
         if count >= MANY_NUMBERS and 2 * count > len(known):
             most = 0  # Classes would have hardly an example each.
         elif are_whole and _NAMES_A_CLASS(self.name):
@@ -101,7 +105,7 @@ class Column:
             notify(
                 f"{start}, so it is a number to predict. For classes, say {self._say('nominal')}."
             )
-        elif count > MOST_CLASSES_OF_FRACTIONS:
+        elif count > MOST_CLASSES:
             notify(f"{start}, each taken as a class. For a quantity, say {self._say('numeric')}.")
         return attribute, column
 

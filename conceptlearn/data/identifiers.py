@@ -25,11 +25,13 @@ ROWS_IN_ANY_ORDER = 200
 _SAMPLE_ROWS = 200
 
 _SURE_WORDS = {"id", "uuid", "guid", "rowid", "rowname", "rownames", "identifier", "unnamed"}
-_is_likely = re.compile(
-    "account|case|client|code|customer|employee|idx|index|instance|invoice|item|key|member|name"
-    "|no|nr|num|number|obs|observation|order|participant|patient|record|respondent|row|rownum"
-    "|sample|serial|sno|student|subject|ticket|user"
-).fullmatch
+# A whole name such as `customer`, one such as `order_no`, or one run together as `userid` is.
+_LIKELY_NAME = re.compile(
+    "account|case|client|customer|employee|index|instance|invoice|item|member|obs|observation"
+    "|order|participant|patient|record|respondent|row|sample|serial|student|subject|ticket|user"
+    "|(.* )?(code|idx|key|name|no|nr|num|number|seqn?)|(row|record) index"
+    "|(?!.*(a|ac|b|flu|gr|hum|lip|liqu|sol)id$)[a-z]+id|id[a-z]{1,3}|(s|sl|sr|rec|row)(no|num)"
+)
 _is_quantity = re.compile(
     "age|amount|depth|distance|dose|height|income|length|month|price|score|size|t|temperature"
     "|time|value|week|weight|x|y|year|z"
@@ -102,12 +104,16 @@ def _is_certain(attribute: Attribute, rows: int) -> bool:
     if not attribute.is_coded or rows >= ROWS_OF_WORDS or has_sure_name(attribute):
         return True
     stems = {re.sub(r"\d+$", "#", str(value)) for value in attribute.values}
-    return len(stems) == 1 or bool(_is_likely(_words(attribute)[-1]))
+    return len(stems) == 1 or _has_likely_name(attribute)
 
 
 def has_sure_name(attribute: Attribute) -> bool:
     words = _words(attribute)
     return words[0] in _SURE_WORDS or words[-1] in _SURE_WORDS
+
+
+def _has_likely_name(attribute: Attribute) -> bool:
+    return bool(_LIKELY_NAME.fullmatch(" ".join(_words(attribute))))
 
 
 def _words(attribute: Attribute) -> list[str]:
@@ -126,16 +132,21 @@ def _names_rows(attribute: Attribute, codes: Array) -> bool:
     return OWN_SHARE * len(codes) < int(np.count_nonzero(np.bincount(codes)[1:] == 1))
 
 
+def _look_like_measures(numbers: Array) -> bool:
+    """Numbering starts near 1 or runs to many digits. These may be ages, distances or years."""
+    low, high = numbers.min(), numbers.max()
+    return bool(low < 0 or 5 < low < 100 or (low > 1_500 and high < 2_100))
+
+
 def _numbers_rows(attribute: Attribute, numbers: Array, rows: int, is_sure: bool) -> bool:
     if not len(numbers):
         return False
     steps, span = np.diff(numbers), np.ptp(numbers) + 1
-    last_word = _words(attribute)[-1]
     if is_sure:
         least_rows = 0
-    elif _is_likely(last_word):
+    elif _has_likely_name(attribute):
         least_rows = 0 if (steps == 1).all() else ROWS_UNDER_A_LIKELY_NAME
-    elif _is_quantity(last_word) or span > 2 * rows:
+    elif _is_quantity(_words(attribute)[-1]) or span > 2 * rows or _look_like_measures(numbers):
         return False
     elif (steps == 1).all():
         least_rows = ROWS_THAT_COUNT_UP

@@ -39,15 +39,17 @@ def _lines(learned: Learned) -> Iterator[str]:
     yield fact(struct("model_format", MODEL_FORMAT), ":- ")
     match model:
         case Program(schema=Schema(target=target)):
-            yield from reading_lines(model.schema)
             yield program_directive(model)
             yield from _naming_lines(model.schema)
-            if model.outcomes.values != VERDICTS or model.schema.positive is not None:
-                yield attribute_line(target)
+            # Names need no declaration, but cells would not be read as numbers without one.
+            if not model.schema.reading.columns:
+                typed = (a for a in model.schema.attributes if not a.is_coded or a.has_no_words)
+                yield from map(attribute_line, typed)
+                if model.outcomes.values != VERDICTS or model.schema.positive is not None:
+                    yield attribute_line(target)
             yield from program_lines(model)
             yield from _background_lines(database, but=model.key)
         case ClauseSpaceModel():
-            yield from reading_lines(model.schema)
             yield from _naming_lines(model.schema)
             yield from _background_lines(database)
             yield from _relearning_lines(learned, model.examples, range(len(model.examples)))
@@ -89,10 +91,14 @@ def program_directive(model: Program) -> str:
 
 def _naming_lines(schema: Schema) -> Iterator[str]:
     """What the examples called their arguments and classes, where that is not the default."""
-    if not are_numbered(schema.argument_names):
-        yield fact(struct("concept", shape(schema)))
-    if schema.target.name != DEFAULT_TARGET:
-        yield fact(struct("target", schema.target.name))
+    if schema.reading.columns:
+        yield from schema_lines(schema)
+    else:
+        yield from reading_lines(schema)
+        if not are_numbered(schema.argument_names):
+            yield fact(struct("concept", shape(schema)))
+        if schema.target.name != DEFAULT_TARGET:
+            yield fact(struct("target", schema.target.name))
     if schema.positive is not None:
         yield fact(struct("positive", schema.positive))
 

@@ -119,7 +119,14 @@ def test_a_file_without_a_header_keeps_its_first_row(text, write):
     assert "line 1 looks like data" in notice
 
 
-@pytest.mark.parametrize("text", ["red,small,yes\nblue,big,no\ngreen,tiny,yes\n", "0,1,2\n5,3,1\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "red,small,yes\nblue,big,no\ngreen,tiny,yes\n",
+        "0,1,2\n5,3,1\n",
+        "5.1,3.5,rare\n4.9,3,b\n4,2,b\n",
+    ],
+)
 def test_a_doubtful_header_gets_a_notice(text, write):
     found, notices = with_notices(write(text))
     assert [name for name, _, _ in found] == text.split()[0].split(",")

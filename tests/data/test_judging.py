@@ -25,6 +25,7 @@ def shuffled(values):
     [
         ("Sl.No", [1, 2, 3]),
         ("PassengerId", [17, 4, 230, 9]),
+        ("userid", Random(0).sample(range(100, 90_000), 40)),
         ("X", range(1, 13)),
         ("ticket", shuffled(range(1000, 9000, 200))),
         ("ref", [n for n in range(60) if n % 3]),
@@ -48,7 +49,11 @@ def test_an_identifier_is_left_out_and_its_notice_says_how_to_keep_it(name, cell
     [
         ("year", range(1980, 2020)),
         ("x", range(1, 41)),
+        ("season", range(1900, 2020)),
+        ("yards", range(18, 70)),
         ("salary", Random(0).sample(range(20_000, 90_000), 300)),
+        ("sales_per_customer", Random(0).sample(range(100, 90_000), 40)),
+        ("paid", Random(0).sample(range(100, 90_000), 40)),
         ("number", [3, 7, 12, 5]),
         ("store_id", [1, 2, 3, 7] * 10),
         ("shape", ["round", "flat", "long"]),
@@ -86,6 +91,7 @@ def test_an_identifier_that_a_program_needs_stays_in_the_instance_but_is_not_lea
         ("price", range(1000, 4000, 7), "numeric", "--nominal"),
         ("rate", [n / 4 for n in range(12)] * 5, "numeric", "--nominal"),
         ("price", [100, 150, 210, 180, 320, 275], "numeric", "--nominal"),
+        ("height", [*range(69, 84)] * 5, "numeric", "--nominal"),
         ("grade", [*range(15)] * 5, "nominal", "--numeric"),
         ("digit", [*range(10)] * 5, "nominal", None),
         ("class", [*range(26)] * 5, "nominal", None),

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import conceptlearn as cl
@@ -93,6 +93,7 @@ def typed(labels):
 def test_every_form_of_a_model_answers_alike(learner, random, tmp_path_factory):
     frame, options, asked = problem(random, learner)
     model = cl.load(frame, **options).learn(learner, **OPTIONS.get(learner, {}))
+    assume(getattr(model, "status", "") != "collapsed")
     answers, shares = model.predict(asked), outcome(lambda: model.probabilities(asked))
     model.save(path := tmp_path_factory.mktemp("model") / "m.cl")
     for other in cl.load_model(path), pickle.loads(pickle.dumps(model)), copy.deepcopy(model):

@@ -105,9 +105,9 @@ def _is_header(first: Row, rest: Sequence[Row], name: str) -> bool:
     others = [row for row in rest[:300] if row.cells != first.cells]
     fits = [_fits(text, others, position) for position, text in enumerate(texts)]
     votes = [fit for fit in fits if fit is not None]
-    if not (votes and votes[-1]):
+    if not votes or not (votes[-1] or 2 * sum(votes) > len(votes)):
         return True
-    is_data = sum(votes) >= max(0.8 * len(votes), min(2, len(texts)))
+    is_data = votes[-1] and sum(votes) >= max(0.8 * len(votes), min(2, len(texts)))
     if is_data and not _counts_columns(texts, fits):
         notify(
             f"{name}: line {first.line} looks like data, so the columns are a1, a2 and so on."
