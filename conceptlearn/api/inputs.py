@@ -67,6 +67,11 @@ def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None)
     return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
 
 
+def is_term(instance: object) -> bool:
+    """Whether it is written in the language, and not given as the cells of a row."""
+    return isinstance(instance, str | Struct)
+
+
 def instance_term(instance: object, schema: Schema | None) -> Term:
     """An instance from a term or its text, from its values in order, or from them by name."""
     if isinstance(instance, str | Struct):

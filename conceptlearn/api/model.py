@@ -12,12 +12,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from conceptlearn.api.frames import Tabular
-from conceptlearn.api.inputs import ProgramSheet, instance_term, sheet_of
+from conceptlearn.api.inputs import ProgramSheet, instance_term, is_term, sheet_of
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import named_class
 from conceptlearn.data.instances import with_derived
 from conceptlearn.data.labels import labels, python_value
-from conceptlearn.data.new_rows import check_values, conform_sheet, named_by_position, with_labels
+from conceptlearn.data.new_rows import (
+    check_values,
+    conform_sheet,
+    named_by_position,
+    read_cells,
+    with_labels,
+)
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import MISSING
@@ -234,12 +240,14 @@ class Model(Tabular):
         with protecting(self.learned.knowledge.files):
             write_text(Path(path), model_text(self.learned))
 
-    def __reduce__(self) -> tuple[Callable[..., Model], tuple[str, Fidelity | None]]:
+    def __reduce__(self) -> tuple[Callable[..., Model], tuple[object, ...]]:
         """For pickle, joblib and deepcopy, a model is its `.cl` text."""
-        return _reopened, (model_text(self.learned), self.learned.fidelity)
+        learned = self.learned
+        return _reopened, (model_text(learned), learned.fidelity, learned.knowledge.files)
 
     def sheet(self, source: Any, **options: Any) -> Sheet:
-        return sheet_of(source, TableOptions.of(**options), self.learned.model.schema.reading)
+        with protecting(self.learned.knowledge.files):
+            return sheet_of(source, TableOptions.of(**options), self.learned.model.schema.reading)
 
     def code(self, source: Any, every_column: bool = False, **options: Any) -> Table:
         """A frame or a table file, typed as the model's examples were."""
@@ -265,7 +273,9 @@ class Model(Tabular):
         return learned, Model(learned).code(sheet, every_column, **options)
 
     def code_one(self, instance: object) -> Table:
-        return self.learned.code([instance_term(instance, self.learned.model.schema)])
+        schema = self.learned.model.schema
+        term = instance_term(instance, schema)
+        return self.learned.code([term if is_term(instance) else read_cells(term, schema)])
 
     def _records(self) -> list[dict[str, object]]:
         parts = ("label", "support", "confidence", "is_fallback")
@@ -288,9 +298,10 @@ class Model(Tabular):
         return "\n".join(model_lines(self.learned, RULES_IN_A_REPR))
 
 
-def _reopened(text: str, fidelity: Fidelity | None) -> Model:
+def _reopened(text: str, fidelity: Fidelity | None, inputs: set[Path]) -> Model:
     from conceptlearn.api.knowledge_base import loads
 
     model = loads(text).model
     model.learned.fidelity = fidelity
+    model.learned.knowledge.files |= inputs
     return model

@@ -1,12 +1,14 @@
 """Arrow's tables and arrays, from a Parquet file or from any library that offers them."""
 
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 import polars as pl
 import pyarrow as pa
 
 from conceptlearn.data.cells import Distinct
+from conceptlearn.errors import ConceptLearnError
 
 
 def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
@@ -19,11 +21,18 @@ def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
         for column in notes.get("columns", ())
         if column["pandas_type"] == "categorical"
     }
+    spans = {
+        column["field_name"]
+        for column in notes.get("columns", ())
+        if column["numpy_type"].startswith(("period", "interval"))
+    }
     columns = zip(table.column_names, table.columns, strict=True)
     # pandas writes its index last, where it would be taken for the target.
     for name, column in sorted(columns, key=lambda pair: pair[0] not in index):
         if name in categories and not pa.types.is_dictionary(column.type):
             yield name, _as_categories(column, categories[name])
+        elif name in spans and not name.startswith("__index_level_"):
+            yield name, _as_spans(table, name)
         elif not name.startswith("__index_level_"):
             yield name, column
 
@@ -34,6 +43,13 @@ def _as_categories(column: Any, ordered: bool) -> Any:
     values = column.unique().drop_null().sort()
     codes = compute.index_in(column, values).combine_chunks()
     return pa.DictionaryArray.from_arrays(codes, values, ordered=ordered)
+
+
+def _as_spans(table: Any, name: str) -> Any:
+    """Periods and intervals are stored as numbers that only pandas can name."""
+    if not find_spec("pandas"):
+        raise ConceptLearnError(f"column '{name}' can only be read with pandas. Install pandas.")
+    return table.select([name]).to_pandas().reset_index()[name]
 
 
 def categories_of(column: Any) -> Distinct | None:

@@ -90,7 +90,7 @@ class Column:
         if self.is_numeric:
             return self.inferred()
         numbers = self._read(Attribute(self.name, Kind.NUMERIC)).numbers
-        known = numbers[~np.isnan(numbers)]
+        known = numbers[np.isfinite(numbers)]
         different = np.unique(known)
         count, are_whole = len(different), not (different % 1).any()
         are_numbered = any(np.array_equal(different, np.arange(count) + n) for n in (0, 1))

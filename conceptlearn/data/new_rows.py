@@ -8,13 +8,13 @@ import numpy as np
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import column_name, labelled_rows
 from conceptlearn.data.column import Coded, Column
-from conceptlearn.data.frames import are_numbered
+from conceptlearn.data.frames import are_numbered, frame_sheet
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array, Table, blank_column
 from conceptlearn.errors import ConceptLearnError, Location, listing, notify, plural
 from conceptlearn.logic.printing import brief
-from conceptlearn.logic.terms import Term
+from conceptlearn.logic.terms import Term, arguments, is_struct, struct
 from conceptlearn.parallel import in_parallel
 
 VALUES_NAMED = 4
@@ -36,6 +36,25 @@ def conform_sheet(
     coded = in_parallel(code, range(len(schema.attributes)), sheet.rows)
     attributes, columns = zip(*coded, strict=True)
     return Table.unlabelled(replace(schema, attributes=attributes), columns, sheet.rows)
+
+
+def read_cells(row: Term, schema: Schema) -> Term:
+    """An instance whose values are cells, with each read as it would be in a table."""
+    if not is_struct(row, schema.name, schema.arity):
+        return row
+
+    def value(attribute: Attribute, cell: Term) -> Term:
+        if attribute.is_coded:
+            code = attribute.code_of_cell(cell)
+            return cell if code == attribute.other_code else attribute.term_of(code)
+        if attribute.number_of(cell) is not None or type(cell) is not str:
+            return cell
+        sheet = frame_sheet({attribute.name: [cell]}, "the instance")
+        column = Column(sheet, attribute.name, TableOptions(), schema.reading)
+        return attribute.term_of(column.conformed(attribute, strict=False)[1][0])
+
+    cells = arguments(schema.with_codes_missing(row))
+    return struct(schema.name, *map(value, schema.attributes, cells))
 
 
 def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:

@@ -11,6 +11,7 @@ PLAIN_NUMBER = re.compile(
     r"[+-]?(?:(?:0|[1-9][0-9]{0,400})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 )
 NOT_A_NUMBER = ("na", "n/a", "#n/a", "nan", "null")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _SHORT_WORDS = frozenset(["no", "on", "ok", "up", "in", "ja", "si", "s\u00ed"])
 TRUTH_WORDS = {True: ("true", "True", "TRUE"), False: ("false", "False", "FALSE")}
 
@@ -30,7 +31,9 @@ def is_word(text: str) -> bool:
 
 
 def spellings(text: str, initials: bool = False) -> list[str]:
-    """A value's text, then the other ways in which people capitalise it. Exports list these too."""
+    """A value's text, then the other ways in which it is written. Exports list these too."""
+    if _DAY.fullmatch(text):
+        return [text, f"{text} 00:00:00"]  # As a typed date at midnight becomes text.
     usual = (text.lower(), text.capitalize(), text.title(), text.upper())
     return list(dict.fromkeys([text, *(usual if initials or is_word(text) else ())]))
 

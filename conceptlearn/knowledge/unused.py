@@ -11,7 +11,15 @@ from conceptlearn.logic.database import Database, describe
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.procedure import Clause
 from conceptlearn.logic.proofs import CONSTRAINT
-from conceptlearn.logic.terms import Indicator, Term, arguments, indicator, is_struct, subterms
+from conceptlearn.logic.terms import (
+    Indicator,
+    Term,
+    arguments,
+    indicator,
+    is_struct,
+    subterms,
+    variables,
+)
 from conceptlearn.models.clauses import predicate_name
 from conceptlearn.models.concepts import Concept
 from conceptlearn.models.model import Model
@@ -23,6 +31,7 @@ _MEANT_AS = {
     **dict.fromkeys(["isa", "ako", "kind_of", "subclass", "subclass_of"], ("is_a", 2)),
     **dict.fromkeys(["attr", "domain", "feature"], ("attribute", 2)),
     **{key[0]: key for key in reversed([*DECLARATIONS, ("hypothesis", 2), ("abducible", 1)])},
+    "modes": ("mode", 1),
 }
 _EXAMPLE_MEANT_AS = {
     **dict.fromkeys(["pos", "positive", "positive_example", "pos_example"], ("pos", 1)),
@@ -44,14 +53,18 @@ def note_near_misses(state: State, goals: Sequence[Term]) -> None:
 
 def _meant_as(state: State, key: Indicator, first: Clause) -> Indicator | None:
     name, arity = key
-    if first.body == "true" and _is_about_an_instance(state, first) and arity <= 2:
+    is_fact = first.body == "true" and not variables(first.head)
+    if is_fact and _is_about_an_instance(state, first) and arity <= 2:
         near = get_close_matches(name, _EXAMPLE_MEANT_AS, 1, 0.6)
         return _EXAMPLE_MEANT_AS[near[0]] if near and arity == 1 else ("example", arity)
     if name in _EXAMPLE_MEANT_AS:
         is_compound = any(map(arguments, arguments(first.head)))
         return _EXAMPLE_MEANT_AS[name] if is_compound else None
+    learned = predicate_name(state.schema) if state.has_schema else ""
+    if first.body != "true" and key != (learned, 2) and get_close_matches(name, [learned], 1, 0.75):
+        return learned, 2
     near = get_close_matches(name.lower(), _MEANT_AS, 1, _LIKENESS)
-    return _MEANT_AS[near[0]] if near else None
+    return _MEANT_AS[near[0]] if near and _MEANT_AS[near[0]] != key else None
 
 
 def note_unused_by(

@@ -5,10 +5,11 @@ or a predicate that has rules. Values such as `red` are shared, and are not what
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
-from conceptlearn.errors import ConceptLearnError, Location
+from conceptlearn.errors import ConceptLearnError, Location, near_miss, notify
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.database import describe
@@ -37,6 +38,13 @@ Background: TypeAlias = dict[Indicator, list[Clause]]
 _Argument: TypeAlias = tuple[Indicator, int]
 
 
+@dataclass(frozen=True)
+class _Placed:
+    """The topic of a value's place in the hierarchy."""
+
+    value: Term
+
+
 def besides(known: Iterable[Clause], clauses: Iterable[Clause]) -> list[Clause]:
     seen = {variant_key(clause.term) for clause in known}
     return [clause for clause in clauses if variant_key(clause.term) not in seen]
@@ -47,18 +55,25 @@ def check_for_clashes(
 ) -> None:
     ours, theirs = ([clause for own in side.values() for clause in own] for side in (old, new))
     added, not_repeated = besides(ours, theirs), besides(theirs, ours)
+    if added:
+        _check_predicates(learned, ours, added, place)
     if not (added and not_repeated):
         return
     whole = _settings(learned, ours) | {c.procedure.key for c in (*ours, *added) if not _is_fact(c)}
     subjects = _Subjects(ours, theirs, other)
+    # A lone fact about a value, such as `season(summer)`, is a setting however it is called.
+    about_values = {c.procedure.key for c in added if not subjects.names_an_object(c)}
+    whole |= {key for key in about_values - {HIERARCHY} if len(old.get(key, ())) == 1}
     topics: dict[object, Clause] = {}
     for clause in reversed(added):
         key = clause.procedure.key
         topics |= dict.fromkeys([key] if key in whole else subjects.of(clause), clause)
     for clause in not_repeated:
         key = clause.procedure.key
-        mentioned = arguments(clause.head)[: 1 if key == HIERARCHY else None]
+        names = arguments(clause.head)
+        mentioned = (names[0], _Placed(names[0])) if key == HIERARCHY else names
         for topic in (topic for topic in (key, *mentioned) if topic in topics):
+            topic = topic.value if isinstance(topic, _Placed) else topic
             name = describe(key) if isinstance(topic, tuple) else brief(topic)
             raise ConceptLearnError(
                 f"this file describes {name} with {brief(topics[topic].term)}, but without the"
@@ -66,6 +81,23 @@ def check_for_clashes(
                 " same, repeat all that the model says of it.",
                 place,
             )
+
+
+def _check_predicates(
+    learned: Learned, ours: list[Clause], added: list[Clause], place: Location
+) -> None:
+    """A predicate that is new to the model must not replace a built-in, and may be misspelt."""
+    database = learned.knowledge.database
+    called = {indicator(part) for _, body in _rules(learned, ours) for part in subterms(body)}
+    for key in dict.fromkeys(
+        c.procedure.key for c in added if not database.defines(c.procedure.key)
+    ):
+        if key in called and database.find(key):
+            message = f"this file defines {describe(key)}, which the model calls as a built-in."
+            raise ConceptLearnError(f"{message} Give yours another name.", place)
+        alike = (name for name, arity in (*database.own_keys(), HIERARCHY) if arity == key[1])
+        if key not in (*called, HIERARCHY) and (advice := near_miss(key[0], alike)):
+            notify(f"{place}: the model knows no {describe(key)}.{advice}")
 
 
 def _is_fact(clause: Clause) -> bool:
@@ -89,10 +121,20 @@ class _Subjects:
             if len(set(names)) == len(names) and (is_joined or not argument[1]):
                 self.of_objects.add(argument)
 
-    def of(self, fact: Clause) -> list[Term]:
+        every = (*columns.items(), *_columns(theirs).items())
+        keys = (names for place, names in every if place in self.of_objects and place[0][1] > 1)
+        self.objects = self.asked.union(*keys)
+        self.predicates = {key for key, _ in columns}
+
+    def names_an_object(self, fact: Clause) -> bool:
+        return not self.objects.isdisjoint(arguments(fact.head))
+
+    def of(self, fact: Clause) -> Sequence[object]:
         key, names = fact.procedure.key, arguments(fact.head)
         if key == HIERARCHY:
-            return [names[0]]
+            return [names[0] if names[0] in self.objects else _Placed(names[0])]
+        if key not in self.predicates and not self.names_an_object(fact):
+            return []  # General knowledge about values changes nothing that the model said.
         words = [name for name in names if not is_number(name)]
         if self.known.issuperset(words):  # It brings nothing new, so it changes what is known.
             return words or list(names[:1])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from conceptlearn.data.coding import INSTANCE_NAME
+from conceptlearn.data.conditions import Not
 from conceptlearn.data.dates import looks_like_date
 from conceptlearn.data.goals import GoalReader, UnlistedValue
 from conceptlearn.data.instances import BadInstance, code_values, shape
@@ -94,6 +95,8 @@ class _RuleReader:
 
     def _conditions(self, instance: Var, body: list[Term], source: Sentence) -> Sequence[Condition]:
         if (tests := self.goals.about(instance).read(body)) is not None:
+            if any(isinstance(test, Not) for test in tests):
+                self._check_holders(body, source)
             return tests
         self._check_predicates(instance, body)
         # Look at the rest of the goals too, so that a misspelt value is still found.
@@ -101,6 +104,20 @@ class _RuleReader:
             if access := self.goals.about(instance).accessed(part):
                 self.goals.match(*access)
         return [Goal(instance, body, source.variable_names, self.database)]
+
+    def _check_holders(self, body: list[Term], source: Sentence) -> None:
+        """`job(X, Nurse)` holds for any job, which is seldom what was meant."""
+        uses = Counter(part for goal in body for part in subterms(goal))
+        for holder, position in self.goals.holders.items():
+            name, attribute = (
+                source.variable_names.get(holder, "_"),
+                self.schema.attributes[position],
+            )
+            if uses[holder] == 1 and name[0] != "_" and attribute.is_coded:
+                notify(
+                    f"{source.locate()}: {name} is a variable, so any value passes. Write a value"
+                    " in lower case or in quotes, and _ for any."
+                )
 
     def _check_predicates(self, instance: Var, body: list[Term]) -> None:
         """A call of nothing known would otherwise be found out only when a row reached it."""

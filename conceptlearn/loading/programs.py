@@ -1,6 +1,6 @@
 """Loading programs and tables into a knowledge base."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -32,6 +32,7 @@ from conceptlearn.logic.terms import (
     is_struct,
     split_clause,
     struct,
+    variant_key,
 )
 from conceptlearn.parallel import collector_paused
 from conceptlearn.predicates.examples import core as EXAMPLE_PREDICATES
@@ -82,8 +83,10 @@ class _Loader:
                 knowledge.agenda.append(sentence)
             else:
                 clauses.append(sentence)
+        # A saved model repeats the background of its source, which may be loaded already.
+        known = _known_clauses(knowledge) if self.model.version else ()
         for sentence in clauses:
-            self._clause(sentence)
+            self._clause(sentence, known)
         knowledge.goals += (sentence.term for sentence in knowledge.agenda)
         if self.model_target and not knowledge.database.defines(("target", 1)):
             knowledge.database.add(struct("target", self.model_target))
@@ -128,7 +131,7 @@ class _Loader:
             case _:
                 knowledge.agenda.append(sentence)
 
-    def _clause(self, sentence: Sentence) -> None:
+    def _clause(self, sentence: Sentence, known: Collection[object]) -> None:
         term = sentence.term
         key = indicator(term.args[0] if is_struct(term, ":-", 2) else term)
         if key == ("false", 0) and is_struct(term, ":-", 2):  # An integrity constraint
@@ -137,7 +140,7 @@ class _Loader:
             self.examples.append(sentence)
         elif key and key == self.model.key:
             self.model.clauses.append(sentence)
-        else:
+        elif not known or variant_key(term) not in known:
             try:
                 self.knowledge.database.add(term, origin=sentence)
             except ConceptLearnError as error:
@@ -152,6 +155,11 @@ class _Loader:
         for fact in heads:
             assert type(fact) is Struct
             yield Written(fact.args[0], _LABELS.get(fact.name, (*fact.args, MISSING)[1]), sentence)
+
+
+def _known_clauses(knowledge: Knowledge) -> set[object]:
+    procedures = map(knowledge.database.procedure, knowledge.database.own_keys())
+    return {variant_key(clause.term) for procedure in procedures for clause in procedure.clauses()}
 
 
 def _check_arities(clauses: list[Sentence]) -> None:

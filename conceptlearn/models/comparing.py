@@ -86,12 +86,15 @@ class Theory:
         return self.every(self.passes(model, test) for test in tests)
 
     def answers(self, model: DecisionList) -> dict[str, int]:
-        """For each class, the variable that says that the model gives it."""
+        """For each class, as the first model spells it, the variable that says it is given."""
+        classes = next(iter(self.bodies)).outcomes
         firing: dict[str, list[int]] = {}
         undecided = TRUE
         for rule, tests in zip(model.rules, self.bodies[model], strict=True):
-            body, label = self.body(model, tests), plain_text(model.outcomes.term_of(rule.outcome))
-            firing.setdefault(label, []).append(self.every([undecided, body]))
+            body, label = self.body(model, tests), model.outcomes.term_of(rule.outcome)
+            if classes.is_coded and (code := classes.code_of_cell(label)) in classes.codes:
+                label = classes.term_of(code)
+            firing.setdefault(plain_text(label), []).append(self.every([undecided, body]))
             undecided = self.every([undecided, -body])
         return {label: self.some(literals) for label, literals in firing.items()}
 

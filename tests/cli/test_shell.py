@@ -8,7 +8,6 @@ import tomllib
 
 import pytest
 
-from conceptlearn import Notice
 from conceptlearn.cli.commands import conceptlearn
 from tests.support.command import EXAMPLES, ROOT, run
 
@@ -62,8 +61,8 @@ def test_every_lesson_is_listed():
 
 def test_lessons_are_copied_and_an_edited_one_is_kept(tmp_path):
     (tmp_path / "family.cl").write_text("% mine")
-    with pytest.warns(Notice, match="family.cl is there already"):
-        assert run("examples", tmp_path).status == 0
+    status, _, err = run("examples", tmp_path)
+    assert status == 0 and "family.cl is there already" in err
     assert (tmp_path / "family.cl").read_text() == "% mine"
     for name in "play_tennis.cl", "play_tennis.csv":
         assert (tmp_path / name).read_bytes() == (EXAMPLES / name).read_bytes()

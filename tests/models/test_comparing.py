@@ -84,8 +84,8 @@ def test_compare_counts_missing_values_only_when_asked(tmp_path):
     paths = written(
         tmp_path, "class(X, p) :- b(X, u). class(_, q).", "class(X, q) :- b(X, v). class(_, p)."
     )
-    with pytest.warns(cl.Notice, match="--incomplete"):
-        assert run("compare", *paths)[:2] == (0, "They are equivalent.\n")
+    status, out, err = run("compare", *paths)
+    assert (status, out) == (0, "They are equivalent.\n") and "--incomplete" in err
     status, out, _ = run("compare", *paths, "--incomplete")
     assert status == 1
     assert "the first says q, and the second p" in out
@@ -97,3 +97,11 @@ def test_compare_shows_an_instance_that_one_model_leaves_undecided(tmp_path):
         1,
         "They differ for b = v: the first says nothing, and the second p.\n",
     )
+
+
+def test_classes_that_are_spelt_as_booleans_and_as_bits_are_the_same():
+    def learned(yes, no):
+        return cl.load({"x": list("aabb"), "y": [yes, yes, no, no]}).learn("id3")
+
+    assert learned("TRUE", "FALSE").equivalent(learned(1, 0))
+    assert not learned("TRUE", "FALSE").equivalent(learned(0, 1))

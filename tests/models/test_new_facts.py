@@ -4,6 +4,7 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.export.session_file import session_lines
+from conceptlearn.loading.programs import load_file
 
 KNOWN = """
 has_car(t1, a). has_car(t2, b). has_car(t3, c). has_car(t4, d). has_car(t9, z).
@@ -289,3 +290,39 @@ def test_a_derived_attribute_is_followed_when_all_examples_are_added_later():
     list(base.query("add_example(box(12), yes), add_example(box(9), no)"))
     goal = "gain(size, Old), retract(limit(10)), assertz(limit(5)), gain(size, New)"
     assert list(base.query(goal)) == [{"Old": 1, "New": 0}]
+
+
+def test_a_setting_is_refused_even_if_it_is_called_with_its_value_known(write):
+    fruit = "ripe(apple, autumn). ripe(pear, autumn). ripe(plum, summer). ripe(fig, summer). "
+    known = fruit + "season(summer). now(F) :- ripe(F, S), season(S). "
+    known += "pos(buy(plum)). pos(buy(fig)). neg(buy(apple)). neg(buy(pear))."
+    new = "season(winter). ripe(peach, summer). ripe(kale, winter). neg(buy(peach))."
+    with pytest.raises(cl.ConceptLearnError, match="season/1"):
+        cl.loads(known).learn("relational").predict(write(new))
+
+
+def test_a_new_fact_cannot_replace_a_built_in_that_the_model_calls(write):
+    known = (
+        "tags(a, [y]). tags(b, [z]). tagged(X) :- tags(X, L), member(y, L). pos(g(a)). neg(g(b))."
+    )
+    with pytest.raises(cl.ConceptLearnError, match="member/2"):
+        cl.loads(known).learn("relational").predict(write("tags(n, [y]). member(a, b). pos(g(n))."))
+
+
+@pytest.mark.parametrize("general", ["warm(red).", "is_a(red, warm).", "odd(3)."])
+def test_general_knowledge_about_a_value_is_no_clash(write, general):
+    model = cl.loads(KNOWN + "wheels(a, 3). wheels(c, 3).").learn("relational")
+    assert list(model.predict(write(NEW + ASKED + general))) == ["positive", "negative"]
+
+
+def test_a_misspelt_predicate_in_the_second_file_is_pointed_out(write):
+    model = cl.loads(KNOWN).learn("relational")
+    with pytest.warns(cl.Notice, match="colour/2.*color"):
+        model.predict(write("has_car(n1, e). colour(e, red). pos(east(n1))."))
+
+
+def test_a_model_that_is_loaded_beside_its_source_doubles_no_fact(write, tmp_path):
+    base = cl.load(write(KNOWN, "known.cl"))
+    base.learn("relational").save(tmp_path / "model.cl")
+    load_file(base.knowledge, tmp_path / "model.cl")
+    assert list(base.query("has_car(t1, Car)")) == [{"Car": "a"}]

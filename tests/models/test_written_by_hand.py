@@ -39,3 +39,17 @@ def test_a_clause_decides_the_same_before_and_after_saving(tmp_path, clause, exp
 def test_a_fault_is_located(clause, words):
     with pytest.raises(cl.ConceptLearnError, match=words):
         cl.loads(START + clause)
+
+
+@pytest.mark.parametrize(
+    ("rule", "notice"),
+    [
+        ("riks(X, high) :- job(X, nurse).", "Did you mean risk/2"),
+        ("risk(X) :- job(X, nurse).", "Did you mean risk/2"),
+        ("risk(X, high) :- job(X, Nurse).", "Nurse is a variable"),
+    ],
+)
+def test_a_slip_that_still_parses_is_pointed_out(rule, notice):
+    start = "concept(p(job)). attribute(job, [clerk, nurse]). :- decision_list(risk/2). "
+    with pytest.warns(cl.Notice, match=notice):
+        cl.loads(f"{start}{rule} risk(_, low).")

@@ -27,7 +27,12 @@ def read_workbook(content: bytes, name: str, options: TableOptions) -> Sheet:
         message = "this is not a workbook that can be read. Save it as xlsx or CSV."
         raise ConceptLearnError(message, Location(name)) from None
     rows = [Row(line, list(map(_cell, cells))) for line, cells in enumerate(grid, 1)]
-    return sheet_of_rows(rows, find_header(rows[:HEAD_ROWS], name, options.header), name)
+    table = sheet_of_rows(rows, find_header(rows[:HEAD_ROWS], name, options.header), name)
+    columns = zip(*grid, strict=True) if table.rows > 1 else ()
+    lone = (cells[0] for cells in (list(filter(_is_filled, c)) for c in columns) if len(cells) == 1)
+    if empty := listing(f"'{title}'" for title in lone if title in table.columns):
+        notify(f"{name}: nothing stands under {empty}. If formulas do, open the file and save it.")
+    return table
 
 
 def _chosen(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
@@ -42,6 +47,10 @@ def _chosen(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSh
     if others := listing(sheet.name for sheet in sheets if sheet is not chosen and sheet.height):
         notify(f"{name}: read the sheet '{chosen.name}'. --sheet chooses another: {others}.")
     return chosen
+
+
+def _is_filled(cell: object) -> bool:
+    return cell != ""
 
 
 def _cell(cell: object) -> object:

@@ -16,6 +16,8 @@ from conceptlearn.learners.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GI
 UNLIMITED = 2**31 - 1
 # Beyond this ratio of weights, any number passes for a whole one.
 MOST_REPEATS = 1e7
+# Fractions are scaled counts only if this share of the rows has the least of them.
+SHARE_OF_SINGLE_ROWS = 0.1
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
@@ -101,11 +103,14 @@ class GrowingOptions:
 
 
 def _unscaled(weights: Array) -> Array:
-    """The same weights at any scale. Multiples of the least count rows, and others average 1."""
+    """Counts, at any scale, become numbers of rows. Other weights average 1."""
     if not len(used := weights[weights > 0]):
         return weights
     multiples = weights / used.min()
-    if multiples.max() < MOST_REPEATS and np.allclose(multiples, multiples.round(), 1e-9, 0):
+    are_multiples = np.allclose(multiples, multiples.round(), 0, 0.01)
+    # One row with a tenth of the usual weight does not make ten rows of each of the others.
+    is_unit = not (used % 1).any() or np.mean(used == used.min()) >= SHARE_OF_SINGLE_ROWS
+    if are_multiples and is_unit and multiples.max() < MOST_REPEATS:
         return np.asarray(multiples.round())
     # Dropping the last bits keeps rounding from breaking ties one way at one scale.
     return np.asarray((weights / used.mean()).astype(np.float32), float)
