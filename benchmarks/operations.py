@@ -19,7 +19,7 @@ import conceptlearn as cl
 from benchmarks import counterparts, planted
 from benchmarks.logic import trains
 from benchmarks.measure import COMMAND, peak_bytes, seconds, whole_process
-from conceptlearn.learners.registry import MODULES, find_learner
+from conceptlearn.registry import MODULES, find_learner
 
 SIZES = (20, 1_000, 10_000)
 OPERATIONS = "load learn predict explain save reload export evaluate report query"

@@ -18,7 +18,7 @@ from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.models.concepts import POSITIVE, UNKNOWN
+from conceptlearn.model.verdicts import POSITIVE, UNKNOWN
 
 __all__ = [
     "ForestClassifier",

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from conceptlearn.knowledge.declarations import DECLARATIONS
-from conceptlearn.learners.registry import MODULES
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.logic.arithmetic import FUNCTIONS
 from conceptlearn.logic.control import TRANSPARENT
-from conceptlearn.predicates import new_knowledge
+from conceptlearn.registry import MODULES
 from conceptlearn.repl import manual
 from tests.support.command import EXAMPLES, ROOT, run
 from tests.support.promises import check_promises

@@ -4,7 +4,7 @@ from conceptlearn.api.concepts import Hypothesis
 from conceptlearn.api.knowledge_base import KnowledgeBase, load, load_model, loads
 from conceptlearn.api.model import Model, Rule
 from conceptlearn.api.version_space import VersionSpace
-from conceptlearn.learners.statistical.structured import StructuredPerceptron
+from conceptlearn.statistical.structured import StructuredPerceptron
 
 __all__ = [
     "Hypothesis",

@@ -11,13 +11,14 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.predicates.examples import retract_example
 from conceptlearn.logic.printing import brief, show
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.concepts import VERDICTS, Disjunction
-from conceptlearn.predicates.examples import retract_example
-from conceptlearn.spaces.attribute_space import AttributeSpace
-from conceptlearn.spaces.protocol import Language
-from conceptlearn.views.hypotheses import constraints
+from conceptlearn.model.verdicts import VERDICTS
+from conceptlearn.version_spaces.attributes.space import AttributeSpace
+from conceptlearn.version_spaces.concepts import Disjunction
+from conceptlearn.version_spaces.notation import constraints
+from conceptlearn.version_spaces.space import Language
 
 MEMBERS_IN_A_REPR = 10
 

@@ -7,8 +7,9 @@ from conceptlearn.api.frames import Tabular
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.evaluation.validation import Evaluation
-from conceptlearn.views.documents import Block, Grid, paragraph, render
-from conceptlearn.views.evaluations import (
+from conceptlearn.model.blocks import Block, Grid, paragraph
+from conceptlearn.output.documents import render
+from conceptlearn.output.evaluations import (
     class_rows,
     evaluation_json,
     evaluation_lines,
@@ -16,7 +17,7 @@ from conceptlearn.views.evaluations import (
 )
 
 if TYPE_CHECKING:
-    from conceptlearn.pictures.picture import Picture
+    from conceptlearn.output.pictures.picture import Picture
 
 
 class Evaluations(Tabular):
@@ -47,7 +48,7 @@ class Evaluations(Tabular):
 
     def draw(self, kind: str | None = None) -> "Picture":
         """The learning `curve`, or the `confusion` matrix."""
-        from conceptlearn.pictures.choosing import draw_evaluation
+        from conceptlearn.output.pictures.choosing import draw_evaluation
 
         return draw_evaluation(self.results, kind)
 

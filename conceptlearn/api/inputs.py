@@ -17,11 +17,11 @@ from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, harmless
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import Inputs
+from conceptlearn.knowledge.loading.programs import load_file
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import run_directives
-from conceptlearn.loading.programs import load_file
+from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Struct, Term, struct
-from conceptlearn.predicates import new_knowledge
-from conceptlearn.syntax import read_term
 
 PROGRAM_SUFFIXES = (".cl", ".pl")
 

@@ -18,22 +18,21 @@ from conceptlearn.errors import ConceptLearnError, Location, plural
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, is_mitchell, mistakes
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.loading.programs import load_file, load_program, table_source
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, run_directives
 from conceptlearn.knowledge.values import to_python
-from conceptlearn.learners.options import checked
-from conceptlearn.learners.registry import default_learner, options_for
-from conceptlearn.loading.programs import load_file, load_program, table_source
+from conceptlearn.logic.syntax import Source, read_goal, read_term
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.concepts import Concept
-from conceptlearn.models.programs import ClauseSpaceModel, Program
-from conceptlearn.models.space_model import SpaceModel
-from conceptlearn.predicates import new_knowledge
-from conceptlearn.syntax import Source, read_goal, read_term
-from conceptlearn.views.tables import table_lines
+from conceptlearn.model.model import Interface
+from conceptlearn.model.options import checked
+from conceptlearn.output.tables import table_lines
+from conceptlearn.registry import default_learner, options_for
+from conceptlearn.version_spaces.clauses.model import ClauseSpaceModel
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
-    from conceptlearn.pictures.picture import Picture
+    from conceptlearn.output.pictures.picture import Picture
 
 
 class KnowledgeBase:
@@ -97,7 +96,7 @@ class KnowledgeBase:
 
     def draw(self, kind: str = "hierarchy", goal: str | None = None) -> Picture:
         """The `hierarchy` of values, or the `proof` of a goal."""
-        from conceptlearn.pictures.choosing import draw_knowledge
+        from conceptlearn.output.pictures.choosing import draw_knowledge
 
         return draw_knowledge(self.knowledge, kind, goal)
 
@@ -120,14 +119,18 @@ class KnowledgeBase:
         return f"<knowledge base with {examples} of {attributes}>"
 
 
+_INTERFACES: dict[Interface, type[Model]] = {
+    "model": Model,
+    "hypotheses": Hypotheses,
+    "version space": VersionSpace,
+    "program": LogicProgram,
+}
+
+
 def wrap(learned: Learned) -> Model:
-    if isinstance(learned.model, SpaceModel):
-        return VersionSpace(learned)
     if isinstance(learned.model, ClauseSpaceModel):
         return ClauseVersionSpace(learned)
-    if isinstance(learned.model, Program):
-        return LogicProgram(learned)
-    return Hypotheses(learned) if isinstance(learned.model, Concept) else Model(learned)
+    return _INTERFACES[learned.model.interface](learned)
 
 
 def load(source: Any, **options: Any) -> KnowledgeBase:

@@ -29,25 +29,25 @@ from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import Location
-from conceptlearn.export import export
-from conceptlearn.export.model_file import model_text
 from conceptlearn.files import protecting, write_text
+from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.learners.describing import Fidelity
-from conceptlearn.loading.new_facts import informed, need_same_derivations
+from conceptlearn.knowledge.loading.new_facts import need_same_derivations, with_background
 from conceptlearn.logic.terms import Term
-from conceptlearn.models import rules
-from conceptlearn.models.concepts import Verdicts
-from conceptlearn.models.listing import RulePrinter
-from conceptlearn.views.conditions import condition_text
-from conceptlearn.views.documents import render
-from conceptlearn.views.explanations import explanations
-from conceptlearn.views.pages import model_blocks
-from conceptlearn.views.text import model_lines, trace_lines
+from conceptlearn.model import rules
+from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.model.learner import Exercise
+from conceptlearn.model.listing import RulePrinter
+from conceptlearn.model.wording import condition_text
+from conceptlearn.output.documents import render
+from conceptlearn.output.explanations import explanations
+from conceptlearn.output.export import export
+from conceptlearn.output.export.model_file import model_text
+from conceptlearn.output.text import model_blocks, model_lines, trace_lines
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
-    from conceptlearn.pictures.picture import Picture
+    from conceptlearn.output.pictures.picture import Picture
 
 RULES_IN_A_REPR = 30
 
@@ -56,7 +56,7 @@ RULES_IN_A_REPR = 30
 class Rule:
     """One clause of a model. `support` counts the examples for which it is the first to hold."""
 
-    _model: rules.DecisionList
+    _model: DecisionList
     _rule: rules.Rule
 
     @property
@@ -151,7 +151,7 @@ class Model(Tabular):
         if own and not given.target and rows.schema.target.name not in sheet.columns:
             given = replace(given, target=own.target.name)
         labelled = with_labels(named_by_position(sheet, rows.schema), rows, given)
-        if isinstance(learned.model, Verdicts):
+        if learned.model.gives_verdicts:
             positive = own.positive if own and given.positive is None else given.positive
             labelled = with_positive(learned.model, labelled, positive)
         elif (known := learned.model.outcomes) == rows.schema.target:
@@ -191,7 +191,7 @@ class Model(Tabular):
 
     def formula(self, label: object, missing: bool = False) -> Any:
         """The condition for a class as a SymPy formula, simplified within the domains."""
-        from conceptlearn.export.formulas import simplified_formula
+        from conceptlearn.output.export.formulas import simplified_formula
 
         model = self.learned.model.decision_list()
         return simplified_formula(model, named_class(model.outcomes, label) or 0, missing)
@@ -205,7 +205,7 @@ class Model(Tabular):
         return self._compare(other, named_class(self.learned.model.outcomes, label), missing)
 
     def _compare(self, other: Model, label: Term | None, missing: bool) -> Comparison:
-        from conceptlearn.models.comparing import counter_example
+        from conceptlearn.model.comparing import counter_example
 
         ours, theirs = (model.learned.model.decision_list() for model in (self, other))
         need_same_derivations(self.learned, other.learned)
@@ -215,20 +215,18 @@ class Model(Tabular):
 
     def worked(self, form: str = "text", mitchell: bool = False, instance: object = None) -> str:
         """Every step as a textbook prints it: as text, markdown, latex or html."""
-        from conceptlearn.views.worked import worked_solution
-
         asked = None if instance is None else self.code_one(instance)
-        return render(worked_solution(self.learned, mitchell, asked), form)
+        return render(self.learned.worked(Exercise(mitchell, asked)), form)
 
     def draw(self, kind: str | None = None, x: str | None = None, y: str | None = None) -> Picture:
         """A tree, a lattice, a dendrogram, or the regions over the attributes `x` and `y`."""
-        from conceptlearn.pictures.choosing import draw_model
+        from conceptlearn.output.pictures.choosing import draw_model
 
         return draw_model(self.learned, kind, x, y)
 
     def report(self, title: str = "Report") -> str:
         """One HTML page with the data, the model, its evaluation and pictures."""
-        from conceptlearn.pictures.report import report
+        from conceptlearn.output.pictures.report import report
 
         return report(self.learned, title)
 
@@ -268,7 +266,7 @@ class Model(Tabular):
         """The rows, and the model as it stands with any background that comes with them."""
         learned, sheet = self.learned, self.sheet(source, **options)
         if isinstance(sheet, ProgramSheet):
-            learned = informed(learned, sheet.knowledge, Location(sheet.name))
+            learned = with_background(learned, sheet.knowledge, Location(sheet.name))
             sheet = sheet.named_like(learned.model.schema)
         return learned, Model(learned).code(sheet, every_column, **options)
 

@@ -4,8 +4,9 @@ from typing import cast
 
 from conceptlearn.api.concepts import ConceptModel, Members
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.programs import ClauseSpaceModel, Coverage, Program
-from conceptlearn.spaces.clause_space import ClauseBoundaries
+from conceptlearn.model.program import Coverage, Program
+from conceptlearn.version_spaces.clauses.model import ClauseSpaceModel
+from conceptlearn.version_spaces.clauses.space import ClauseBoundaries
 
 
 class ClauseVersionSpace(ConceptModel):

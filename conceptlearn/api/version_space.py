@@ -7,17 +7,17 @@ from random import Random
 from typing import Any, NamedTuple, cast
 
 from conceptlearn.api.concepts import ConceptModel, Hypothesis, Members
-from conceptlearn.knowledge import bounds
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
-from conceptlearn.learners.remedies import remedies
-from conceptlearn.loading.merging import merged
+from conceptlearn.knowledge.loading.merging import merged
+from conceptlearn.knowledge.predicates.spaces import is_member, posterior
 from conceptlearn.logic.printing import show
+from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Term
-from conceptlearn.models.space_model import SpaceModel
-from conceptlearn.predicates.spaces import is_member, posterior
-from conceptlearn.spaces.estimating import Estimate
-from conceptlearn.spaces.noise import Fit
-from conceptlearn.syntax import read_term
+from conceptlearn.version_spaces import bounds
+from conceptlearn.version_spaces.attributes.estimating import Estimate
+from conceptlearn.version_spaces.attributes.noise import Fit
+from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.remedies import remedies
 
 
 class Example(NamedTuple):

@@ -13,11 +13,11 @@ from conceptlearn.cli import options
 from conceptlearn.cli.options import complete_learner, examples
 from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.data.options import TableOptions
-from conceptlearn.export.starter import starter_lines
 from conceptlearn.files import text_of_lines, write_text
+from conceptlearn.output.export.starter import starter_lines
+from conceptlearn.output.learners import learner_lines
+from conceptlearn.output.text import model_lines
 from conceptlearn.repl.session import say
-from conceptlearn.views.learners import learner_lines
-from conceptlearn.views.text import model_lines
 
 
 @click.command(epilog=examples("describe loans.xlsx -o start.cl"))

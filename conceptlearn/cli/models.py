@@ -10,8 +10,8 @@ from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import learner_options
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import notify
-from conceptlearn.export import LANGUAGES
 from conceptlearn.logic.printing import show
+from conceptlearn.output.export import LANGUAGES
 
 _missing_option = click.option(
     "--incomplete", is_flag=True, help="Count instances with missing values too."

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from conceptlearn.learners.registry import MODULES
+from conceptlearn.registry import MODULES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 

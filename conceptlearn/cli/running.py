@@ -12,10 +12,10 @@ from conceptlearn.cli.options import examples
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, notify
 from conceptlearn.knowledge.querying import ask, run_directives
+from conceptlearn.logic.syntax import read_goal
+from conceptlearn.output.answers import answer_json
 from conceptlearn.repl import start
 from conceptlearn.repl.session import Session
-from conceptlearn.syntax import read_goal
-from conceptlearn.views.answers import answer_json
 
 
 @click.command(epilog=examples("run sport.cl --trace"))

@@ -10,7 +10,7 @@ from click.shell_completion import get_completion_class
 from conceptlearn.cli.options import examples
 from conceptlearn.errors import ConceptLearnError, Location, notify
 from conceptlearn.files import write_bytes
-from conceptlearn.views.grid import aligned
+from conceptlearn.model.grid import aligned
 
 
 @click.command("examples", epilog=examples("examples lessons"))

@@ -14,7 +14,7 @@ from conceptlearn.errors import harmless
 from conceptlearn.files import write_text
 from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
 from conceptlearn.logic.printing import show
-from conceptlearn.views.documents import FORMS
+from conceptlearn.output.documents import FORMS
 
 PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", "curve", "confusion"]
 _LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination"}

@@ -9,9 +9,9 @@ from conceptlearn.api.inputs import is_program
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import check_output
 from conceptlearn.knowledge.values import option_value
-from conceptlearn.learners.registry import find_learner
+from conceptlearn.logic.syntax import ParseError, read_term
 from conceptlearn.logic.terms import variables
-from conceptlearn.syntax import ParseError, read_term
+from conceptlearn.registry import find_learner
 
 
 class Task:

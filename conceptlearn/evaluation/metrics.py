@@ -13,8 +13,7 @@ from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.models.concepts import Verdicts
-from conceptlearn.models.model import Model
+from conceptlearn.model.model import Model
 
 
 class Predictions(NamedTuple):
@@ -28,7 +27,7 @@ class Predictions(NamedTuple):
     @classmethod
     def of(cls, model: Model, table: Table, with_probabilities: bool = True) -> Predictions:
         probabilities = None
-        if with_probabilities and model.has_probabilities and not isinstance(model, Verdicts):
+        if with_probabilities and model.has_probabilities and not model.gives_verdicts:
             probabilities = model.probabilities(table)
         return cls(*truth_for(model, table), model.predict(table), probabilities)
 

@@ -7,11 +7,11 @@ from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, listing
 from conceptlearn.logic.printing import show
-from conceptlearn.models.concepts import NEGATIVE, POSITIVE, Verdicts
-from conceptlearn.models.model import Model
+from conceptlearn.model.model import Model
+from conceptlearn.model.verdicts import NEGATIVE, POSITIVE
 
 
-def with_positive(model: Verdicts, table: Table, stated: object) -> Table:
+def with_positive(model: Model, table: Table, stated: object) -> Table:
     """Test examples may name their classes otherwise than the model's examples did."""
     target, own = table.schema.target, model.outcomes.values
     used = [target.term_of(code) for code in np.unique(table.labels)]
@@ -29,7 +29,7 @@ def with_positive(model: Verdicts, table: Table, stated: object) -> Table:
 def truth_for(model: Model, table: Table) -> tuple[Attribute, Array]:
     """The model's outcomes, with any class that it lacks, and the examples' labels among them."""
     outcomes, target = model.outcomes, table.schema.target
-    if isinstance(model, Verdicts):
+    if model.gives_verdicts:
         return outcomes, np.where(table.positives(), POSITIVE, NEGATIVE)
     if not outcomes.is_coded:
         return outcomes, table.labels

@@ -12,13 +12,13 @@ from sklearn.model_selection import KFold, ShuffleSplit, StratifiedKFold, Strati
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, plural
 from conceptlearn.evaluation.metrics import Classification, Predictions, Regression, measure
-from conceptlearn.learners.options import checked, option
-from conceptlearn.learners.registry import Problem, find_learner
-from conceptlearn.models.listing import RulePrinter
-from conceptlearn.models.model import Model
-from conceptlearn.models.rules import DecisionList
-from conceptlearn.models.tree import Tree
+from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.model.learner import Problem
+from conceptlearn.model.listing import RulePrinter
+from conceptlearn.model.model import Model
+from conceptlearn.model.options import checked, option
 from conceptlearn.parallel import run_jobs
+from conceptlearn.registry import find_learner
 
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
 
@@ -70,6 +70,7 @@ def evaluate(
     problem: Problem, learners: Mapping[str, Mapping[str, object]], plan: Plan
 ) -> list[Evaluation]:
     """Every learner, with its options, sees the same splits."""
+    problem = replace(problem, locate=None)
     if not problem.may_be_structured:
         problem = replace(problem, background=None)  # So jobs need not carry the whole program.
     splits, method = _splits(problem.table, plan)
@@ -88,9 +89,7 @@ def evaluate(
 
 def score_model(name: str, model: Model, table: Table) -> Evaluation:
     predictions = Predictions.of(model, table)
-    rules = []
-    if isinstance(model, DecisionList | Tree):
-        rules = _rule_scores(model.decision_list(), table, predictions)
+    rules = _rule_scores(model.decision_list(), table, predictions) if model.rule_count else []
     method = f"tested on {plural(len(table), 'example')}"
     return Evaluation(name, method, measure(predictions), rules=rules)
 
@@ -176,13 +175,7 @@ def _try(problem: Problem, name: str, options: Any, split: _Split, curve: bool) 
     on_training = 0.0
     if curve:
         on_training = Predictions.of(model, training.table, with_probabilities=False).score
-    return _Trial(held_out, on_training, _count_rules(model))
-
-
-def _count_rules(model: Model) -> int | None:
-    if isinstance(model, Tree):
-        return int(np.count_nonzero(model.nodes["children"] == 0))
-    return len(model.rules) if isinstance(model, DecisionList) else None
+    return _Trial(held_out, on_training, model.rule_count)
 
 
 def _curve_point(splits: list[_Split], trials: list[_Trial]) -> CurvePoint:

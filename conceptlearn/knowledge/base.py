@@ -17,16 +17,15 @@ from conceptlearn.knowledge.examples import Examples, Inputs, TableSource, Writt
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.state import State
 from conceptlearn.knowledge.unused import note_unused_by
-from conceptlearn.learners.options import checked
-from conceptlearn.learners.registry import find_learner
 from conceptlearn.logic.control import answers
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.exceptions import Thrown
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.procedure import Procedure
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import Term, Var, arguments, struct
-from conceptlearn.models.programs import Program
-from conceptlearn.syntax import Sentence
+from conceptlearn.model.options import checked
+from conceptlearn.registry import find_learner
 
 _SIGNS: dict[Term, bool] = {
     **dict.fromkeys(["positive", "pos", "true"], True),
@@ -144,9 +143,9 @@ class Knowledge:
         return self.adopt(Learned(self, name, typed, model, state))
 
     def adopt(self, learned: Learned) -> Learned:
-        if self.current and isinstance(old := self.current.model, Program):
+        if self.current and (old := self.current.program):
             old.uninstall()
-        if isinstance(new := learned.model, Program):
+        if new := learned.program:
             new.install()
         self.current = learned
         self.database.forget_library_links()

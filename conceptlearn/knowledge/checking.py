@@ -14,11 +14,11 @@ from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.printing import brief, plain_text, show
 from conceptlearn.logic.terms import String, Term, Var, is_struct, split_clause, struct
-from conceptlearn.models.space_model import SpaceModel, SpaceSettings
-from conceptlearn.spaces.attribute_space import Conjunction
-from conceptlearn.spaces.order import Order
-from conceptlearn.spaces.value_sets import ValueSets
-from conceptlearn.spaces.version_space import VersionSpace
+from conceptlearn.version_spaces.attributes.order import Order
+from conceptlearn.version_spaces.attributes.space import Conjunction
+from conceptlearn.version_spaces.attributes.value_sets import ValueSets
+from conceptlearn.version_spaces.attributes.version_space import VersionSpace
+from conceptlearn.version_spaces.model import SpaceModel, SpaceSettings
 
 MISSING_MEMBERS_SHOWN = 5
 _MITCHELL = re.compile(r"\s*[<\u27e8](.*)[>\u27e9]\s*")

@@ -10,6 +10,7 @@ from conceptlearn.errors import ConceptLearnError, ResourceError, suggestion
 from conceptlearn.logic.control import answers
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import brief, plain_text
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import (
     NIL,
     Struct,
@@ -21,8 +22,7 @@ from conceptlearn.logic.terms import (
     subterms,
     variables,
 )
-from conceptlearn.spaces.bias import MAX_NEW_NODES, OPERATORS, Bias, Cycle, children_first
-from conceptlearn.syntax import Sentence
+from conceptlearn.model.bias import MAX_NEW_NODES, OPERATORS, Bias, Cycle, children_first
 
 # A change to any of these changes what the examples mean.
 DECLARATIONS = [

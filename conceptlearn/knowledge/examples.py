@@ -30,10 +30,9 @@ from conceptlearn.data.table import Table, blank_column
 from conceptlearn.errors import ConceptLearnError, Location, suggestion
 from conceptlearn.knowledge.declarations import Declarations
 from conceptlearn.logic.printing import brief
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import Struct, Term, Var, arguments, struct
-from conceptlearn.syntax import Sentence
-
-DEFAULT_TARGET = "class"
+from conceptlearn.model.saving import DEFAULT_TARGET
 
 # Reads a table, given the declared attributes, the name of the target, how earlier tables were
 # read, and whether a last column that nobody named is the target.

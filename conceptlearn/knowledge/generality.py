@@ -24,11 +24,11 @@ from conceptlearn.logic.terms import (
     variables,
 )
 from conceptlearn.logic.unification import match
-from conceptlearn.spaces.attribute_space import Conjunction
-from conceptlearn.spaces.clause_space import Subsumption
-from conceptlearn.spaces.clause_steps import Vocabulary, generalizations, specializations
-from conceptlearn.spaces.patterns import read_conjunction
-from conceptlearn.spaces.steps import single_steps
+from conceptlearn.version_spaces.attributes.patterns import read_conjunction
+from conceptlearn.version_spaces.attributes.space import Conjunction
+from conceptlearn.version_spaces.attributes.steps import single_steps
+from conceptlearn.version_spaces.clauses.space import Subsumption
+from conceptlearn.version_spaces.clauses.steps import Vocabulary, generalizations, specializations
 
 
 class Generality:

@@ -7,9 +7,14 @@ from conceptlearn.data.table import Table
 from conceptlearn.data.words import unlike
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.terms import Term, struct
-from conceptlearn.models.space_model import SpaceModel
-from conceptlearn.spaces.attribute_space import Point
-from conceptlearn.spaces.questions import MAX_VOTES, best_question, most_informative, telling_values
+from conceptlearn.version_spaces.attributes.questions import (
+    MAX_VOTES,
+    best_question,
+    most_informative,
+    telling_values,
+)
+from conceptlearn.version_spaces.attributes.space import Point
+from conceptlearn.version_spaces.model import SpaceModel
 
 
 def best_of_pool(model: SpaceModel, pool: Table) -> int | None:

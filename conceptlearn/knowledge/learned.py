@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from conceptlearn.data.instances import code_instances
 from conceptlearn.data.table import Table
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.errors import ConceptLearnError, ResourceError
+from conceptlearn.knowledge.describing import Fidelity, describe_model
 from conceptlearn.knowledge.state import State
-from conceptlearn.learners.describing import Fidelity, describe_model
-from conceptlearn.learners.registry import find_learner
 from conceptlearn.logic.terms import Term, resolve
-from conceptlearn.models.model import Model
-from conceptlearn.models.programs import ClauseSpaceModel, Program
-from conceptlearn.models.rules import DecisionList
+from conceptlearn.model.blocks import Block
+from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Step
+from conceptlearn.model.model import Model
+from conceptlearn.model.program import Program
+from conceptlearn.model.saving import Origin
+from conceptlearn.registry import find_learner
 
 if TYPE_CHECKING:
     from conceptlearn.knowledge.base import Knowledge
+
+MAX_WORKED_EXAMPLES = 1_000
 
 
 class Learned:
@@ -52,7 +55,7 @@ class Learned:
 
     def _changes_to_facts(self) -> int:
         """In the clause space, the facts are part of the examples."""
-        return self.knowledge.database.changes() if type(self._model) is ClauseSpaceModel else 0
+        return self.knowledge.database.changes() if self._model.uses_facts else 0
 
     @property
     def model(self) -> Model:
@@ -71,16 +74,30 @@ class Learned:
         """The same model in a copy of its knowledge base."""
         moved = copy.copy(self)
         moved.knowledge = knowledge
-        if isinstance(self._model, Program):
-            moved._model = replace(self._model, database=knowledge.database)
-        elif isinstance(self._model, DecisionList) and self._model.has_goals:
-            moved._model = self._model.solved_in(knowledge.database)
+        moved._model = self._model.moved_to(knowledge.database)
         return moved
 
-    def trace(self) -> Iterator[object]:
+    @property
+    def program(self) -> Program | None:
+        return self._model.program
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.knowledge.database, self.name or "", self.options)
+
+    def trace(self) -> Iterator[Step]:
         if not (trace := self.options and self._learner and self._learner.trace):
             raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
         return iter(trace(self.state.problem, self.options, self.model))
+
+    def worked(self, exercise: Exercise) -> Iterator[Block]:
+        if len(self.state.examples) > MAX_WORKED_EXAMPLES:
+            raise ResourceError(
+                f"a worked solution is limited to {MAX_WORKED_EXAMPLES:,} examples. Use --trace."
+            )
+        if not (self._learner and self._learner.worked):
+            raise ConceptLearnError(NO_WORKED_SOLUTION)
+        return self._learner.worked(self.state.problem, self.options, self.model, exercise)
 
     def described(
         self, table: Table | None, names: Sequence[Term], options: Mapping[str, object]

@@ -8,8 +8,8 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.logic.control import call, holds
 from conceptlearn.logic.machine import SOLVED, Machine
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import Struct, Term, arguments, copy, is_struct
-from conceptlearn.syntax import Sentence
 
 
 class Answer(NamedTuple):

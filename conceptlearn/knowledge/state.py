@@ -6,10 +6,10 @@ from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.declarations import Declarations
 from conceptlearn.knowledge.examples import Examples
-from conceptlearn.learners.background import Background
-from conceptlearn.learners.registry import Problem
-from conceptlearn.models.clauses import is_reserved, predicate_name
-from conceptlearn.spaces.attribute_space import AttributeSpace
+from conceptlearn.model.background import Background
+from conceptlearn.model.clauses import is_reserved, predicate_name
+from conceptlearn.model.learner import Problem
+from conceptlearn.version_spaces.attributes.space import AttributeSpace
 
 
 class State:
@@ -37,6 +37,7 @@ class State:
             is_concept=has_signs and not examples.from_tables,
             background=Background(declared.database),
             may_be_structured=not (examples.from_tables or declared.attributes or declared.concept),
+            locate=examples.locate,
         )
 
     def _taken_names(self) -> frozenset[str]:

@@ -11,6 +11,7 @@ from conceptlearn.logic.database import Database, describe
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.procedure import Clause
 from conceptlearn.logic.proofs import CONSTRAINT
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import (
     Indicator,
     Term,
@@ -20,11 +21,9 @@ from conceptlearn.logic.terms import (
     subterms,
     variables,
 )
-from conceptlearn.models.clauses import predicate_name
-from conceptlearn.models.concepts import Concept
-from conceptlearn.models.model import Model
-from conceptlearn.models.programs import Program, Relational
-from conceptlearn.syntax import Sentence
+from conceptlearn.model.clauses import predicate_name
+from conceptlearn.model.model import Model
+from conceptlearn.model.program import Program
 
 # What other systems, and memory, call our declarations.
 _MEANT_AS = {
@@ -82,11 +81,11 @@ def note_unused_by(
             _note(
                 own, f"{learner} learns afresh, and does not use your clauses for {describe(key)}."
             )
-    if not isinstance(model, Program) and (mode := _first(database, ("mode", 1))):
+    if not model.program and (mode := _first(database, ("mode", 1))):
         _note(mode, f"{learner} does not use modes. Only relational does.")
-    if isinstance(model, Relational):
+    if model.uses_facts:
         return
-    for key in [("is_a", 2), ("operator", 3)] if not isinstance(model, Concept) else []:
+    for key in [("is_a", 2), ("operator", 3)] if not model.uses_taxonomy else []:
         if (step := _first(database, key)) and key[0] not in _called_names(database, ()):
             _note(step, f"{learner} does not use {describe(key)}. Only version spaces do.")
     for (name, arity), first in _uncalled(database, goals):
@@ -100,7 +99,7 @@ def note_unused_by(
                 first,
                 f"{learner} does not use {describe((name, arity))}. For an attribute, {advice}.",
             )
-    for position in certain_identifiers(state.problem.table) if isinstance(model, Concept) else ():
+    for position in certain_identifiers(state.problem.table) if model.uses_taxonomy else ():
         name = schema.attributes[position].name
         notify(f"{learner} uses '{name}', which seems to name the examples. Take it out of them.")
 

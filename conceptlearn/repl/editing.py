@@ -10,9 +10,9 @@ from prompt_toolkit.lexers import Lexer
 
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.learners.registry import MODULES
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
+from conceptlearn.registry import MODULES
 from conceptlearn.repl import manual
 from conceptlearn.repl.session import Session
 

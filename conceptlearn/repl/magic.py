@@ -4,10 +4,10 @@ from typing import Any
 
 from conceptlearn.api import KnowledgeBase
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.loading.programs import load_program
-from conceptlearn.loading.snapshots import Snapshot
+from conceptlearn.knowledge.loading.programs import load_program
+from conceptlearn.knowledge.loading.snapshots import Snapshot
+from conceptlearn.logic.syntax import Source
 from conceptlearn.repl.session import Session, complain
-from conceptlearn.syntax import Source
 
 USAGE = "write %%cl, %%cl NAME to keep the knowledge base in NAME, or %%cl NAME from OTHER."
 

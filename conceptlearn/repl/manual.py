@@ -8,11 +8,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from conceptlearn.errors import ConceptLearnError, near_miss
-from conceptlearn.learners.registry import MODULES
 from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Indicator, Term, indicator, is_struct
-from conceptlearn.syntax import read_term
-from conceptlearn.views.learners import learner_lines
+from conceptlearn.output.learners import learner_lines
+from conceptlearn.registry import MODULES
 
 WIDTH = 88
 INDENT = "    "

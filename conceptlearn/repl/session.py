@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from conceptlearn.errors import harmless
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, located, run_directive
+from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import arguments, indicator, is_struct
-from conceptlearn.predicates import new_knowledge
-from conceptlearn.syntax import Sentence
-from conceptlearn.views.answers import answer_text
-from conceptlearn.views.text import model_lines, trace_lines
+from conceptlearn.output.answers import answer_text
+from conceptlearn.output.text import model_lines, trace_lines
 
 # Given the number of answers so far, says whether to look for another.
 WantsMore = Callable[[int], bool]

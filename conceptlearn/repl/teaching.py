@@ -7,9 +7,9 @@ from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.inquiry import next_query
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import arguments
-from conceptlearn.models.space_model import SpaceModel
+from conceptlearn.output.text import model_lines
 from conceptlearn.repl.session import say
-from conceptlearn.views.text import model_lines
+from conceptlearn.version_spaces.model import SpaceModel
 
 # Shows a prompt and gives the reply, or None at the end of the input.
 Ask = Callable[[str], str | None]

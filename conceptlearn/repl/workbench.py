@@ -11,22 +11,22 @@ from conceptlearn.api.inputs import is_program
 from conceptlearn.api.knowledge_base import load_into
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, harmless, plural
-from conceptlearn.export.model_file import model_text
-from conceptlearn.export.session_file import session_lines
 from conceptlearn.files import text_of_lines, write_text
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.loading.snapshots import Snapshot
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import located, run_directive, run_directives
-from conceptlearn.loading.snapshots import Snapshot
 from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.syntax import IncompleteInput, Sentence, Source, read_clauses
 from conceptlearn.logic.terms import String, Struct, Term, arguments, indicator, is_struct
-from conceptlearn.predicates import new_knowledge
+from conceptlearn.output.changes import change_report, shown_boundaries
+from conceptlearn.output.export.model_file import model_text
+from conceptlearn.output.export.session_file import session_lines
+from conceptlearn.output.text import model_lines
 from conceptlearn.repl.manual import command_hint, help_lines
 from conceptlearn.repl.session import Session, WantsMore, complain, say
 from conceptlearn.repl.teaching import Ask, teach
-from conceptlearn.syntax import IncompleteInput, Sentence, Source, read_clauses
-from conceptlearn.views.changes import change_report, shown_boundaries
-from conceptlearn.views.text import model_lines
 
 LINES_SHOWN = 60
 CHARACTERS_SHOWN = 2_000

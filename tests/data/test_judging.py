@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import conceptlearn as cl
-from conceptlearn.learners.registry import MODULES
+from conceptlearn.registry import MODULES
 from tests.data.loading import columns, one_column, with_notices
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptlearn.logic.subsumption import lgg, subsumes
+from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Struct, Var, copy, make_clause, resolve, struct, subterms
 from conceptlearn.logic.unification import match, undo, unify
-from conceptlearn.syntax import read_term
 from tests.logic.strategies import VARIABLES, small_terms
 from tests.support.prolog import parts, prolog_terms
 

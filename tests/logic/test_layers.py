@@ -7,7 +7,7 @@ import pytest
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import answers
 from conceptlearn.logic.database import Database, Layer
-from conceptlearn.syntax import read_term
+from conceptlearn.logic.syntax import read_term
 
 CLAUSES = [*(f"e({a}, {b})" for a in range(3) for b in range(3)), "p(X, Y) :- e(X, Z), e(Z, Y)"]
 GOALS = [

@@ -8,7 +8,7 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.knowledge.querying import ask
-from conceptlearn.syntax import read_goal
+from conceptlearn.logic.syntax import read_goal
 from tests.support.prolog import parts, prolog_terms
 
 FACTS = "n(1). n(2). n(3). same(X, X). k(a, 1). k(_, 2). k(f(_), 3). k(1, 4). k(1.0, 5).\n"

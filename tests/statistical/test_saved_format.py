@@ -10,7 +10,7 @@ from scipy.stats import norm
 
 import conceptlearn as cl
 
-SAVED = Path(__file__).parents[1] / "models" / "format_1"
+SAVED = Path(__file__).parents[1] / "model" / "format_1"
 # Their examples. The classes are a, a, a, b, b, b, and the number is 2x + 1.
 EXAMPLES = pd.DataFrame({"x": [0, 1, 2, 10, 11, 12], "colour": ["red"] * 3 + ["blue"] * 3})
 NEW = np.array([-1, 1.5, 7, 13])

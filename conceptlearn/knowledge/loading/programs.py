@@ -1,0 +1,176 @@
+"""Loading programs and tables into a knowledge base."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.coding import Loaded, code_sheet
+from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.reading import Reading
+from conceptlearn.data.schema import MISSING, Attribute
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.files import protecting
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.examples import TableSource, Written
+from conceptlearn.knowledge.loading.includes import named_path, read_program
+from conceptlearn.knowledge.loading.models import SavedModel, checked_format, open_model
+from conceptlearn.knowledge.loading.readings import read_reading
+from conceptlearn.knowledge.predicates.examples import core as EXAMPLE_PREDICATES
+from conceptlearn.knowledge.querying import located, run_directive
+from conceptlearn.knowledge.unused import note_near_misses
+from conceptlearn.knowledge.values import options_from
+from conceptlearn.logic.control import answers
+from conceptlearn.logic.proofs import CONSTRAINT
+from conceptlearn.logic.syntax import Sentence, Source
+from conceptlearn.logic.terms import (
+    NIL,
+    Struct,
+    Term,
+    arguments,
+    indicator,
+    is_struct,
+    split_clause,
+    struct,
+    variant_key,
+)
+from conceptlearn.parallel import collector_paused
+
+_FORMS = {"pos": "pos(Instance)", "neg": "neg(Instance)", "example": "example(Instance, Class)"}
+_LABELS = {"pos": "positive", "neg": "negative"}
+
+
+def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
+    def source(
+        declared: Mapping[str, Attribute], target: str | None, reading: Reading, labelled: bool
+    ) -> Loaded:
+        named = options.target or target
+        labelled = bool(named) or (labelled and options.labelled)
+        chosen = replace(options, target=named, labelled=labelled)
+        return code_sheet(read(), chosen, declared, reading)
+
+    return source
+
+
+def load_file(knowledge: Knowledge, path: Path, encoding: str | None = None) -> None:
+    with protecting(knowledge.files):
+        load_program(knowledge, Source.from_file(path, encoding))
+
+
+def load_program(knowledge: Knowledge, source: Source) -> None:
+    """Load the clauses, and put the directives and queries on the agenda."""
+    with collector_paused(), protecting(knowledge.files):
+        _Loader(knowledge).load(read_program(source))
+
+
+class _Loader:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.sources: list[TableSource] = []
+        self.examples: list[Sentence] = []
+        self.model = SavedModel()
+        self.model_target: str | None = None
+
+    def load(self, sentences: Sequence[Sentence]) -> None:
+        knowledge, clauses = self.knowledge, list[Sentence]()
+        for sentence in sentences:
+            if is_struct(sentence.term, ":-", 1):
+                with located(sentence):
+                    self._directive(sentence, sentence.term.args[0])
+            elif is_struct(sentence.term, "?-", 1):
+                knowledge.agenda.append(sentence)
+            else:
+                clauses.append(sentence)
+        # A saved model repeats the background of its source, which may be loaded already.
+        known = _known_clauses(knowledge) if self.model.version else ()
+        for sentence in clauses:
+            self._clause(sentence, known)
+        knowledge.goals += (sentence.term for sentence in knowledge.agenda)
+        if self.model_target and not knowledge.database.defines(("target", 1)):
+            knowledge.database.add(struct("target", self.model_target))
+        knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
+        if declared := self.model.directive:
+            open_model(knowledge, declared, self.model)
+        if self.examples or (knowledge.state.has_schema and not (self.sources or declared)):
+            _check_arities(clauses)
+        # Faults in the examples are found now, and not at first use.
+        state = knowledge.state
+        if knowledge.inputs.is_judged:
+            note_near_misses(state, knowledge.goals)
+
+    def _directive(self, sentence: Sentence, goal: Term) -> None:
+        knowledge, model = self.knowledge, self.model
+        match goal:
+            case Struct("data", (name, *rest)) if len(rest) < 2:
+                options = _table_options(rest[0] if rest else NIL)
+                read = partial(read_sheet, named_path(sentence, name), options)
+                self.sources.append(table_source(read, options))
+            case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not model.key:
+                model.directive, model.key, self.model_target = sentence, (name, 2), name
+            case Struct("decision_list", _):
+                raise ConceptLearnError(
+                    "a file has one model, declared as in decision_list(risk/2)."
+                )
+            case Struct("model", (str(),)) if not model.key:
+                model.directive, model.key = sentence, ("model_part", 2)
+            case Struct("program", (Struct("/", (str(name), int(arity))),)) if not model.key:
+                model.directive, model.key = sentence, (name, arity)
+            case Struct("model_format", (version,)):
+                model.version = checked_format(version)
+                knowledge.inputs = replace(knowledge.inputs, is_judged=False)
+            case Struct("reading", (listed,)):
+                knowledge.inputs = replace(knowledge.inputs, reading=read_reading(listed))
+            case Struct("rule_counts", (_, _)):
+                model.counts = sentence
+            case Struct("use_module" | "style_check" | "module", _):
+                pass  # These mean something only to other Prologs.
+            case Struct("dynamic" | "discontiguous" | "table", _):
+                run_directive(knowledge, sentence)
+            case _:
+                knowledge.agenda.append(sentence)
+
+    def _clause(self, sentence: Sentence, known: Collection[object]) -> None:
+        term = sentence.term
+        key = indicator(term.args[0] if is_struct(term, ":-", 2) else term)
+        if key == ("false", 0) and is_struct(term, ":-", 2):  # An integrity constraint
+            term = Struct(":-", (CONSTRAINT[0], term.args[1]))
+        if key in EXAMPLE_PREDICATES:
+            self.examples.append(sentence)
+        elif key and key == self.model.key:
+            self.model.clauses.append(sentence)
+        elif not known or variant_key(term) not in known:
+            try:
+                self.knowledge.database.add(term, origin=sentence)
+            except ConceptLearnError as error:
+                raise sentence.error(error.message) from None
+
+    def _written(self, sentence: Sentence) -> Iterator[Written]:
+        head, body = split_clause(sentence.term)
+        heads = [head]
+        if body:
+            with located(sentence):
+                heads = list(answers(self.knowledge.database, head, arguments(sentence.term)[1]))
+        for fact in heads:
+            assert type(fact) is Struct
+            yield Written(fact.args[0], _LABELS.get(fact.name, (*fact.args, MISSING)[1]), sentence)
+
+
+def _known_clauses(knowledge: Knowledge) -> set[object]:
+    procedures = map(knowledge.database.procedure, knowledge.database.own_keys())
+    return {variant_key(clause.term) for procedure in procedures for clause in procedure.clauses()}
+
+
+def _check_arities(clauses: list[Sentence]) -> None:
+    """`pos(small, red)` beside real examples is a slip, and not background knowledge."""
+    for sentence in clauses:
+        name, arity = indicator(sentence.term) or ("", 0)
+        if name in _FORMS and (name, arity) not in EXAMPLE_PREDICATES:
+            raise sentence.error(f"{name} has the wrong number of arguments. Write {_FORMS[name]}.")
+
+
+def _table_options(listed: Term) -> TableOptions:
+    given = options_from(listed)
+    flags = {name: given[name] == "true" for name in ("header", "labelled") if name in given}
+    return TableOptions.of(**given | flags)

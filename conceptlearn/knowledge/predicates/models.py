@@ -1,0 +1,152 @@
+"""The built-in predicates about hypotheses and the current model."""
+
+from typing import Any, TypeVar
+
+from conceptlearn.data.nominal import cell_term
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.generality import Generality
+from conceptlearn.knowledge.values import options_from
+from conceptlearn.logic.exceptions import need_atom
+from conceptlearn.logic.natives import Natives, Rows
+from conceptlearn.logic.terms import NIL, Term, copy, resolve
+from conceptlearn.model.background import Background
+from conceptlearn.model.clauses import rule_clause
+from conceptlearn.model.model import Model
+from conceptlearn.model.verdicts import VERDICTS
+from conceptlearn.version_spaces.clauses.model import ClauseSpaceModel
+from conceptlearn.version_spaces.concepts import Disjunction, MostSpecific
+from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.space import Boundaries
+
+_M = TypeVar("_M", bound=Model)
+natives = Natives()
+
+
+def current(knowledge: Knowledge, kind: type[_M], learner: str = "candidate_elimination") -> _M:
+    """The current model, which must be of a kind that the named learner gives."""
+    if knowledge.current is None:
+        raise ConceptLearnError(f"there is no model yet. Ask learn({learner}) first.")
+    if not isinstance(model := knowledge.current.model, kind):
+        advice = f"Ask learn({learner}) first."
+        raise ConceptLearnError(f"this needs {kind.noun}, but the model is {model.noun}. {advice}")
+    return model
+
+
+def boundaries(knowledge: Knowledge) -> Boundaries[Any]:
+    if knowledge.current and isinstance(model := knowledge.current.model, ClauseSpaceModel):
+        return model.members
+    return current(knowledge, SpaceModel).members
+
+
+@natives("covers")
+def _covers(knowledge: Knowledge, hypothesis: Term, instance: Term) -> bool:
+    return Generality(knowledge.state).covers(hypothesis, instance)
+
+
+@natives("more_general")
+def _more_general(knowledge: Knowledge, general: Term, specific: Term) -> bool:
+    return Generality(knowledge.state).more_general(general, specific)
+
+
+@natives("strictly_more_general")
+def _strictly_more_general(knowledge: Knowledge, general: Term, specific: Term) -> bool:
+    more_general = Generality(knowledge.state).more_general
+    return more_general(general, specific) and not more_general(specific, general)
+
+
+@natives("lgg")
+def _lgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
+    return [(term,) for term in Generality(knowledge.state).least_generalizations(left, right)]
+
+
+@natives("rlgg")
+def _rlgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
+    described = Background(knowledge.database).described
+    clauses = described(resolve(left)), described(resolve(right))
+    return [(Generality(knowledge.state).clauses.lgg(*clauses),)]
+
+
+@natives("generalization")
+def _generalization(knowledge: Knowledge, hypothesis: Term, operator: Term, result: Term) -> Rows:
+    return Generality(knowledge.state).steps(hypothesis, upward=True)
+
+
+@natives("specialization")
+def _specialization(knowledge: Knowledge, hypothesis: Term, operator: Term, result: Term) -> Rows:
+    return Generality(knowledge.state).steps(hypothesis, upward=False)
+
+
+@natives("learn")
+def _learn(knowledge: Knowledge, learner: Term) -> bool:
+    return _learn_with(knowledge, learner, NIL)
+
+
+@natives("learn")
+def _learn_with(knowledge: Knowledge, learner: Term, options: Term) -> bool:
+    given = options_from(options)
+    wants_trace = given.pop("trace", None) == "true"
+    knowledge.learn(need_atom(learner), given).wants_trace = wants_trace
+    return True
+
+
+@natives("classify")
+def _classify(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
+    model = knowledge.learned.model
+    (outcome,) = model.predict(knowledge.learned.code([instance]))
+    return [(VERDICTS[outcome - 1] if model.gives_verdicts else model.outcomes.term_of(outcome),)]
+
+
+@natives("probability")
+def _probability(knowledge: Knowledge, instance: Term, label: Term, probability: Term) -> Rows:
+    model = knowledge.learned.model
+    (shares,) = model.probabilities(knowledge.learned.code([instance])).tolist()
+    labels = VERDICTS if model.gives_verdicts else model.outcomes.values
+    return list(zip(labels, shares, strict=False))
+
+
+@natives("specific")
+def _specific(knowledge: Knowledge, hypothesis: Term) -> Rows:
+    if knowledge.current and isinstance(knowledge.current.model, MostSpecific):
+        return _disjunct(knowledge, hypothesis)
+    members = boundaries(knowledge)
+    return zip(map(members.space.term, members.specific()))
+
+
+@natives("disjunct")
+def _disjunct(knowledge: Knowledge, hypothesis: Term) -> Rows:
+    model = current(knowledge, Disjunction, "disjunctive")
+    return [(model.space.term(disjunct),) for disjunct in model.disjuncts]
+
+
+@natives("rule")
+def _rule(knowledge: Knowledge, clause: Term) -> Rows:
+    if program := (model := knowledge.learned.model).program:
+        return [(copy(clause),) for clause in program.clauses]
+    rules = model.decision_list()
+    return ((copy(rule_clause(rules.schema, rule)),) for rule in rules.rules)
+
+
+@natives("detail")
+def _detail(knowledge: Knowledge, detail: Term) -> Rows:
+    learned = knowledge.learned
+    return zip(learned.model.details(learned.state.problem.table))
+
+
+@natives("describe_model")
+def _describe_model(knowledge: Knowledge) -> bool:
+    return bool(_described_with(knowledge, NIL, NIL))
+
+
+@natives("describe_model")
+def _described(knowledge: Knowledge, fidelity: Term) -> Rows:
+    return _described_with(knowledge, NIL, fidelity)
+
+
+@natives("describe_model")
+def _described_with(knowledge: Knowledge, options: Term, fidelity: Term) -> Rows:
+    given = options_from(options)
+    names = given.pop("names", [])
+    terms = list(map(cell_term, names if isinstance(names, list) else [names]))
+    measured = knowledge.learned.described(None, terms, given).fidelity
+    return [(measured.score,)] if measured else []

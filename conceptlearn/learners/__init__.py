@@ -1,1 +1,0 @@
-"""The learners, each found through the registry."""

@@ -1,0 +1,14 @@
+"""From text to terms, with located errors."""
+
+from conceptlearn.logic.syntax.reader import read_clauses, read_goal, read_term
+from conceptlearn.logic.syntax.source import IncompleteInput, ParseError, Sentence, Source
+
+__all__ = [
+    "IncompleteInput",
+    "ParseError",
+    "Sentence",
+    "Source",
+    "read_clauses",
+    "read_goal",
+    "read_term",
+]

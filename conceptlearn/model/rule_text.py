@@ -1,0 +1,56 @@
+"""A decision list for people: as clauses with a summary, and as a table on a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from conceptlearn.errors import plural
+from conceptlearn.logic.printing import show
+from conceptlearn.model.blocks import Block, Grid, paragraph
+from conceptlearn.model.declaring import lines_that_clauses_need
+from conceptlearn.model.listing import decision_list_lines
+from conceptlearn.model.rules import Rule
+from conceptlearn.model.wording import condition_text
+
+if TYPE_CHECKING:
+    from conceptlearn.model.decision_list import DecisionList
+
+
+def rule_lines(model: DecisionList, most: int | None) -> Iterator[str]:
+    yield from lines_that_clauses_need(model)
+    yield from decision_list_lines(model, most)
+    if most is not None and len(model.rules) > most:
+        yield f"% ... and {len(model.rules) - most:,} more. The query rule(Clause) lists them all."
+    summary = plural(len(model.rules), "clause")
+    support = sum(rule.support for rule in model.rules)
+    uncounted = sum(not (rule.counts or rule.fallback) for rule in model.rules)
+    if support and uncounted:
+        summary += f", {uncounted:,} of them without counts since an edit"
+    elif support and model.outcomes.is_coded and not model.rules[-1].conditions:
+        errors = round(support - sum(rule.correct for rule in model.rules))
+        summary += f", {plural(errors, 'training error')} in {plural(round(support), 'example')}"
+    yield f"% {summary}."
+
+
+def rule_blocks(model: DecisionList, most: int) -> Iterator[Block]:
+    note = "The first rule that holds decides."
+    if len(model.rules) > most:
+        note += f" {len(model.rules) - most:,} more are not shown."
+    yield paragraph(note)
+    rows = [["rule", "if", f"then {show(model.outcomes.name)} is", "support", "confidence"]]
+    for number, rule in enumerate(model.rules[:most], 1):
+        rows.append([str(number), *_rule_cells(model, rule)])
+    yield Grid(rows)
+
+
+def _rule_cells(model: DecisionList, rule: Rule) -> list[str]:
+    body = " and ".join(condition_text(model.schema, c) for c in rule.conditions) or "otherwise"
+    support = confidence = ""
+    if rule.fallback:
+        support = "fallback"
+    elif rule.counts:
+        support = f"{rule.support:,.10g}"
+    if rule.support and model.outcomes.is_coded:
+        confidence = f"{rule.correct / rule.support:.1%}"
+    return [body, show(model.outcomes.term_of(rule.outcome)), support, confidence]

@@ -1,0 +1,47 @@
+"""What a model shows in a picture, before anything is laid out or drawn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from conceptlearn.data.table import Array
+
+
+class Box(NamedTuple):
+    lines: list[str]
+    color: int | None = None
+
+
+class Arrow(NamedTuple):
+    source: int
+    target: int
+    label: str = ""
+
+
+@dataclass
+class Graph:
+    boxes: list[Box] = field(default_factory=list)
+    arrows: list[Arrow] = field(default_factory=list)
+    title: str = "model"
+
+    def add(self, box: Box, parent: int | None = None, label: str = "") -> int:
+        self.boxes.append(box)
+        if parent is not None:
+            self.arrows.append(Arrow(parent, len(self.boxes) - 1, label))
+        return len(self.boxes) - 1
+
+
+class Dendrogram(NamedTuple):
+    """`merges` has SciPy's form. `clusters` has the cluster of each node that lies within one."""
+
+    merges: Array
+    clusters: list[int]
+    label: Callable[[int], str]
+
+
+class Outline(NamedTuple):
+    """A rectangle over two attributes, by its ends on each."""
+
+    name: str
+    across: list[float]
+    up: list[float]

@@ -1,1 +1,0 @@
-"""What learners give back: decision lists, trees and concepts."""

@@ -1,0 +1,1 @@
+"""Text, pictures, the report and the exports, made from what any model offers."""

@@ -1,0 +1,98 @@
+"""Evaluations as text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, astuple
+
+from conceptlearn.errors import harmless, listing
+from conceptlearn.evaluation.metrics import Classification, Regression
+from conceptlearn.evaluation.validation import Evaluation
+from conceptlearn.model.grid import aligned
+
+CLASSES_IN_A_MATRIX = 20
+
+
+def _number(value: float | None, form: str = ".3f") -> str:
+    return "-" if value is None else format(value, form)
+
+
+def summary_rows(evaluations: Sequence[Evaluation]) -> list[list[str]]:
+    """A header, and a row for each learner."""
+    rows = [["", *_summary(evaluations[0].figures), "rules"]]
+    for evaluation in evaluations:
+        rules = _number(evaluation.mean_rules or len(evaluation.rules) or None, ".3g")
+        rows.append([harmless(evaluation.name), *_summary(evaluation.figures).values(), rules])
+    return rows
+
+
+def _summary(figures: Classification | Regression) -> dict[str, str]:
+    if isinstance(figures, Regression):
+        names = "absolute error", "squared error", "its root", "R squared"
+        return {name: _number(n, ".4g") for name, n in zip(names, astuple(figures), strict=True)}
+    low, high = figures.interval
+    return {
+        "accuracy": f"{figures.accuracy:.1%}",
+        "95% interval": f"{low:.1%} to {high:.1%}",
+        "log loss": _number(figures.log_loss),
+    }
+
+
+def class_rows(figures: Classification) -> list[list[str]]:
+    """Each true class with its figures, and with how often it was given each answer."""
+    labels = [harmless(c.label).replace("\n", " ") for c in figures.classes]
+    shown = len(labels) if len(labels) <= CLASSES_IN_A_MATRIX else 0
+    answers = [f"as {label}" for label in labels[:shown]]
+    rows = [["true class", "precision", "recall", "F", *answers]]
+    for label, own, counts in zip(labels, figures.classes, figures.confusion, strict=True):
+        scores = map(_number, (own.precision, own.recall, own.f_measure))
+        rows.append([label, *scores, *map(str, counts[:shown])])
+    return rows
+
+
+def evaluation_lines(evaluations: Sequence[Evaluation]) -> Iterator[str]:
+    method = evaluations[0].method
+    yield f"{method[0].upper()}{method[1:]}:"
+    yield from _table(summary_rows(evaluations))
+    for evaluation in evaluations:
+        name = harmless(evaluation.name)
+        measure = "root squared error"
+        if isinstance(evaluation.figures, Classification):
+            measure = "accuracy"
+            yield f"\n{name}, by class:"
+            yield from _table(class_rows(evaluation.figures))
+        if evaluation.curve:
+            yield f"\n{name}, {measure} as the examples grow:"
+            yield from _curve_lines(evaluation)
+        if evaluation.rules:
+            yield f"\n{name}, by rule:"
+            yield from _rule_lines(evaluation)
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    return aligned(rows, right=range(1, len(rows[0])), indent="  ")
+
+
+def _curve_lines(evaluation: Evaluation) -> list[str]:
+    points = [[f"{n:,}", f"{seen:.4g}", f"{unseen:.4g}"] for n, seen, unseen in evaluation.curve]
+    return _table([["examples", "training", "held out"], *points])
+
+
+def _rule_lines(evaluation: Evaluation) -> Iterator[str]:
+    rows = [["rule", "fired", "right", "confidence", ""]]
+    for number, (clause, fired, correct) in enumerate(evaluation.rules, 1):
+        confidence = _number(correct / fired if fired and correct is not None else None)
+        one_line = clause.replace("\n    ", " ")
+        rows.append([str(number), f"{fired:,}", _number(correct, ","), confidence, one_line])
+    yield from aligned(rows, right=range(4), indent="  ")
+    if idle := [number for number, rule in enumerate(evaluation.rules, 1) if not rule.fired]:
+        yield f"These rules never fire: {listing(idle, 50)}."
+
+
+def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
+    return {
+        "learner": evaluation.name,
+        "method": evaluation.method,
+        **asdict(evaluation.figures),
+        "mean_rules": evaluation.mean_rules,
+        "curve": [point._asdict() for point in evaluation.curve],
+        "rules": [rule._asdict() for rule in evaluation.rules],
+    }

@@ -1,0 +1,140 @@
+"""A model as a program for ISO Prolog. It says what it needs that GNU Prolog lacks."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from conceptlearn.data.instances import shape
+from conceptlearn.data.schema import MISSING, Kind, Schema, tidy_number
+from conceptlearn.errors import notify
+from conceptlearn.knowledge.learned import Learned
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import Struct, Var, make_clause, make_list, struct, variables
+from conceptlearn.model.clauses import condition_goals
+from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.model.goals import GoalWriter
+from conceptlearn.model.listing import RulePrinter, laid_out
+from conceptlearn.model.program import Program, program_lines
+from conceptlearn.model.rules import Condition, Goal, Rule
+from conceptlearn.output.export.prolog_linking import PORTABLE, Linker, Predicate, portable_names
+from conceptlearn.output.export.prolog_runtime import ACCESSORS, DATES, ENCODING, TIDYING
+
+
+def lines(learned: Learned, _: None) -> Iterator[str]:
+    if program := learned.model.program:
+        linker = Linker(program.database, program.schema, program)
+        body = list(_program_lines(program, linker))
+    else:
+        rules = learned.model.decision_list()
+        linker = Linker(learned.knowledge.database, rules.schema)
+        body = list(_decision_list_lines(rules, linker))
+    body += linker.background_lines()
+    for need in linker.needs(sum(map(len, body))):
+        notify(f"this export needs a Prolog with {need}. SWI-Prolog has that.")
+        yield f"% Needs {need}: SWI-Prolog has that, and plain GNU Prolog does not."
+    body[:0] = linker.renaming_lines()
+    if not all(map(str.isascii, body)):
+        yield ENCODING
+    yield from body
+
+
+def _program_lines(program: Program, linker: Linker) -> Iterator[str]:
+    schema = program.schema
+    linker.link([])
+    predicate = Predicate(program.database, program.key)
+    clauses = [linker.clause(predicate, clause) for clause in program.clauses]
+    linker.check(clauses)
+    cells, values = ([Var() for _ in range(schema.arity)] for _ in range(2))
+    inner = linker.goal(struct(schema.name, *values))
+    assert type(inner) is Struct
+    if linker.tidies_rows:
+        head = struct(linker.entry, *cells)
+        tidy = struct("tidy_row", head, struct(linker.entry, *values))
+        yield linker.text(make_clause(head, [tidy, inner]))
+    renamed = replace(program, schema=replace(schema, name=inner.name), clauses=clauses)
+    yield from program_lines(renamed, PORTABLE)
+    if linker.tidies_rows:
+        yield from _tidying_lines(schema, range(schema.arity), linker)
+
+
+def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
+    # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
+    schema = replace(model.schema, taken=frozenset(model.schema.positions))
+    conditions = list(dict.fromkeys(c for rule in model.rules for c in rule.conditions))
+    called = [goal for c in conditions if isinstance(c, Goal) for goal in c.goals]
+    derived = [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
+    linker.link(called + derived)
+    linker.check([shape(schema), *condition_goals(GoalWriter(schema), conditions)])
+    linker.check(schema.target.term_of(rule.outcome) for rule in model.rules)
+
+    name = show(linker.entry, style=PORTABLE)
+    yield f"% Ask {name}({show(shape(schema), style=PORTABLE)}, Class),"
+    yield "% with a value in place of each name, and ? for one that is missing."
+    yield ""
+    yield f"{name}(Row, Class) :- tidy_row(Row, X), first_rule(X, Class)."
+    yield ""
+    yield from _rule_lines(schema, model.rules, linker)
+    yield ACCESSORS
+    yield from _cell_lines(schema, linker)
+    # The clauses of a derived attribute may read any column.
+    reads = range(len(schema.attributes)) if schema.has_derived else sorted(model.reads)
+    yield from _tidying_lines(schema, reads, linker)
+
+
+def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterator[str]:
+    def linked(part: Condition) -> Condition:
+        if isinstance(part, Goal):
+            goals = list(map(linker.goal, part.goals))
+            return replace(part, goals=goals, names=portable_names(part.names))
+        return part
+
+    printer = RulePrinter(schema, PORTABLE)
+    for rule in rules:
+        body = printer.body(replace(rule, conditions=tuple(map(linked, rule.conditions))))
+        answer = "Class"
+        while any(answer in goal for goal in body):
+            answer += "_"
+        label = struct("=", variable := Var(), schema.target.term_of(rule.outcome))
+        reads_row = any(
+            not isinstance(c, Goal) or c.instance in variables(*c.goals) for c in rule.conditions
+        )
+        head = f"first_rule({'X' if reads_row else '_'}, {answer})"
+        yield laid_out(head, *body, "!", show(label, {variable: answer}, PORTABLE))
+
+
+def _cell_lines(schema: Schema, linker: Linker) -> Iterator[str]:
+    for position, attribute in enumerate(schema.attributes, 1):
+        instance, value, found = Var(), Var(), Var()
+        goal = struct("arg", position, instance, value)
+        if attribute.derived:
+            derive = linker.goal(struct(attribute.name, instance, found))
+            attempt = struct("catch", derive, struct("error", Var(), Var()), "fail")
+            known = struct("->", attempt, struct("tidy_value", found, attribute.name, value))
+            goal = struct(";", known, struct("=", value, MISSING))
+        clause = make_clause(struct("cell", attribute.name, instance, value), [goal])
+        yield linker.text(clause, {instance: "X", value: "Value", found: "Found"})
+
+
+def _tidying_lines(schema: Schema, reads: Iterable[int], linker: Linker) -> Iterator[str]:
+    attributes = [schema.attributes[position] for position in reads]
+    numbers = [number for number in schema.reading.missing_numbers if abs(number) != math.inf]
+    yield TIDYING
+    yield linker.text(struct("column_names", make_list(schema.argument_names)))
+    yield "\n:- dynamic(missing_code/1)."
+    yield from (linker.text(struct("missing_code", word)) for word in schema.reading.missing)
+    yield from (linker.text(struct("missing_code", number)) for number in numbers)
+    yield "\n:- dynamic(spelling/3)."
+    for attribute in attributes:
+        if attribute.kind is Kind.DATE:
+            cell, date = Var(), Var()
+            head = struct("spelling", cell, attribute.name, date)
+            clause = make_clause(head, [struct("tidy_date", cell, date)])
+            yield linker.text(clause, {cell: "Cell", date: "Date"})
+        for code, value in enumerate(attribute.values, 1):
+            for cell_term in attribute.cells_for(code):
+                other = tidy_number(cell_term) if type(cell_term) is float else cell_term
+                # Prolog tells 2 from 2.0, though Python does not.
+                if other != value or type(other) is not type(value):
+                    yield linker.text(struct("spelling", other, attribute.name, value))
+    if any(attribute.kind is Kind.DATE for attribute in attributes):
+        yield DATES.rstrip()

@@ -1,0 +1,73 @@
+"""Each kind of picture, by its name."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.predicates.reasoning import proofs
+from conceptlearn.logic.printing import brief
+from conceptlearn.logic.syntax import read_term
+from conceptlearn.model.shapes import Graph
+from conceptlearn.output.pictures import charts, structures
+from conceptlearn.output.pictures.diagrams import draw_graph
+from conceptlearn.output.pictures.picture import Picture, styled
+from conceptlearn.output.pictures.regions import draw_regions, plane_for
+
+if TYPE_CHECKING:
+    from conceptlearn.evaluation.validation import Evaluation
+
+LEAVES_DRAWN = 14
+
+
+def kinds_for(learned: Learned) -> list[str]:
+    """The pictures of a model, with its own first."""
+    return [kind for kind in (learned.model.picture_name, "regions") if kind]
+
+
+def _check_kind(kind: str, kinds: Sequence[str]) -> None:
+    if kind not in kinds:
+        raise ConceptLearnError(f"there is no picture '{kind}' of this.{suggestion(kind, kinds)}")
+
+
+@styled()
+def draw_model(
+    learned: Learned, kind: str | None = None, x: str | None = None, y: str | None = None
+) -> Picture:
+    model, kinds = learned.model, kinds_for(learned)
+    kind = kind or ("regions" if x or y else kinds[0])
+    _check_kind(kind, kinds)
+    if kind == "regions":
+        has_own_classes = model.outcomes.name != model.schema.target.name
+        are_clusters = has_own_classes or learned.fidelity is not None
+        examples = learned.state.problem.table
+        return draw_regions(model, examples, plane_for(model, x, y), are_clusters)
+    shape = model.picture(LEAVES_DRAWN)
+    return (
+        draw_graph(shape, shape.title)
+        if isinstance(shape, Graph)
+        else charts.draw_dendrogram(shape)
+    )
+
+
+@styled()
+def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> Picture:
+    _check_kind(kind, ["hierarchy", "proof"])
+    if kind == "hierarchy":
+        return draw_graph(structures.hierarchy_graph(knowledge.state), kind)
+    if goal is None:
+        raise ConceptLearnError("a proof is of a goal. Give one with --goal.")
+    term = read_term(goal)
+    for _, proof in proofs(knowledge, term):
+        return draw_graph(structures.proof_graph(proof), kind)
+    raise ConceptLearnError(f"{brief(term)} has no proof.")
+
+
+@styled()
+def draw_evaluation(evaluations: "Sequence[Evaluation]", kind: str | None = None) -> Picture:
+    kind = kind or ("curve" if evaluations[0].curve else "confusion")
+    _check_kind(kind, ["curve", "confusion"])
+    if kind == "curve":
+        return charts.draw_curves(evaluations)
+    return charts.draw_confusion(evaluations[0])

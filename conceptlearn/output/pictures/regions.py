@@ -1,0 +1,170 @@
+"""Two attributes as a plane: the examples, and what the model answers around them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import cycle, groupby
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Rectangle
+
+from conceptlearn.data.schema import Attribute, Kind
+from conceptlearn.data.table import Array, Table, code_type, is_missing
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.evaluation.predictions import truth_for
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.model.model import Model
+from conceptlearn.model.shapes import Outline
+from conceptlearn.output.colors import COLORS
+from conceptlearn.output.pictures.charts import MARKERS, new_axes
+from conceptlearn.output.pictures.picture import GREY, Picture, clipped, color, tint
+
+POINTS_DRAWN = 800
+STEPS = 120
+VALUES_LABELLED = 20
+CLASSES_NAMED = 16
+REGION_TINT = 0.22
+DAY = 86_400
+
+
+def plane_for(model: Model, x: str | None, y: str | None) -> list[int]:
+    """The attributes across and up. One that is not named is chosen for its importance."""
+    named = [model.schema.position(name) for name in (x, y) if name]
+    others = [position for position in _by_importance(model) if position not in named]
+    plane = [*named, *others][:2]
+    return plane[::-1] if y and not x else plane
+
+
+def _by_importance(model: Model) -> list[int]:
+    """The attributes, with those that decide most examples first."""
+    weight = model.importance()
+    attributes = model.schema.attributes
+    return sorted(range(model.schema.arity), key=lambda n: (-weight[n], attributes[n].is_coded))
+
+
+def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: bool) -> Picture:
+    if len(set(plane)) < 2 or not len(examples) or model.schema.arity < len(examples.columns):
+        raise ConceptLearnError(
+            "this picture needs examples, two attributes, and none that is derived."
+        )
+    steps = [_steps(examples.schema.attributes[n], examples.columns[n]) for n in plane]
+    answers = model.predict(_grid(examples, plane, steps)).reshape(-1, len(steps[0]))
+    shown = _sample(examples)
+    points = np.array([_jittered(shown.columns[n], seed) for seed, n in enumerate(plane)])
+    figure, axes = new_axes(7, 4.6)
+    if model.outcomes.is_coded:
+        _shade_classes(axes, steps, answers, len(model.outcomes.values))
+        labels = model.predict(shown) if are_clusters else truth_for(model, shown)[1]
+        _mark_classes(axes, model.outcomes, points, labels, answers)
+    else:
+        mesh = axes.pcolormesh(*steps, answers, cmap="cividis", shading="nearest", rasterized=True)
+        figure.colorbar(mesh, label=clipped(model.outcomes.name))
+        axes.scatter(points[0], points[1], s=14, color="white", edgecolors="black", linewidths=0.5)
+    for axis, position in zip((axes.xaxis, axes.yaxis), plane, strict=True):
+        _label_axis(axis, examples.schema.attributes[position])
+    _draw_outlines(axes, model.outlines(*plane))
+    if model.outcomes.is_coded:
+        figure.legend(loc="outside right upper", frameon=False)
+    axes.set_title("; ".join(_caveats(model, examples, plane)), size=9, color=GREY)
+    return Picture(figure, "regions")
+
+
+def _steps(attribute: Attribute, column: Array) -> Array:
+    if attribute.is_coded:
+        return np.arange(1, max(attribute.other_code, 2))[: 10 * STEPS]
+    if attribute.kind is Kind.INTEGER:
+        return np.unique(np.linspace(attribute.low, attribute.high, STEPS).round())
+    known = column[~np.isnan(column)]
+    low, high = (known.min(), known.max()) if len(known) else (0, 1)
+    margin = (high - low) / 12 or 1
+    return np.linspace(low - margin, high + margin, STEPS)
+
+
+def _grid(examples: Table, plane: list[int], steps: list[Array]) -> Table:
+    """An instance for each point of the plane, with the other attributes at typical values."""
+    size = len(steps[0]) * len(steps[1])
+    columns = [np.full(size, _typical(column), column.dtype) for column in examples.columns]
+    for position, values in zip(plane, np.meshgrid(*steps), strict=True):
+        columns[position] = values.ravel().astype(code_type(examples.schema.attributes[position]))
+    return Table.unlabelled(examples.schema, columns, size)
+
+
+def _typical(column: Array) -> float:
+    """The middle number, or the commonest code."""
+    known = column[~is_missing(column)]
+    if not len(known):
+        return float(column[0])
+    if column.dtype.kind == "f":
+        return float(np.sort(known)[len(known) // 2])
+    return float(np.bincount(known).argmax())
+
+
+def _sample(examples: Table) -> Table:
+    rows = np.random.default_rng(0).permutation(len(examples))[:POINTS_DRAWN]
+    return examples.take(np.sort(rows))
+
+
+def _jittered(column: Array, seed: int) -> Array:
+    """Codes are spread a little, so that equal examples do not hide each other."""
+    if column.dtype.kind == "f":
+        return column
+    noise = np.random.default_rng(seed).uniform(-0.3, 0.3, len(column))
+    return np.where(is_missing(column), np.nan, column + noise)
+
+
+def _shade_classes(axes: Axes, steps: list[Array], answers: Array, classes: int) -> None:
+    tints = ListedColormap([tint(number, REGION_TINT) for number in range(classes)])
+    mesh = axes.pcolormesh(*steps, answers, cmap=tints, shading="nearest", rasterized=True)
+    mesh.set_clim(0.5, classes + 0.5)
+
+
+def _mark_classes(
+    axes: Axes, outcomes: Attribute, points: Array, labels: Array, answers: Array
+) -> None:
+    """Each class has a shape too, so that colour is never the only cue."""
+    present = np.union1d(labels, answers)
+    for place, code in enumerate(present[present <= len(outcomes.values)].tolist()):
+        # A label that starts with _ would be left out of the legend.
+        name = " " + clipped(plain_text(outcomes.term_of(code)), 20)
+        label = name if place < CLASSES_NAMED else None
+        x, y = points[:, labels == code]
+        number = code - 1
+        if len(x):
+            # When the colours come round again, each gets another shape.
+            marker = MARKERS[(number + number // len(COLORS)) % len(MARKERS)]
+            dots = axes.scatter(x, y, s=26, marker=marker, color=color(number), label=label)
+            dots.set(edgecolor="black", linewidth=0.4, zorder=3)
+        else:
+            axes.fill([], [], color=tint(number, REGION_TINT), label=label)
+
+
+def _label_axis(axis: Axis, attribute: Attribute) -> None:
+    axis.set_label_text(clipped(attribute.name))
+    if attribute.is_coded:
+        ticks = list(range(1, attribute.other_code, len(attribute.values) // VALUES_LABELLED + 1))
+    elif attribute.kind is Kind.DATE:
+        ticks = list(np.linspace(*axis.get_view_interval(), 4) // DAY * DAY)
+    else:
+        return
+    axis.set_ticks(ticks, [clipped(plain_text(attribute.term_of(tick)), 14) for tick in ticks])
+
+
+def _draw_outlines(axes: Axes, outlines: Iterable[Outline]) -> None:
+    """Outlines of one name share a style of line, and one entry in the legend."""
+    x_view, y_view = axes.get_xlim(), axes.get_ylim()
+    groups = groupby(outlines, lambda outline: outline.name)
+    for (name, group), dashes in zip(groups, cycle(["-", "--"])):
+        for number, outline in enumerate(group):
+            left, right = np.clip(outline.across, *x_view)
+            low, high = np.clip(outline.up, *y_view)
+            rectangle = Rectangle((left, low), right - left, high - low, fill=False)
+            rectangle.set(linestyle=dashes, linewidth=1.3, label=None if number else name)
+            axes.add_patch(rectangle)
+
+
+def _caveats(model: Model, examples: Table, plane: list[int]) -> Iterator[str]:
+    if len(examples) > POINTS_DRAWN:
+        yield f"{POINTS_DRAWN} of {len(examples):,} examples"
+    if set(model.reads) - set(plane):
+        yield "the other attributes at typical values"

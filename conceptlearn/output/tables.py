@@ -1,0 +1,43 @@
+"""How a table was understood."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conceptlearn.data.schema import Attribute
+from conceptlearn.data.table import Array, Table, is_missing
+from conceptlearn.errors import plural
+from conceptlearn.logic.printing import brief
+from conceptlearn.model.grid import aligned
+
+VALUES_SHOWN = 6
+
+
+def column_rows(table: Table) -> list[list[str]]:
+    """A header, and a row for each column."""
+    rows = [["column", "type", "missing", "different", "values"]]
+    for attribute, column in zip(table.schema.attributes, table.columns, strict=True):
+        rows.append(_row(attribute, column, " (derived)" if attribute.derived else ""))
+    return [*rows, _row(table.schema.target, table.labels, " (target)")]
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    yield f"{plural(len(table), 'example')} of {plural(len(table.columns), 'attribute')}:"
+    yield from aligned(column_rows(table), right={2, 3}, indent="  ")
+
+
+def _row(attribute: Attribute, column: Array, role: str) -> list[str]:
+    cells, counts = np.unique(column[~is_missing(column)], return_counts=True)
+    missing = len(column) - counts.sum()
+    values = _values_text(attribute, cells, counts)
+    kind = attribute.kind.value + role
+    return [brief(attribute.name, 40), kind, f"{missing:,}", f"{len(cells):,}", values]
+
+
+def _values_text(attribute: Attribute, cells: Array, counts: Array) -> str:
+    """The range of the numbers, or the commonest of the names."""
+    if not attribute.is_coded:
+        return " to ".join(brief(attribute.term_of(cell)) for cell in (*cells[:1], *cells[-1:]))
+    commonest = np.argsort(-counts, kind="stable")[:VALUES_SHOWN]
+    text = ", ".join(f"{brief(attribute.term_of(cells[n]), 24)} ({counts[n]:,})" for n in commonest)
+    return f"{text}, ..." if len(cells) > VALUES_SHOWN else text

@@ -1,0 +1,140 @@
+"""Instances as points, which is how most statistical learners see them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptlearn.data.identifiers import without_identifiers
+from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema, tidy_number
+from conceptlearn.data.table import Array, Table, as_numbers, commonest_codes
+from conceptlearn.errors import ConceptLearnError, ResourceError
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.terms import Term
+from conceptlearn.model.options import option
+
+MAX_INDICATORS = 200
+MAX_CELLS = 1_000_000_000
+_BLOCK_ROWS = 4_096
+
+
+@dataclass(frozen=True)
+class EncodingOptions:
+    scale: bool = option(True, "measure each number in standard deviations")
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Each field has an entry for each feature: a number, or an indicator of a nominal value."""
+
+    positions: list[int]  # of the attributes
+    codes: list[int]  # of the values that are indicated, or 0 for numbers
+    means: Array  # stand in for missing values
+    shifts: Array
+    factors: Array
+
+    @classmethod
+    def from_array(cls, features: Array) -> Encoder:
+        positions, codes, means, shifts, factors = features.T
+        return cls(list(map(int, positions)), list(map(int, codes)), means, shifts, factors)
+
+    def to_array(self) -> Array:
+        return np.column_stack([self.positions, self.codes, self.means, self.shifts, self.factors])
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def numeric_positions(self) -> set[int]:
+        return {n for n, code in zip(self.positions, self.codes, strict=True) if not code}
+
+    def encode(self, table: Table) -> Array:
+        attributes = table.schema.attributes
+        numbers = {n: as_numbers(attributes[n], table.columns[n]) for n in self.numeric_positions}
+        columns = dict(enumerate(table.columns)) | numbers
+        points = np.empty((len(table), len(self)))
+        # Columns are turned into rows a block at a time, which stays in the cache.
+        buffer = np.empty((len(self), _BLOCK_ROWS))
+        for start in range(0, len(table), _BLOCK_ROWS):
+            rows = slice(start, start + _BLOCK_ROWS)
+            block = buffer[:, : len(table) - start]
+            for n, (position, code) in enumerate(zip(self.positions, self.codes, strict=True)):
+                cells = columns[position][rows]
+                block[n] = np.where(cells, cells == code, self.means[n]) if code else cells
+            np.copyto(block, self.means[:, None], where=np.isnan(block))
+            block -= self.shifts[:, None]
+            block *= self.factors[:, None]
+            points[rows] = block.T
+        return points
+
+    def decode(self, schema: Schema, point: Array) -> Iterator[Term]:
+        """The value of each attribute that is nearest to a point."""
+        values = point / np.where(self.factors, self.factors, np.inf) + self.shifts
+        positions = np.array(self.positions)
+        for position, attribute in enumerate(schema.attributes):
+            own = np.flatnonzero(positions == position)
+            if not len(own):
+                yield MISSING
+            elif self.codes[own[0]]:
+                yield attribute.term_of(self.codes[own[values[own].argmax()]])
+            elif attribute.kind in (Kind.NUMERIC, Kind.INTEGER, Kind.NOMINAL):
+                yield tidy_number(rounded(values[own[0]]))
+            else:
+                yield attribute.term_of(round(values[own[0]]))
+
+    def names(self, schema: Schema) -> Iterator[str]:
+        for position, code in zip(self.positions, self.codes, strict=True):
+            attribute = schema.attributes[position]
+            name = show(attribute.name)
+            yield f"{name} = {show(attribute.term_of(code))}" if code else name
+
+
+def fit_encoder(
+    table: Table, scale: bool, weights: Mapping[str, float] | None = None, centre: bool = False
+) -> Encoder:
+    """`centre` moves even unscaled numbers near 0, where dot products keep their digits."""
+    table = without_identifiers(table)
+    stretches = {table.schema.position(name): weight for name, weight in (weights or {}).items()}
+    features = []
+    for position, attribute in enumerate(table.schema.attributes):
+        if needs_indicators(attribute):
+            own = _indicators(table.columns[position])
+        else:
+            own = _number(as_numbers(attribute, table.columns[position]), scale, centre)
+        for code, mean, shift, unit in own:
+            features.append((position, code, mean, shift, stretches.get(position, 1.0) / unit))
+    if not features:
+        raise ConceptLearnError("no attribute has values to learn from. Check the table.")
+    if len(features) * len(table) > MAX_CELLS:
+        raise ResourceError(f"as numbers, this table passes the limit of {MAX_CELLS:,} cells.")
+    return Encoder.from_array(np.array(features))
+
+
+def needs_indicators(attribute: Attribute) -> bool:
+    """A Boolean is the number 0 or 1."""
+    return attribute.kind is Kind.NOMINAL and len(attribute.truths) < 2
+
+
+def _indicators(column: Array) -> list[tuple[int, float, float, float]]:
+    """The code, mean, shift and unit of each. The unit puts two different values 1 apart."""
+    uses = np.bincount(column)[1:]
+    codes = commonest_codes(uses, MAX_INDICATORS)
+    return [(code, uses[code - 1] / uses.sum(), 0, math.sqrt(2)) for code in codes]
+
+
+def _number(column: Array, scale: bool, centre: bool) -> list[tuple[int, float, float, float]]:
+    """The same for a number: one feature, or none if it is always missing."""
+    known = column[~np.isnan(column)] if np.isnan(column.sum()) else column
+    if not len(known):
+        return []
+    mean = known.mean()
+    if scale:
+        return [(0, mean, mean, known.std() or 1)]
+    return [(0, mean, mean.round() if centre else 0, 1)]
+
+
+def rounded(number: float) -> float:
+    return float(f"{number:.6g}")

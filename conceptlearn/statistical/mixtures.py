@@ -1,0 +1,188 @@
+"""Expectation maximization: a mixture of Gaussians, or of independent attributes of any kind."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from conceptlearn.data.identifiers import without_identifiers
+from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.terms import Struct, Term, struct
+from conceptlearn.model.learner import Learner, Problem, Step
+from conceptlearn.model.options import option
+from conceptlearn.statistical.bayes import NaiveBayes, fit_figures, normalised
+from conceptlearn.statistical.clusters import Clustering, by_appearance, need_rows
+from conceptlearn.statistical.encoder import fit_encoder, rounded
+
+TOLERANCE = 1e-5
+ROWS_WORTH_RESTARTS = 5_000
+ROWS_THAT_NAME_CLUSTERS = 2_000
+
+
+@dataclass(eq=False, repr=False)
+class Mixture(Clustering):
+    """`figures` is as in naive Bayes. Gaussians with full covariances have `correlations` too."""
+
+    figures: Array
+    correlations: Array
+    likelihoods: Array  # the log-likelihood of the examples, at each iteration
+    noun = "a mixture"
+
+    @cached_property
+    def independent(self) -> NaiveBayes:
+        return NaiveBayes(replace(self.schema, target=self.outcomes), self.sizes, self.figures, 0.0)
+
+    @property
+    def reads(self) -> Collection[int]:
+        return self.independent.reads
+
+    def _log_joint(self, table: Table) -> Array:
+        logs = self.independent.log_joint(table)
+        if not (self.correlations.size and len(table)):
+            return logs
+        points = np.column_stack(table.columns)
+        means, variances = np.array(self.independent.by_attribute).transpose(1, 2, 0)
+        for rows, known in _by_gaps(points):
+            for cluster, correlation in enumerate(self.correlations):
+                scores = (points[rows] - means[cluster]) / np.sqrt(variances[cluster])
+                logs[rows, cluster] += _dependence(scores[:, known], correlation[known][:, known])
+        return logs
+
+    def predict(self, table: Table) -> Array:
+        return np.asarray(self._log_joint(table).argmax(axis=1) + 1)
+
+    def probabilities(self, table: Table) -> Array:
+        return normalised(self._log_joint(table))[0]
+
+    def reasons(self, table: Table) -> Iterator[list[Struct]]:
+        for shares in self.probabilities(table):
+            pairs = zip(self.outcomes.values, shares, strict=True)
+            yield [struct("membership", name, rounded(share)) for name, share in pairs]
+
+    def summary(self) -> list[str | list[str]]:
+        last, iterations = self.likelihoods[-1], len(self.likelihoods)
+        progress = f"Log-likelihood {last:.6g} after {iterations} iterations."
+        return [*self.independent.summary(), progress]
+
+    def details(self, examples: Table) -> list[Term]:
+        steps = enumerate(self.likelihoods, 1)
+        return [struct("log_likelihood", n, float(value)) for n, value in steps]
+
+    def reordered(self, order: Array) -> Mixture:
+        correlations = self.correlations[order] if self.correlations.size else self.correlations
+        sizes, figures = self.sizes[order], self.figures[:, order]
+        return Mixture(self.schema, sizes, figures, correlations, self.likelihoods)
+
+
+def _by_gaps(points: Array) -> Iterator[tuple[Array | slice, Array | slice]]:
+    """Groups of rows, each with the columns in which its rows have numbers."""
+    is_known = ~np.isnan(points)
+    if is_known.all():
+        yield slice(None), slice(None)
+        return
+    patterns, groups = np.unique(is_known, axis=0, return_inverse=True)
+    for group, columns in enumerate(patterns):
+        yield groups.ravel() == group, columns
+
+
+def _dependence(scores: Array, correlation: Array) -> Array:
+    """What correlation adds to the log density of standard scores."""
+    excess = np.linalg.inv(correlation) - np.eye(len(correlation))
+    added: Array = ((scores @ excess) * scores).sum(axis=1) + np.linalg.slogdet(correlation)[1]
+    return added / -2
+
+
+@dataclass(frozen=True)
+class EmOptions:
+    k: int = option(3, "how many clusters", least=1, most=10_000)
+    mixture: Literal["gaussian", "independent"] | None = option(
+        None, "else gaussian if all cells are numbers"
+    )
+    iterations: int = option(200, "the most rounds", least=1)
+    seed: int = option(0, "fixes the start", most=2**32 - 1)
+
+
+def _learn(problem: Problem, options: EmOptions) -> Mixture:
+    table = without_identifiers(problem.table)
+    need_rows(table, max(options.k, 2))
+    pairs = zip(table.schema.attributes, table.columns, strict=True)
+    all_numbers = not any(a.is_coded or np.isnan(column).any() for a, column in pairs)
+    if options.mixture == "gaussian" and not all_numbers:
+        raise ConceptLearnError(
+            "a Gaussian mixture needs a number in every cell. Set mixture=independent, or name"
+            " columns of 0 and 1 with --numeric."
+        )
+    starts = 5 if len(table) <= ROWS_WORTH_RESTARTS else 1
+    if all_numbers and options.mixture != "independent":
+        model = _gaussian(table, options, starts)
+    else:
+        runs = (_independent(table, options, start) for start in range(starts))
+        model = max(runs, key=lambda run: round(run.likelihoods[-1], 6))
+    labels = model.predict(table.take(slice(ROWS_THAT_NAME_CLUSTERS))) - 1
+    return model.reordered(by_appearance(labels, options.k))
+
+
+def _gaussian(table: Table, options: EmOptions, starts: int) -> Mixture:
+    """It is fitted to standard scores, and then put back in the attributes' own units."""
+    from sklearn.mixture import GaussianMixture
+
+    encoder = fit_encoder(table, scale=True)
+    mixture = GaussianMixture(
+        options.k, max_iter=options.iterations, n_init=starts, random_state=options.seed
+    )
+    with warnings.catch_warnings(action="ignore"):  # The summary shows how far it got.
+        mixture.fit(encoder.encode(table))
+    deviations = np.sqrt(np.diagonal(mixture.covariances_, axis1=1, axis2=2))
+    means = mixture.means_ / encoder.factors + encoder.shifts
+    variances = (deviations / encoder.factors) ** 2
+    figures = np.stack([means.T, variances.T], axis=1).reshape(-1, options.k)
+    correlations = mixture.covariances_ / deviations[:, :, None] / deviations[:, None, :]
+    likelihoods = (np.array(mixture.lower_bounds_) + np.log(encoder.factors).sum()) * len(table)
+    return Mixture(table.schema, mixture.weights_ * len(table), figures, correlations, likelihoods)
+
+
+def _independent(table: Table, options: EmOptions, start: int) -> Mixture:
+    random = np.random.default_rng([options.seed, start])
+    memberships = _first_memberships(table, options.k, random)
+    likelihoods = []
+    for iteration in range(options.iterations):
+        figures = fit_figures(table, memberships, options.k)
+        model = Mixture(table.schema, memberships.sum(axis=1), figures, np.empty(0), np.empty(0))
+        shares, logs = normalised(model.independent.log_joint(table))
+        memberships = np.ascontiguousarray(shares.T)
+        likelihoods.append(logs.sum())
+        if iteration and likelihoods[-1] - likelihoods[-2] < TOLERANCE * len(table):
+            break
+    return replace(model, likelihoods=np.array(likelihoods))
+
+
+def _first_memberships(table: Table, k: int, random: np.random.Generator) -> Array:
+    """Each example leans to the nearest of k that are far apart. A uniform start would not move."""
+    from sklearn.cluster import kmeans_plusplus
+    from sklearn.metrics import pairwise_distances_argmin
+
+    points = fit_encoder(table, scale=True).encode(table)
+    starts, _ = kmeans_plusplus(points, k, random_state=int(random.integers(2**32)))
+    is_nearest = pairwise_distances_argmin(points, starts) == np.arange(k)[:, None]
+    return np.where(is_nearest, 0.9 + 0.1 / k, 0.1 / k)
+
+
+def _trace(problem: Problem, options: EmOptions, model: Mixture) -> Iterator[Step]:
+    steps = enumerate(model.likelihoods, 1)
+    yield Step([f"Iteration {n}: log-likelihood {value:.4f}" for n, value in steps])
+
+
+em = Learner(
+    "Soft clusters, by expectation maximization.",
+    EmOptions,
+    _learn,
+    _trace,
+    supervised=False,
+    restore=Mixture.restore,
+)

@@ -1,0 +1,30 @@
+"""A tree as indented text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from conceptlearn.logic.printing import show
+from conceptlearn.model.figures import figures
+from conceptlearn.model.rules import Rule
+from conceptlearn.model.wording import condition_text
+
+if TYPE_CHECKING:
+    from conceptlearn.trees.tree import Tree
+
+
+def tree_lines(tree: Tree) -> Iterator[str]:
+    for node, path, empty in tree.walk():
+        indent = "|   " * (len(path) - 1)
+        test = condition_text(tree.schema, path[-1]) if path else "always"
+        if empty or not tree.nodes[node]["children"]:
+            yield f"{indent}{test}: {leaf_text(tree, node, empty)}"
+        elif path:
+            yield indent + test
+
+
+def leaf_text(tree: Tree, node: int, empty: bool = False) -> str:
+    outcome = tree.decisions[node]
+    support = "no examples" if empty else figures(tree.schema, Rule((), outcome, tree.counts(node)))
+    return f"{show(tree.outcomes.term_of(outcome))} ({support})"

@@ -1,0 +1,229 @@
+"""A decision tree, kept in arrays. It becomes clauses only when they are asked for."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema
+from conceptlearn.data.table import Array, Table, code_type
+from conceptlearn.model.conditions import (
+    Missing,
+    Not,
+    OneOf,
+    Test,
+    negated,
+    simplified,
+    threshold_tests,
+)
+from conceptlearn.model.decision_list import DecisionList, RuleModel
+from conceptlearn.model.rules import Rule
+from conceptlearn.model.shapes import Graph
+from conceptlearn.parallel import collector_paused
+from conceptlearn.trees.graph import tree_graph
+from conceptlearn.trees.nodes import NONE, Node, RowBlock, blocks_of, descend
+from conceptlearn.trees.text import tree_lines
+
+WORK_OF_A_STEP = 4
+# A tree of up to this many nodes is also printed as an outline, above its clauses.
+NODES_OUTLINED = 80
+
+
+class Visit(NamedTuple):
+    """A node, and the tests on the way to it. An empty branch has no node of its own."""
+
+    node: int
+    path: tuple[Test, ...]
+    empty: bool = False
+
+
+@dataclass(eq=False)
+class Tree(RuleModel):
+    """`totals` has a row for each node: the weight of each class, or else the weight and sum.
+
+    `class_order` lists the classes, counted from 0, as the examples first showed them. If the
+    examples have weights, `rows` is like `totals`, but counts each once.
+    """
+
+    schema: Schema
+    nodes: Array = field(repr=False)
+    branches: Array = field(repr=False)
+    totals: Array = field(repr=False)
+    class_order: Array = field(repr=False)
+    shows_empty_branches: bool = False
+    rows: Array | None = field(default=None, repr=False)
+    noun = "a tree"
+
+    @cached_property
+    def reads(self) -> Collection[int]:
+        used = self.nodes["attribute"][self.nodes["children"] > 0]
+        return list(np.flatnonzero(np.bincount(used)).tolist())
+
+    @property
+    def sizes(self) -> Array:
+        """The weight of the examples at each node."""
+        weights = self.totals if self.outcomes.is_coded else self.totals[:, :1]
+        return np.asarray(np.einsum("nc->n", weights))
+
+    @cached_property
+    def decisions(self) -> Array:
+        """Each node's outcome. A leaf whose classes tie takes its parent's majority."""
+        if not self.outcomes.is_coded:
+            means = self.totals[:, 1] / self.sizes
+            return np.fromiter((float(f"{mean:.10g}") for mean in means.tolist()), float)
+        ordered, parents = self.totals[:, self.class_order], self.nodes["parent"]
+        best = ordered >= ordered.max(axis=1, keepdims=True) - 1e-9
+        majority = self.class_order[best.argmax(axis=1)] + 1
+        defers = (best.sum(axis=1) > 1) & (self.nodes["children"] == 0) & (parents != NONE)
+        decisions: Array = np.where(defers, majority[parents], majority)
+        return decisions.astype(code_type(self.outcomes))
+
+    def route(self, table: Table) -> Array:
+        """The node at which each row comes to rest."""
+        return np.concatenate([self.resting(block) for block in blocks_of(table, self.reads)])
+
+    def resting(self, block: RowBlock, rows: Array | None = None) -> Array:
+        """`route`, for the rows of a block, or for some of them."""
+        reached = np.zeros(block.values.shape[1], np.uint32)
+        moving = (np.arange(len(reached)) if rows is None else rows).astype(np.uint32)
+        work = WORK_OF_A_STEP * len(moving) * math.log2(len(self.nodes))
+        send_down = descend.sized(work, block.values.dtype.name)
+        send_down(self.nodes, self.branches, block, moving, reached)
+        return reached if rows is None else reached.take(rows)
+
+    @property
+    def opinions(self) -> Array:
+        """For each node, the share of each class, or else 1 and the mean."""
+        shares: Array = self.totals / self.sizes[:, None]
+        return shares
+
+    def predict(self, table: Table) -> Array:
+        return self.decisions[self.route(table)]
+
+    def probabilities(self, table: Table) -> Array:
+        if not self.outcomes.is_coded:
+            return super().probabilities(table)
+        reached = self.route(table)
+        shares = self.opinions.take(reached, axis=0)
+        # Nodes may share a fallback clause, and the clauses are the model.
+        if len(fallen := np.flatnonzero(self.nodes["children"][reached])):
+            shares[fallen] = self.decision_list().probabilities(table.take(fallen))
+        return shares
+
+    def node(self, number: int) -> Node:
+        return Node(*self.nodes.item(number))
+
+    def counts(self, node: int) -> tuple[float, ...]:
+        totals = self.totals if self.rows is None else self.rows
+        return tuple(totals[node, : None if self.outcomes.is_coded else 1].tolist())
+
+    def with_rows_counted(self, table: Table) -> "Tree":
+        rows = np.zeros(self.totals.shape)
+        nodes = self.route(table).astype(int)
+        classes = table.labels - 1 if self.outcomes.is_coded else np.zeros(len(table), int)
+        while len(nodes):
+            np.add.at(rows, (nodes, classes), 1)
+            nodes = self.nodes["parent"][nodes]
+            nodes, classes = nodes[nodes != NONE], classes[nodes != NONE]
+        return replace(self, rows=rows)
+
+    def walk(self, opened: Collection[int] | None = None) -> Iterator[Visit]:
+        """Every node, each before its children. With `opened`, only those nodes' children."""
+        pending, children = [Visit(0, ())], self.nodes["children"]
+        while pending:
+            yield (visit := pending.pop())
+            is_open = children[visit.node] if opened is None else visit.node in opened
+            if is_open and not visit.empty:
+                pending += reversed(self._visits_below(visit))
+
+    def lines(self, most_rules: int | None = None) -> Iterator[str]:
+        if len(self.nodes) <= NODES_OUTLINED:
+            yield from (f"% {line}" for line in tree_lines(self))
+            yield ""
+        yield from super().lines(most_rules)
+
+    def graph(self, most_leaves: int | None = None) -> Graph:
+        return tree_graph(self, most_leaves)
+
+    def importance(self) -> Counter[int]:
+        inner = self.nodes[self.nodes["children"] > 0]
+        decided = np.bincount(inner["attribute"], inner["end"] - inner["start"])
+        return super().importance() + Counter(dict(enumerate(decided)))
+
+    @property
+    def rule_count(self) -> int:
+        return int(np.count_nonzero(self.nodes["children"] == 0))
+
+    def decision_list(self) -> DecisionList:
+        return self._decision_list
+
+    @cached_property
+    @collector_paused()
+    def _decision_list(self) -> DecisionList:
+        leaves, fallbacks = [], []
+        decisions, children = self.decisions.tolist(), self.nodes["children"].tolist()
+        # What would become of a row that stops at a node, if the node had no fallback clause.
+        inherited: dict[int, float | None] = {NONE: None}
+        for number, path, empty in self.walk():
+            outcome, counts = decisions[number], self.counts(number)
+            weights = tuple(self.totals[number].tolist()) if self.outcomes.is_coded else ()
+            if empty or not children[number]:
+                own = (0.0,) * len(counts) if empty else counts
+                weights = () if weights == own else weights
+                leaves.append(Rule(simplified(path), outcome, own, weights=weights))
+                continue
+            node = self.node(number)
+            inherited[number] = inherited[node.parent]
+            if inherited[number] != outcome and (not path or _can_stop_at(node, path)):
+                inherited[number] = outcome
+                fallbacks.append(Rule(simplified(path), outcome, fallback=True, weights=weights))
+        return DecisionList(self.schema, leaves + fallbacks[::-1])
+
+    def _visits_below(self, visit: Visit) -> list[Visit]:
+        node = self.node(visit.node)
+        attribute = self.schema.attributes[node.attribute]
+        tests = self._value_tests(node) if node.branches else _threshold_tests(node, attribute)
+        child_for = {test: node.first_child + n for n, test in enumerate(tests)}
+        if self.shows_empty_branches and node.branches and not attribute.open:
+            gaps = [test for test in tests if isinstance(test, Missing)]
+            tests = [*(OneOf(node.attribute, (code,)) for code in attribute.codes), *gaps]
+        return [
+            Visit(child_for.get(test, visit.node), (*visit.path, test), test not in child_for)
+            for test in tests
+        ]
+
+    def _value_tests(self, node: Node) -> list[Test]:
+        codes: list[list[int]] = [[] for _ in range(node.children)]
+        for code, child in self.branches[node.first_branch :][: node.branches].tolist():
+            codes[child].append(code)
+        tests: list[Test] = [
+            Missing(node.attribute) if own == [MISSING_CODE] else OneOf(node.attribute, tuple(own))
+            for own in codes
+        ]
+        return _with_default(tests, node.default)
+
+
+def _threshold_tests(node: Node, attribute: Attribute) -> list[Test]:
+    missing = Missing(node.attribute)
+    if node.threshold == np.inf:
+        return [Not(missing), missing]
+    sides = threshold_tests(node.attribute, attribute, node.threshold)
+    return [*sides, missing] if node.children == 3 else _with_default(sides, node.default)
+
+
+def _with_default(sides: list[Test], default: int) -> list[Test]:
+    if default != NONE:
+        sides[default] = negated(sides[1 - default])
+    return sides
+
+
+def _can_stop_at(node: Node, path: tuple[Test, ...]) -> bool:
+    """Whether some row that gets to a node would find no branch there."""
+    earlier = [t for t in path if t.attribute == node.attribute and not isinstance(t, Not)]
+    if node.default != NONE or not earlier:
+        return node.default == NONE
+    return isinstance(earlier[-1], OneOf) and 0 < node.branches < len(earlier[-1].codes)

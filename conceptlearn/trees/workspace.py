@@ -1,0 +1,92 @@
+"""What the tree kernels are told, and the scratch memory in which they work."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.table import Array
+from conceptlearn.trees.layout import Layout
+from conceptlearn.trees.nodes import BRANCH, NODE
+
+GAIN, GAIN_RATIO, GINI, DISTANCE = range(4)
+TIE = 1e-12
+UNUSABLE = -1.0
+# Where the rows without a value go at a threshold.
+BELOW, ABOVE, APART = range(3)
+
+# What the best split on one attribute achieves.
+SCORE = np.dtype(
+    [
+        ("left_over", "f8"),  # impurity
+        ("gain", "f8"),
+        ("spread", "f8"),  # split information
+        ("cut", "i8"),  # the rows, or listed values, in the first branch; 0 for a branch per value
+        ("missing", "i8"),  # where the rows without a value go
+        ("values", "i8"),  # how many are listed
+    ]
+)
+
+
+class Settings(NamedTuple):
+    criterion: int
+    binary: bool  # two branches always, with sets of values
+    cautious: bool  # charge a split the bits that it takes to describe
+    min_leaf: float
+    min_gain: float
+    max_depth: int
+    sampled: int  # how many attributes, drawn at random, a node may choose from
+    seed: int
+    costs: Array  # for each attribute; empty if there are none
+
+
+class Workspace(NamedTuple):
+    """Scratch for one thread. The tally is all zeros between nodes."""
+
+    tally: Array  # a total for each code of each nominal attribute
+    listed: Array  # each nominal attribute's codes that occur at the node
+    ranking: Array  # a number for each code
+    scores: Array
+    order: Array  # the attributes, in the order in which they are tried
+    columns: Array  # those that are being tallied
+    sides: Array  # the totals BELOW and ABOVE a cut, and that of the rows APART
+    blocks: Array  # a total for each block of keys, and then two more
+    child_for: Array  # the branch that each code of the chosen attribute takes
+    starts: Array  # the next free place in each branch
+
+
+def new_workspace(layout: Layout) -> Workspace:
+    codes, attributes = int(layout.offsets[-1]), len(layout.slots)
+    widest = int(np.diff(layout.offsets).max(initial=3))
+    blocks = math.isqrt(len(layout.codes)) + 5
+    scores = np.zeros(attributes, SCORE)
+    scores["gain"] = UNUSABLE
+    return Workspace(
+        tally=np.zeros((codes, layout.width)),
+        listed=np.zeros(codes, np.int64),
+        ranking=np.zeros(codes),
+        scores=scores,
+        order=np.arange(attributes),
+        columns=np.zeros(attributes, np.uint32),
+        sides=np.zeros((3, layout.width)),
+        blocks=np.empty((blocks, layout.width)),
+        child_for=np.zeros(widest, np.uint32),
+        starts=np.zeros(widest, np.uint32),
+    )
+
+
+class Growth(NamedTuple):
+    """Part of a tree. For each node, `gaps` has the rows on either side of its threshold."""
+
+    nodes: Array
+    totals: Array
+    gaps: Array
+    branches: Array
+    pending: Array  # a stack of the nodes to be split
+
+
+def new_growth(room: int, width: int) -> Growth:
+    totals, gaps = np.zeros((room, width)), np.zeros((room, 2), np.int32)
+    return Growth(
+        np.zeros(room, NODE), totals, gaps, np.zeros(room, BRANCH), np.empty(room, np.int32)
+    )

@@ -1,0 +1,108 @@
+"""Exact counts and votes, from a binary decision diagram of the version space.
+
+Counting is #P-hard in general, so the diagram has a budget.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+
+from oxidd.bcdd import BCDDFunction as Function
+from oxidd.bcdd import BCDDManager as Manager
+from oxidd.util import DDMemoryError
+
+from conceptlearn.errors import ResourceError
+from conceptlearn.version_spaces.attributes.choices import related_first
+from conceptlearn.version_spaces.attributes.encodings import Encoding, encode
+from conceptlearn.version_spaces.attributes.order import ANY, EMPTY
+from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction, Point
+
+MAX_NODES = 4_000_000
+MAX_NEGATIVE_CELLS = 2_000_000
+
+
+def _too_hard() -> ResourceError:
+    return ResourceError(
+        f"an exact count passes its limit of {MAX_NODES:,} diagram nodes."
+        " Ask estimated_count(N, Low, High) or estimated_vote(I, Share, Low, High)."
+    )
+
+
+@contextmanager
+def _within_budget() -> Iterator[None]:
+    try:
+        yield
+    except DDMemoryError:
+        raise _too_hard() from None
+
+
+class Diagram:
+    """Weighs sets of members. A free attribute doubles a member's weight `saved` times."""
+
+    def __init__(
+        self, space: AttributeSpace, seed: Conjunction, negatives: Columns, saved: list[int]
+    ) -> None:
+        orders = related_first(space, seed, negatives)
+        if len(orders) * len(negatives[0]) > MAX_NEGATIVE_CELLS:
+            raise _too_hard()
+        self.space = space
+        self.has_bottom = EMPTY in seed
+        self.manager = Manager(MAX_NODES, min(1 << 20, 1 << 10 + len(negatives[0]) // 16), 1)
+        self.scale = 1 << sum(bits for bits, hull in zip(saved, seed, strict=True) if hull is ANY)
+        self.encodings: dict[int, Encoding] = {}
+        self._allows: dict[tuple[int, float], Function] = {}
+        with _within_budget():
+            valid = [self._add(order.position, seed, saved[order.position]) for order in orders]
+            rows = zip(*(column.tolist() for column in negatives), strict=True)
+            self.members = self._all([*valid, *(~self._covers(row) for row in rows)])
+        self.total = self._weigh(self.members) + self.has_bottom
+
+    def _add(self, position: int, seed: Conjunction, saved: int) -> Function:
+        """Spare variables, which only a free attribute may set, turn weighing into counting."""
+        encoding = encode(self.manager, self.space.orders[position], seed[position])
+        self.encodings[position] = encoding
+        unset = encoding.every(map(self.manager.not_var, self.manager.add_vars(saved)))
+        return encoding.valid & (encoding.free | unset)
+
+    def _all(self, parts: list[Function]) -> Function:
+        """Joining from the last variable up keeps the diagram small on the way."""
+        result = self.manager.true()
+        for part in sorted(parts, key=lambda part: -(part.node_level() or 0)):
+            result &= part
+            # A diagram near its limit spends all its time collecting garbage.
+            if self.manager.gc_count() > 1:
+                raise _too_hard()
+        return result
+
+    def _covers(self, instance: Point) -> Function:
+        result = self.manager.true()
+        for position in reversed(self.encodings):
+            key = position, instance[position]
+            if key not in self._allows:
+                self._allows[key] = self.encodings[position].allows(key[1])
+            result = self._allows[key] & result
+        return result
+
+    def _weigh(self, members: Function) -> int:
+        return members.sat_count(self.manager.num_vars()) * self.scale
+
+    def vote(self, instance: Point) -> int:
+        with _within_budget():
+            return self._weigh(self.members & self._covers(instance))
+
+    def sample(self, random: Random) -> Conjunction:
+        """Draw a member by its weight, one variable at a time."""
+        rank = random.randrange(self.total) - self.has_bottom
+        if rank < 0:
+            return self.space.bottom
+        members, elements = self.members, list(self.space.top)
+        for position, encoding in self.encodings.items():
+            bits = []
+            for variable in encoding.variables:
+                with _within_budget():
+                    below = self._weigh(unset := members & ~variable)
+                    bits.append(rank >= below)
+                    members = members & variable if bits[-1] else unset
+                    rank -= below if bits[-1] else 0
+            elements[position] = encoding.decode(bits)
+        return tuple(elements)

@@ -1,0 +1,176 @@
+"""G without the textbook's blow-up: its members are minimal hitting sets of the negatives.
+
+This is Murakami and Uno's MMCS, widened from sets of attributes to choices within factors. It
+lists each member once, and needs memory only for the member at hand.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.bits import all_bits, positions, to_bits
+from conceptlearn.errors import ResourceError
+from conceptlearn.version_spaces.attributes.choices import factors_of, tabulate
+from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element
+from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction
+
+MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
+REMEMBERED_BITS = 2**28
+
+
+class Choice(NamedTuple):
+    """A constraint, with sets of negatives and of other choices as bits."""
+
+    position: int
+    element: Element
+    misses: int  # the negatives that it still covers
+    needs: list[
+        int
+    ]  # for each parent but ANY, the negatives that it leaves out and the parent does not
+    compatible: int  # the choices from other factors
+
+
+class GeneralBoundary:
+    """The search branches on the first negative still covered, so put the hardest first."""
+
+    def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
+        self.space = space
+        self.size = len(negatives[0])
+        self.choices: list[Choice] = []
+        self.excluding = _Excluding(self.choices, self.size)
+        self._tabulate(seed, negatives)
+
+    def _tabulate(self, seed: Conjunction, negatives: Columns) -> None:
+        factors = factors_of(self.space.orders, seed, negatives)
+        for order, options, excluded in tabulate(factors, negatives):
+            others = ~(all_bits(len(options) - 1) << len(self.choices))
+            for (element, parents), rows in zip(options[1:], excluded[1:], strict=True):
+                needs = [rows & ~excluded[parent] for parent in parents if parent]
+                misses = all_bits(self.size) ^ rows
+                self.choices.append(Choice(order.position, element, misses, needs, others))
+
+    def members(self) -> Iterator[Conjunction]:
+        return self._search(None)
+
+    def cheapest_first(self, costs: Sequence[int]) -> Iterator[Conjunction]:
+        """The members, by the summed cost of the attributes that they constrain."""
+        ceiling = _Ceiling(self, costs)
+        while ceiling.rise():
+            yield from (h for h in self._search(ceiling) if ceiling.cost(h) == ceiling.height)
+
+    def _search(self, ceiling: "_Ceiling | None") -> Iterator[Conjunction]:
+        if not self.size:
+            yield self.space.top
+            return
+        choices, excluding, orders = self.choices, self.excluding, self.space.orders
+        # A node: the choices left to try, those allowed later, the negatives still covered, the
+        # sets of negatives that justify the choices made, and the hypothesis so far.
+        stack: list[tuple[int, int, int, list[int], list[Element]]]
+        stack = [(excluding[1], ~excluding[1], all_bits(self.size), [], list(self.space.top))]
+        steps = 0
+        while stack:
+            untried, allowed, covered, justified, elements = stack.pop()
+            while untried:
+                bit = untried & -untried
+                untried ^= bit
+                allowed |= bit
+                position, element, misses, needs, compatible = choices[bit.bit_length() - 1]
+                if needs and not all(negatives & covered for negatives in needs):
+                    continue
+                if elements[position] is not ANY:
+                    element = orders[position].meet(elements[position], element)
+                    if element == EMPTY:
+                        continue
+                extended = elements.copy()
+                extended[position] = element
+                if not (left := covered & misses):
+                    steps = 0
+                    yield tuple(extended)
+                    continue
+                if (steps := steps + 1) > MAX_STEPS_BETWEEN_MEMBERS:
+                    raise _too_hard()
+                still = [negatives & misses for negatives in justified]
+                still += [negatives & covered for negatives in needs] if needs else [covered ^ left]
+                # A choice that left out all of such a set would make an earlier one needless.
+                possible = allowed & compatible & ~reduce(or_, map(excluding.__getitem__, still))
+                branches = possible & excluding[left & -left]
+                if branches and (ceiling is None or ceiling.admits(extended, left, possible)):
+                    stack.append((untried, allowed, covered, justified, elements))
+                    untried, allowed = branches, possible ^ branches
+                    covered, justified, elements = left, still, extended
+
+
+class _Excluding(dict[int, int]):
+    """For a set of negatives, the choices that leave out all of them."""
+
+    def __init__(self, choices: list[Choice], size: int) -> None:
+        self.choices = choices
+        self.room = REMEMBERED_BITS // (size + len(choices) + 1_000)
+
+    def __missing__(self, negatives: int) -> int:
+        if len(self) > self.room:
+            self.clear()
+        if not negatives & (negatives - 1):
+            found = to_bits(np.array([not c.misses & negatives for c in self.choices], bool))
+        else:
+            found, rest = -1, negatives
+            # Only sets that justify a choice get here, so the last choice left is that one.
+            while rest and found & (found - 1):
+                found &= self[rest & -rest]
+                rest &= rest - 1
+        self[negatives] = found
+        return found
+
+
+def _too_hard() -> ResourceError:
+    return ResourceError(
+        f"the search for the next member of G passed its limit of {MAX_STEPS_BETWEEN_MEMBERS:,}"
+        " steps. Add positive examples, or use fewer operators."
+    )
+
+
+class _Ceiling:
+    """The cost limit of an iterative deepening search."""
+
+    def __init__(self, boundary: GeneralBoundary, costs: Sequence[int]) -> None:
+        self.boundary, self.costs = boundary, costs
+        self.height = -1.0
+        self.next = 0.0
+        self.work = 0
+
+    def rise(self) -> bool:
+        self.height, self.next = self.next, math.inf
+        return self.height < math.inf
+
+    def cost(self, elements: Sequence[Element]) -> int:
+        cost = sum(c for c, element in zip(self.costs, elements, strict=True) if element is not ANY)
+        self._note(cost)
+        self.work = 0 if cost == self.height else self.work
+        return cost
+
+    def admits(self, elements: list[Element], covered: int, allowed: int) -> bool:
+        """Negatives that share no attribute that could leave them out each add their own cost."""
+        choices, excluding = self.boundary.choices, self.boundary.excluding
+        paid = {n for n, element in enumerate(elements) if element is not ANY}
+        least = sum(self.costs[n] for n in paid)
+        while covered and least <= self.height:
+            options = [choices[n] for n in positions(excluding[covered & -covered] & allowed)]
+            if not options:
+                return False
+            least += min(0 if c.position in paid else self.costs[c.position] for c in options)
+            for choice in options:
+                paid.add(choice.position)
+                covered &= choice.misses
+            self.work += len(options)
+        if self.work > MAX_STEPS_BETWEEN_MEMBERS:
+            raise _too_hard()
+        self._note(least)
+        return least <= self.height
+
+    def _note(self, cost: int) -> None:
+        if cost > self.height:
+            self.next = min(self.next, cost)

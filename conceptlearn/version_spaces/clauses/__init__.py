@@ -1,0 +1,1 @@
+"""The space of nested terms and clauses."""

@@ -1,0 +1,104 @@
+"""A version space in pictures: as a lattice, and as rectangles in the plane."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from conceptlearn.errors import ResourceError
+from conceptlearn.model.shapes import Arrow, Box, Graph, Outline
+from conceptlearn.version_spaces.attributes.intervals import Intervals
+from conceptlearn.version_spaces.attributes.noise import tolerated
+from conceptlearn.version_spaces.attributes.space import Conjunction
+from conceptlearn.version_spaces.notation import constraint_lines
+from conceptlearn.version_spaces.space import Collapsed
+
+if TYPE_CHECKING:
+    from conceptlearn.version_spaces.model import SpaceModel
+
+MEMBERS_DRAWN = 24
+BOUNDARY_DRAWN = 5
+CELLS_WORTH_COUNTING = 20_000
+S_COLOR, G_COLOR = 0, 1
+RECTANGLES_DRAWN = 4
+
+
+def lattice_graph(model: SpaceModel) -> Graph:
+    """G is at the top. A large space shows its boundaries, and counts what lies between."""
+    model.need_conjunctions()
+    if model.members.is_collapsed():
+        raise Collapsed
+    count = _count_if_cheap(model)
+    if count is None or count > MEMBERS_DRAWN:
+        return _boundaries_graph(model, count)
+    return _members_graph(model)
+
+
+def _count_if_cheap(model: SpaceModel) -> int | None:
+    with suppress(ResourceError):
+        if len(model.strict.essential[0]) * len(model.strict.orders) <= CELLS_WORTH_COUNTING:
+            return model.count()
+    return None
+
+
+def _members_graph(model: SpaceModel) -> Graph:
+    """The Hasse diagram: an arrow leads from each member to those directly below it."""
+    space = model.space
+    members = list(tolerated(space, model.columns, model.is_positive, model.settings.errors))
+    below = [
+        {j for j, b in enumerate(members) if a != b and space.more_general(a, b)} for a in members
+    ]
+    graph = Graph(title="version space")
+    for position, (member, lower) in enumerate(zip(members, below, strict=True)):
+        marks = [] if lower else ["S"]
+        if not any(position in others for others in below):
+            marks.append("G")
+        graph.add(_member_box(model, member, " = ".join(marks)))
+        indirect = {j for k in lower for j in below[k]}
+        graph.arrows += [Arrow(position, j) for j in sorted(lower - indirect)]
+    return graph
+
+
+def _member_box(model: SpaceModel, member: Conjunction, mark: str) -> Box:
+    lines = constraint_lines(model.space, member)
+    if not mark:
+        return Box(lines)
+    return Box([mark, *lines], S_COLOR if "S" in mark else G_COLOR)
+
+
+def _boundaries_graph(model: SpaceModel, count: int | None) -> Graph:
+    graph = Graph(title="version space")
+    title = "the hypotheses" if model.settings.errors else "every hypothesis between"
+    middle = graph.add(Box([title, _size_text(count)]))
+    for box in _boundary_boxes(model, model.members.general(), "G"):
+        graph.arrows.append(Arrow(graph.add(box), middle))
+    for box in _boundary_boxes(model, model.members.specific(), "S"):
+        graph.add(box, middle)
+    return graph
+
+
+def _size_text(count: int | None) -> str:
+    if count is None:
+        return "too many to count"
+    return f"{count:,} in all" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
+
+
+def _boundary_boxes(model: SpaceModel, members: Iterator[Conjunction], mark: str) -> list[Box]:
+    boxes = [_member_box(model, member, mark) for member in islice(members, BOUNDARY_DRAWN + 1)]
+    if len(boxes) > BOUNDARY_DRAWN:
+        boxes[-1] = Box([mark, "and more"], boxes[-1].color)
+    return boxes
+
+
+def boundary_outlines(model: SpaceModel, plane: tuple[int, int]) -> Iterator[Outline]:
+    """Over two ranges, each member of S and G is a rectangle."""
+    orders = [order for n in plane if isinstance(order := model.space.orders[n], Intervals)]
+    if len(orders) < len(plane):
+        return
+    for name, members in ("S", model.members.specific()), ("G", model.members.general()):
+        for member in islice(members, RECTANGLES_DRAWN):
+            if member != model.space.bottom:
+                extents = (order.extent(member[order.position]) for order in orders)
+                yield Outline(name, *([low[0], high[0]] for low, high in extents))

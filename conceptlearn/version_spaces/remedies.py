@@ -1,0 +1,82 @@
+"""What would fit examples that have collapsed a version space."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from conceptlearn.data.schema import Kind
+from conceptlearn.data.table import is_missing
+from conceptlearn.errors import ResourceError
+from conceptlearn.logic.terms import Term, join, make_list, struct
+from conceptlearn.model.bias import OPERATORS, Bias
+from conceptlearn.version_spaces.attributes.conflicts import collapse_test
+from conceptlearn.version_spaces.attributes.space import AttributeSpace
+from conceptlearn.version_spaces.attributes.unbiased import UnbiasedSpace
+from conceptlearn.version_spaces.attributes.value_sets import ValueSets
+
+if TYPE_CHECKING:
+    from conceptlearn.version_spaces.model import SpaceModel
+
+# Errors in up to this share of the examples, or in just one, count as noise.
+NOISE = 0.1
+MAX_ATTRIBUTES_TRIED = 30
+
+
+def remedies(model: SpaceModel) -> Iterator[Term]:
+    """Declarations and goals, each of which has been seen to fit, but for `learn(rules)`."""
+    contradictory = UnbiasedSpace(model.space, model.examples).is_collapsed()
+    if not contradictory:
+        yield from _operators(model)
+    if 0 < (wrong := len(model.fewest_errors.exceptions)) <= max(1, NOISE * len(model.examples)):
+        yield struct("learn", "candidate_elimination", make_list([struct("errors", wrong)]))
+    if contradictory:
+        yield struct("learn", "rules")
+    else:
+        yield struct("learn", "id3" if _has_gaps(model) else "disjunctive")
+
+
+def _has_gaps(model: SpaceModel) -> bool:
+    """Whether even one positive may cover a negative: through a missing value, or an inner node."""
+    orders = (order for order in model.space.orders if isinstance(order, ValueSets))
+    inner = any(name in order.attribute.values for order in orders for name in order.named)
+    return inner or any(is_missing(column).any() for column in model.examples.columns)
+
+
+def _operators(model: SpaceModel) -> Iterator[Term]:
+    bias, names = model.space.bias, list(model.schema.positions)
+
+    def with_operator(attributes: list[str], operator: str) -> Bias:
+        added: dict[str | None, frozenset[str]] = {
+            name: bias.operators(name) | {operator} for name in attributes
+        }
+        return replace(bias, chosen={**bias.chosen, **added})
+
+    for operator in OPERATORS[2:]:
+        lacking = [name for name in names if operator not in bias.operators(name)]
+        if lacking and _fits(model, with_operator(lacking, operator)):
+            for name in list(lacking) if len(lacking) <= MAX_ATTRIBUTES_TRIED else ():
+                if _fits(model, with_operator([n for n in lacking if n != name], operator)):
+                    lacking.remove(name)
+            yield join(",", [_declaration(model, name, operator) for name in lacking])
+            return
+
+
+def _declaration(model: SpaceModel, name: str, operator: str) -> Term:
+    """It replaces the defaults, so it repeats those that the attribute was using."""
+    bias, attribute = model.space.bias, model.schema.attributes[model.schema.positions[name]]
+    idle = {"widen_interval"} if attribute.kind is Kind.NOMINAL else set()
+    idle |= set() if bias.steps else {"climb_hierarchy"}
+    return struct("operators", name, make_list(sorted(bias.operators(name) - idle | {operator})))
+
+
+def _fits(model: SpaceModel, bias: Bias) -> bool:
+    try:
+        space = AttributeSpace(model.examples, bias)
+        collapses = collapse_test(space, space.coordinates(model.examples), model.is_positive)
+        return not collapses(np.arange(len(model.examples)))
+    except ResourceError:
+        return False

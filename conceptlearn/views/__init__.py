@@ -1,1 +1,0 @@
-"""Models, traces and answers for people to read."""
