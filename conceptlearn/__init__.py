@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import Any
 
 from conceptlearn.api import (
+    Hypotheses,
     Hypothesis,
     KnowledgeBase,
+    LogicProgram,
     Model,
     Rule,
     StructuredPerceptron,
@@ -18,8 +20,10 @@ from conceptlearn.errors import ConceptLearnError, Notice, ResourceError
 
 __all__ = [
     "ConceptLearnError",
+    "Hypotheses",
     "Hypothesis",
     "KnowledgeBase",
+    "LogicProgram",
     "Model",
     "Notice",
     "ResourceError",

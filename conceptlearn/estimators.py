@@ -19,6 +19,7 @@ from conceptlearn.data.options import TableOptions
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.verdicts import POSITIVE, UNKNOWN
+from conceptlearn.version_spaces.model import need_version_space
 
 __all__ = [
     "ForestClassifier",
@@ -256,7 +257,7 @@ class VersionSpaceClassifier(_Classifier):
         if self.unknown not in ("negative", "positive", "vote"):
             raise ValueError(f"unknown is 'negative', 'positive' or 'vote', not {self.unknown!r}.")
         space = base.learn("candidate_elimination")
-        model, is_collapsed = space.learned.model, space.status == "collapsed"
+        model, is_collapsed = need_version_space(space.learned.model), space.status == "collapsed"
         self.best_ = model.search_for_fewest_errors(self.budget) if is_collapsed else None
         return space
 

@@ -15,7 +15,7 @@ MODULES = {
     "general_to_specific": "version_spaces.learners",
     "candidate_elimination": "version_spaces.learners",
     "disjunctive": "version_spaces.disjunctive",
-    "rote": "version_spaces.learners",
+    "rote": "version_spaces.rote",
     "id3": "trees.learners",
     "tree": "trees.learners",
     "rules": "rules.learner",

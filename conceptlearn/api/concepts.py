@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any, cast
+from typing import Any
 
-from conceptlearn.api.inputs import instance_term
+from conceptlearn.api.inputs import instance_term, is_term
 from conceptlearn.api.model import Model
+from conceptlearn.data.new_rows import read_cells
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
@@ -13,10 +14,10 @@ from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.predicates.examples import retract_example
 from conceptlearn.logic.printing import brief, show
+from conceptlearn.logic.syntax.reader import read_term
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.verdicts import VERDICTS
-from conceptlearn.version_spaces.attributes.space import AttributeSpace
-from conceptlearn.version_spaces.concepts import Disjunction
+from conceptlearn.version_spaces.concepts import need_disjunction
 from conceptlearn.version_spaces.notation import constraints
 from conceptlearn.version_spaces.space import Language
 
@@ -38,12 +39,31 @@ class Hypothesis:
     @property
     def constraints(self) -> dict[str, str]:
         """What it asks of each attribute that it does not leave free."""
-        member: Any = self._member
-        return constraints(self._space, member) if isinstance(self._space, AttributeSpace) else {}
+        return constraints(self._space, self._member)
 
     def covers(self, instance: object) -> bool:
-        term = instance_term(instance, self._knowledge.schema)
+        schema = self._knowledge.schema
+        term = instance_term(instance, schema)
+        if schema and not is_term(instance):
+            term = read_cells(term, schema)
         return Generality(self._knowledge.state).covers(self.term, term)
+
+    def __ge__(self, other: "Hypothesis | str") -> bool:
+        """Whether it is at least as general. Of two hypotheses, neither may be."""
+        if isinstance(other, Hypothesis) and other._space is self._space:
+            return self._space.more_general(self._member, other._member)
+        return Generality(self._knowledge.state).more_general(self.term, hypothesis_term(other))
+
+    def __le__(self, other: "Hypothesis | str") -> bool:
+        if isinstance(other, Hypothesis):
+            return other >= self
+        return Generality(self._knowledge.state).more_general(hypothesis_term(other), self.term)
+
+    def __gt__(self, other: "Hypothesis | str") -> bool:
+        return self >= other and not self <= other
+
+    def __lt__(self, other: "Hypothesis | str") -> bool:
+        return self <= other and not self >= other
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hypothesis) and str(self) == str(other)
@@ -53,6 +73,12 @@ class Hypothesis:
 
     def __repr__(self) -> str:
         return show(self.term)
+
+
+def hypothesis_term(hypothesis: Hypothesis | str) -> Term:
+    if not isinstance(hypothesis, Hypothesis | str):
+        raise TypeError(f"give a hypothesis or its text, not a {type(hypothesis).__name__}")
+    return read_term(hypothesis) if isinstance(hypothesis, str) else hypothesis.term
 
 
 class Members:
@@ -92,7 +118,7 @@ class Hypotheses(ConceptModel):
 
     @property
     def disjuncts(self) -> list[Hypothesis]:
-        model = cast(Disjunction, self.learned.model)
+        model = need_disjunction(self.learned.model)
         return [Hypothesis(self.learned.knowledge, model.space, h) for h in model.disjuncts]
 
     specific = disjuncts
@@ -100,8 +126,10 @@ class Hypotheses(ConceptModel):
 
 def add_example(knowledge: Knowledge, instance: object, label: object) -> None:
     knowledge.add_example(instance_term(instance, knowledge.schema), cell_term(label))
+    knowledge.update_models()
 
 
 def remove_example(knowledge: Knowledge, instance: object) -> None:
     if not retract_example(knowledge, term := instance_term(instance, knowledge.schema)):
         raise ConceptLearnError(f"no example is like {brief(term)}.")
+    knowledge.update_models()

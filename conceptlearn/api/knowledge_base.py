@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from conceptlearn.api.concepts import Hypotheses, add_example, remove_example
 from conceptlearn.api.inputs import is_program, sheet_of
 from conceptlearn.api.model import Model
-from conceptlearn.api.programs import ClauseVersionSpace, LogicProgram
+from conceptlearn.api.programs import LogicProgram
 from conceptlearn.api.version_space import VersionSpace
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
@@ -28,11 +28,14 @@ from conceptlearn.model.model import Interface
 from conceptlearn.model.options import checked
 from conceptlearn.output.tables import table_lines
 from conceptlearn.registry import default_learner, options_for
-from conceptlearn.version_spaces.clauses.model import ClauseSpaceModel
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
     from conceptlearn.output.pictures.picture import Picture
+
+_VersionSpaceLearner = Literal[
+    "candidate_elimination", "specific_to_general", "general_to_specific"
+]
 
 
 class KnowledgeBase:
@@ -41,7 +44,21 @@ class KnowledgeBase:
     def __init__(self, knowledge: Knowledge | None = None) -> None:
         self.knowledge = knowledge or new_knowledge()
 
-    def learn(self, learner: str | None = None, /, **options: object) -> Any:
+    @overload
+    def learn(self, learner: _VersionSpaceLearner, /, **options: object) -> VersionSpace: ...
+
+    @overload
+    def learn(
+        self, learner: Literal["find_s", "disjunctive"], /, **options: object
+    ) -> Hypotheses: ...
+
+    @overload
+    def learn(self, learner: Literal["relational"], /, **options: object) -> LogicProgram: ...
+
+    @overload
+    def learn(self, learner: str | None = None, /, **options: object) -> Model: ...
+
+    def learn(self, learner: str | None = None, /, **options: object) -> Model:
         """Learn a model, and make it the current one. `conceptlearn learners` lists the options."""
         name = learner or default_learner(self.knowledge.state.problem)
         return wrap(self.knowledge.learn(name, options))
@@ -128,8 +145,6 @@ _INTERFACES: dict[Interface, type[Model]] = {
 
 
 def wrap(learned: Learned) -> Model:
-    if isinstance(learned.model, ClauseSpaceModel):
-        return ClauseVersionSpace(learned)
     return _INTERFACES[learned.model.interface](learned)
 
 
@@ -151,7 +166,7 @@ def loads(text: str) -> KnowledgeBase:
     return KnowledgeBase(run_directives(knowledge))
 
 
-def load_model(path: str | os.PathLike[str]) -> Any:
+def load_model(path: str | os.PathLike[str]) -> Model:
     """Open a model that was saved, or written by hand."""
     knowledge = new_knowledge()
     load_file(knowledge, Path(path))

@@ -97,6 +97,7 @@ class Comparison:
 class Model(Tabular):
     def __init__(self, learned: Learned) -> None:
         self.learned = learned
+        learned.knowledge.followers.add(learned)
 
     @property
     def classes(self) -> list[Any]:
@@ -193,7 +194,7 @@ class Model(Tabular):
         """The condition for a class as a SymPy formula, simplified within the domains."""
         from conceptlearn.output.export.formulas import simplified_formula
 
-        model = self.learned.model.decision_list()
+        model = self.learned.model.decision_list().with_nodes_listed()
         return simplified_formula(model, named_class(model.outcomes, label) or 0, missing)
 
     def equivalent(self, other: Model, missing: bool = False) -> Comparison:
@@ -207,7 +208,7 @@ class Model(Tabular):
     def _compare(self, other: Model, label: Term | None, missing: bool) -> Comparison:
         from conceptlearn.model.comparing import counter_example
 
-        ours, theirs = (model.learned.model.decision_list() for model in (self, other))
+        ours, theirs = (m.learned.model.decision_list().with_nodes_listed() for m in (self, other))
         need_same_derivations(self.learned, other.learned)
         if (found := counter_example(ours, theirs, label, missing)) is None:
             return Comparison(None)

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from conceptlearn.api.concepts import ConceptModel, Hypothesis, Members
+from conceptlearn.api.concepts import ConceptModel, Hypothesis, Members, hypothesis_term
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.loading.merging import merged
 from conceptlearn.knowledge.predicates.spaces import is_member, posterior
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Term
 from conceptlearn.version_spaces import bounds
 from conceptlearn.version_spaces.attributes.estimating import Estimate
 from conceptlearn.version_spaces.attributes.noise import Fit
-from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.model import VersionSpaceModel, need_version_space
 from conceptlearn.version_spaces.remedies import remedies
 
 
@@ -39,8 +38,8 @@ class BestFit(NamedTuple):
 
 class VersionSpace(ConceptModel):
     @property
-    def _model(self) -> SpaceModel:
-        return cast(SpaceModel, self.learned.model)
+    def _model(self) -> VersionSpaceModel:
+        return need_version_space(self.learned.model)
 
     def _members(self, members: Callable[[], Iterator[Any]]) -> Members:
         return Members(self.learned, self._model.members.space, members)
@@ -66,8 +65,16 @@ class VersionSpace(ConceptModel):
         """`open`, `converged` or `collapsed`."""
         return self._model.members.status().value
 
+    @property
+    def members(self) -> Members:
+        """Every hypothesis that fits. There may be far too many to list them all."""
+        return self._members(self._model.members.members)
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        return iter(self.members)
+
     def __contains__(self, hypothesis: str | Hypothesis) -> bool:
-        return is_member(self.learned.state, self._model, _term(hypothesis))
+        return is_member(self.learned.state, self._model, hypothesis_term(hypothesis))
 
     def count(self) -> int:
         """The exact number of hypotheses. Raises ResourceError if that is too hard."""
@@ -94,7 +101,7 @@ class VersionSpace(ConceptModel):
         return best_of_pool(self._model, self.code(pool))
 
     def posterior(self, hypothesis: str | Hypothesis) -> float:
-        return posterior(self.learned.state, self._model, _term(hypothesis))
+        return posterior(self.learned.state, self._model, hypothesis_term(hypothesis))
 
     def map_hypothesis(self) -> Hypothesis:
         return self._hypothesis(self._model.most_probable())
@@ -117,7 +124,7 @@ class VersionSpace(ConceptModel):
         return [self._hypothesis(self._model.weights.sample(random)) for _ in range(count)]
 
     def language_size(self) -> bounds.Bound:
-        return bounds.language_size(self._model.space, self._model)
+        return bounds.language_size(self._model.attributes, self._model)
 
     def sample_bound(self, error: float, risk: float) -> bounds.Bound:
         return bounds.sample_bound(self.language_size().value, error, risk)
@@ -147,7 +154,3 @@ class VersionSpace(ConceptModel):
             return Example(row, examples.instance(row), label, str(place) if place else None)
 
         return list(map(example, rows))
-
-
-def _term(hypothesis: str | Hypothesis) -> Term:
-    return read_term(hypothesis) if isinstance(hypothesis, str) else hypothesis.term

@@ -10,7 +10,17 @@ from conceptlearn.data.schema import MAX_EXACT, MISSING, Attribute, Kind, Schema
 from conceptlearn.data.table import Array, Table, code_type
 from conceptlearn.errors import ConceptLearnError, notify, plural, suggestion
 from conceptlearn.logic.printing import brief, plain_text, show
-from conceptlearn.logic.terms import Struct, Term, Var, arguments, is_number, struct
+from conceptlearn.logic.terms import (
+    Struct,
+    Term,
+    Var,
+    arguments,
+    deref,
+    is_number,
+    make_clause,
+    split_clause,
+    struct,
+)
 
 # Gives the value of a derived attribute for an instance.
 Derive: TypeAlias = Callable[[Attribute, Term], Term]
@@ -124,14 +134,12 @@ def code_values(
     if any(type(value) is Var for value in distinct):
         row = [type(value) for value in values].index(Var)
         raise BadInstance(_NO_VARIABLES, row)
-    find = attribute.code_of if strict else attribute.code_of_cell
-    grown = attribute.extended(value for value in distinct if find(value) == attribute.other_code)
+    grown = attribute.extended(distinct)
     stored: dict[Term, float] = {}
     for value in distinct:
-        if grown.is_coded:
-            cell: float | None = recode(attribute, grown, [value], strict)[0]
-        else:
-            cell = grown.number_of(value)
+        cell = grown.code_of(value) if grown.is_coded else grown.number_of(value)
+        if attribute.open and not strict:
+            note_other_spelling(attribute, value)
         if cell is None or not admits(attribute, cell):
             message = foreign_value(attribute, value)
             if strict or cell is None:
@@ -141,12 +149,18 @@ def code_values(
     return grown, np.fromiter(map(stored.__getitem__, values), code_type(grown), len(values))
 
 
-def recode(
-    known: Attribute, grown: Attribute, values: Sequence[Term], exact: bool = False
-) -> list[int]:
+def note_other_spelling(attribute: Attribute, value: Term) -> None:
+    """Only a table's cells are respelt. In the language, `'Red'` is not `red`."""
+    if attribute.code_of(value) == attribute.other_code != (code := attribute.code_of_cell(value)):
+        listed = show(attribute.term_of(code))
+        notify(
+            f"{show(value)} is not {listed}, as {show(attribute.name)} spells it. Write {listed}."
+        )
+
+
+def recode(known: Attribute, grown: Attribute, values: Sequence[Term]) -> list[int]:
     """A spelling of a known value keeps its meaning, whatever new values stand beside it."""
-    codes = map(known.code_of if exact else known.code_of_cell, values)
-    pairs = zip(values, codes, strict=True)
+    pairs = zip(values, map(known.code_of_cell, values), strict=True)
     return [grown.code_of(value) if code == known.other_code else code for value, code in pairs]
 
 
@@ -167,3 +181,12 @@ def foreign_value(attribute: Attribute, value: Term) -> str:
     else:
         advice = " Write a number."
     return f"'{plain_text(value)}' is not a value of {show(attribute.name)}.{advice}"
+
+
+def with_missing_unknown(instance: Term) -> Term:
+    """The instance with a new variable for each `?`, so that no two of them are equal."""
+    head, body = split_clause(instance)
+    if type(head) is not Struct or MISSING not in map(deref, head.args):
+        return instance
+    values = (Var() if deref(value) == MISSING else value for value in head.args)
+    return make_clause(struct(head.name, *values), body)

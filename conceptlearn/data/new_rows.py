@@ -45,8 +45,7 @@ def read_cells(row: Term, schema: Schema) -> Term:
 
     def value(attribute: Attribute, cell: Term) -> Term:
         if attribute.is_coded:
-            code = attribute.code_of_cell(cell)
-            return cell if code == attribute.other_code else attribute.term_of(code)
+            return attribute.own_spelling(cell)
         if attribute.number_of(cell) is not None or type(cell) is not str:
             return cell
         sheet = frame_sheet({attribute.name: [cell]}, "the instance")

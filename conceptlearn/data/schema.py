@@ -142,6 +142,11 @@ class Attribute:
             return MISSING_CODE
         return known.get(text) or known.get(number_in(text), code)
 
+    def own_spelling(self, cell: Term) -> Term:
+        """The listed value that a cell is read as, or else the cell."""
+        code = self.code_of_cell(cell) if self.is_coded else self.other_code
+        return cell if code == self.other_code else self.term_of(code)
+
     def number_of(self, value: Term) -> float | None:
         """The float that stores a value, or None if the value is of another type."""
         if value == MISSING:
@@ -181,6 +186,8 @@ class Schema:
     positive: Term | None = None
     # Attributes whose names belong to other predicates, and so are read through `value/3`.
     taken: frozenset[str] = field(default=frozenset(), compare=False)
+    # The values that are also nodes of the taxonomy.
+    nodes: frozenset[Term] = field(default=frozenset(), compare=False)
     reading: Reading = field(default_factory=Reading, compare=False)
 
     @cached_property

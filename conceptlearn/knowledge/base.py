@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
+from weakref import WeakSet
 
 from conceptlearn.data.coding import named_class
 from conceptlearn.data.instances import BadInstance
@@ -23,6 +24,7 @@ from conceptlearn.logic.exceptions import Thrown
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.procedure import Procedure
 from conceptlearn.logic.syntax import Sentence
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import Term, Var, arguments, struct
 from conceptlearn.model.options import checked
 from conceptlearn.registry import find_learner
@@ -42,7 +44,10 @@ class Knowledge:
         # All that were ever on the agenda, and the files that the program came from.
         self.goals: list[Term] = []
         self.files: set[Path] = set()
+        # Earlier models that a Python caller still holds.
+        self.followers: WeakSet[Learned] = WeakSet()
         self._inputs = Inputs()
+        self._taxonomy = Taxonomy()
         self._state: State | None = None
         self._watched: list[Procedure] = []
         self._stamp = self._deriving = 0
@@ -70,8 +75,12 @@ class Knowledge:
             derived = filter(self.database.defines, declared)
             self._watched = self.database.reachable([*DECLARATIONS, *derived])
             self._stamp = self._changes()
-            self.database.forget_library_links()
+            self.database.note_outside_change()
         return self._state
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        return self._taxonomy if self._building else self.state.declarations.bias.taxonomy
 
     def _changes(self) -> int:
         return sum([procedure.changes for procedure in self._watched])
@@ -82,6 +91,7 @@ class Knowledge:
         self._building = True
         try:
             declarations = Declarations(self.database)
+            self._taxonomy = declarations.bias.taxonomy
             with protecting(self.files):
                 examples = assemble(declarations, inputs, labelled, self.derive, self._set_draft)
         finally:
@@ -95,7 +105,7 @@ class Knowledge:
 
     def _set_draft(self, schema: Schema) -> None:
         self._draft = schema
-        self.database.forget_library_links()
+        self.database.note_outside_change()
 
     @property
     def inputs(self) -> Inputs:
@@ -104,6 +114,7 @@ class Knowledge:
     @inputs.setter
     def inputs(self, inputs: Inputs) -> None:
         self._inputs, self._state = inputs, None
+        self.database.note_outside_change()
 
     def supply(self, tables: Sequence[TableSource], written: Sequence[Written]) -> None:
         old = self.inputs
@@ -118,7 +129,7 @@ class Knowledge:
             with suppress(BadInstance):
                 extended = State(state.declarations, state.examples.extended([new], self.derive))
         self._state, self._inputs = extended or self._build(inputs), inputs
-        self.database.forget_library_links()
+        self.database.note_outside_change()
 
     def retract_example(self, row: int) -> None:
         state, inputs = self.state, self._inputs
@@ -126,6 +137,7 @@ class Knowledge:
         if row < state.examples.from_tables:
             self._inputs = replace(inputs, retracted_rows=(*inputs.retracted_rows, row))
             self._state = State(state.declarations, examples)
+            self.database.note_outside_change()
         else:
             self.inputs = replace(inputs, written=tuple(examples.written))
 
@@ -148,7 +160,7 @@ class Knowledge:
         if new := learned.program:
             new.install()
         self.current = learned
-        self.database.forget_library_links()
+        self.database.note_outside_change()
         return learned
 
     @property
@@ -156,6 +168,16 @@ class Knowledge:
         if self.current is None:
             raise ConceptLearnError("there is no model yet. Learn one first, as in learn(id3).")
         return self.current
+
+    def updated(self) -> Learned:
+        """The current model, brought up to date with any change that this query has made."""
+        self.learned.update()
+        return self.learned
+
+    def update_models(self) -> None:
+        """Called after whatever may have changed the examples, so that reading never learns."""
+        for learned in filter(None, {self.current, *self.followers}):
+            learned.update()
 
     def derive(self, attribute: Attribute, instance: Term) -> Term:
         """The first answer of the user's clauses. With none, the value is missing."""

@@ -17,8 +17,8 @@ from conceptlearn.logic.terms import String, Term, Var, is_struct, split_clause,
 from conceptlearn.version_spaces.attributes.order import Order
 from conceptlearn.version_spaces.attributes.space import Conjunction
 from conceptlearn.version_spaces.attributes.value_sets import ValueSets
-from conceptlearn.version_spaces.attributes.version_space import VersionSpace
-from conceptlearn.version_spaces.model import SpaceModel, SpaceSettings
+from conceptlearn.version_spaces.attributes.version_space import ConjunctionVersionSpace
+from conceptlearn.version_spaces.model import SpaceSettings, VersionSpaceModel
 
 MISSING_MEMBERS_SHOWN = 5
 _MITCHELL = re.compile(r"\s*[<\u27e8](.*)[>\u27e9]\s*")
@@ -72,7 +72,7 @@ def boundary_mistakes(
 class _Checker:
     def __init__(self, state: State) -> None:
         self.state, self.space = state, state.space
-        self.model = SpaceModel(state.problem.table, state.space, SpaceSettings())
+        self.model = VersionSpaceModel(state.problem, state.space, SpaceSettings())
 
     def _read(self, hypothesis: Term) -> Conjunction:
         if conjunction := Generality(self.state).conjunction(hypothesis):
@@ -122,4 +122,4 @@ class _Checker:
         strict = self.model.strict
         if name == "S":
             return next(s for s in strict.specific() if self.space.more_general(member, s))
-        return next(VersionSpace(self.space, member, strict.negatives).general())
+        return next(ConjunctionVersionSpace(self.space, member, strict.negatives).general())

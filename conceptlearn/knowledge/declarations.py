@@ -2,27 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from conceptlearn.data.schema import MAX_EXACT, MISSING, Attribute, Kind
-from conceptlearn.errors import ConceptLearnError, ResourceError, suggestion
+from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.logic.control import answers
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import brief, plain_text
 from conceptlearn.logic.syntax import Sentence
-from conceptlearn.logic.terms import (
-    NIL,
-    Struct,
-    Term,
-    Var,
-    arguments,
-    split_list,
-    struct,
-    subterms,
-    variables,
-)
-from conceptlearn.model.bias import MAX_NEW_NODES, OPERATORS, Bias, Cycle, children_first
+from conceptlearn.logic.taxonomy import Cycle, Taxonomy, children_first
+from conceptlearn.logic.terms import NIL, Struct, Term, arguments, split_list, subterms, variables
+from conceptlearn.model.bias import OPERATORS, Bias
 
 # A change to any of these changes what the examples mean.
 DECLARATIONS = [
@@ -70,7 +61,7 @@ class Declarations:
         self._attribute_facts: dict[str, Fact] = {}
         for fact in facts(database, "attribute", 2):
             self._declare(fact)
-        self.bias = Bias(_Steps(database) if self._has_steps() else None, dict(self._operators()))
+        self.bias = Bias(Taxonomy(database), dict(self._operators()))
         self.links = list(self._links())
         self._check_hierarchy()
         self._check_hypotheses()
@@ -117,9 +108,6 @@ class Declarations:
             raise fact.error(f"'{name}' is already declared. Keep one declaration.", name)
         self._attribute_facts[name] = fact
 
-    def _has_steps(self) -> bool:
-        return self.database.defines(("is_a", 2)) or self.database.defines(("operator", 3))
-
     def _operators(self) -> Iterator[tuple[str | None, frozenset[str]]]:
         own = self.database.procedure(("operator", 3)).clauses()
         known = [*OPERATORS, *(plain_text(arguments(clause.head)[0]) for clause in own)]
@@ -150,42 +138,6 @@ class Declarations:
         for clause in self.database.procedure(("hypothesis", 2)).clauses():
             if MISSING in subterms(clause.head) and isinstance(clause.origin, Sentence):
                 raise clause.origin.error(QUESTION_MARK, MISSING)
-
-
-@dataclass
-class _Steps:
-    """The generalization steps from a term. Unlike a closure, this can go to another process."""
-
-    database: Database
-    _known: dict[Term, list[tuple[str, Term]]] = field(default_factory=dict)
-
-    def __call__(self, term: Term) -> list[tuple[str, Term]]:
-        if term not in self._known:
-            self._known[term] = self._steps(term)
-        return self._known[term]
-
-    def _steps(self, term: Term) -> list[tuple[str, Term]]:
-        name, parent = Var(), Var()
-        ways = [(struct("-", "climb_hierarchy", parent), struct("is_a", term, parent))]
-        ways += [(struct("-", name, parent), struct("operator", name, term, parent))]
-        steps = []
-        for template, goal in ways:
-            if self.database.defines((goal.name, len(goal.args))):
-                for step in _at_most(answers(self.database, template, goal), goal):
-                    operator, result = arguments(step)
-                    if not variables(result) and (result != term or goal.name == "is_a"):
-                        steps.append((plain_text(operator), result))
-        return steps
-
-
-def _at_most(steps: Iterator[Term], goal: Term) -> Iterator[Term]:
-    for count, step in enumerate(steps):
-        if count > MAX_NEW_NODES:
-            raise ResourceError(
-                f"{brief(goal)} does not end: it passed the limit of {MAX_NEW_NODES:,} answers."
-                " Give it a condition that stops it."
-            )
-        yield step
 
 
 def _attribute(name: str, domain: Term, fact: Fact) -> Attribute:

@@ -1,5 +1,6 @@
 """The next question to ask, as an instance that a person can read."""
 
+from collections.abc import Sequence
 from itertools import islice, product
 from random import Random
 
@@ -10,28 +11,27 @@ from conceptlearn.logic.terms import Term, struct
 from conceptlearn.version_spaces.attributes.questions import (
     MAX_VOTES,
     best_question,
+    distinguishing_values,
     most_informative,
-    telling_values,
 )
-from conceptlearn.version_spaces.attributes.space import Point
-from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.model import VersionSpaceModel
 
 
-def best_of_pool(model: SpaceModel, pool: Table) -> int | None:
+def best_of_pool(model: VersionSpaceModel, pool: Table) -> int | None:
     """The row on which the members split most evenly, or None if they agree about every row."""
     model = model.widened(pool)
-    return most_informative(model.space.points(pool), model.weights.vote, model.weights.total)
+    return most_informative(model.attributes.points(pool), model.weights.vote, model.weights.total)
 
 
-def next_query(learned: Learned, model: SpaceModel) -> Term | None:
-    space, arity = model.space, model.schema.arity
+def next_query(learned: Learned, model: VersionSpaceModel) -> Term | None:
+    space, arity = model.attributes, model.schema.arity
     seed = model.strict.seed if model.is_strict else space.bottom
     if arity == len(space.orders):
         point = best_question(space, seed, model.weights.vote, model.weights.total)
         return None if point is None else _instance(model, point)
     # Derived values cannot be chosen freely, so whole instances are made and compared.
-    values = [telling_values(order, space.bottom[0]) for order in space.orders[:arity]]
-    points: list[Point] = list(islice(product(*values), MAX_VOTES + 1))
+    values = [distinguishing_values(order, space.bottom[0]) for order in space.orders[:arity]]
+    points: list[Sequence[float]] = list(islice(product(*values), MAX_VOTES + 1))
     if len(points) > MAX_VOTES:
         random = Random(0)
         points = [list(map(random.choice, values)) for _ in range(MAX_VOTES)]
@@ -39,9 +39,9 @@ def next_query(learned: Learned, model: SpaceModel) -> Term | None:
     return None if (best := best_of_pool(model, learned.code(pool))) is None else pool[best]
 
 
-def _instance(model: SpaceModel, point: Point) -> Term:
+def _instance(model: VersionSpaceModel, point: Sequence[float]) -> Term:
     values = [
         unlike("other", a.values) if a.is_coded and cell == a.other_code else a.term_of(cell)
-        for a, cell in zip(model.space.schema.attributes, point, strict=False)
+        for a, cell in zip(model.attributes.schema.attributes, point, strict=False)
     ]
     return struct(model.schema.name, *values)

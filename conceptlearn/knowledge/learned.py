@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from conceptlearn.data.instances import code_instances
@@ -13,6 +14,7 @@ from conceptlearn.knowledge.describing import Fidelity, describe_model
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.terms import Term, resolve
 from conceptlearn.model.blocks import Block
+from conceptlearn.model.clauses import predicate_name
 from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Step
 from conceptlearn.model.model import Model
 from conceptlearn.model.program import Program
@@ -26,7 +28,7 @@ MAX_WORKED_EXAMPLES = 1_000
 
 
 class Learned:
-    """An incremental learner's model follows the examples."""
+    """An incremental learner's model follows the examples, whenever `update` is called."""
 
     def __init__(
         self,
@@ -39,6 +41,7 @@ class Learned:
         self.knowledge, self.name, self.options = knowledge, name, options
         self._state, self._model = state or knowledge.state, model
         self._learner = find_learner(name) if name else None
+        self._failure: ConceptLearnError | None = None
         self._stamp = self._changes_to_facts()
         self.wants_trace = False
         # Set where this model describes another.
@@ -46,21 +49,42 @@ class Learned:
 
     @property
     def state(self) -> State:
-        if self._learner and self.is_incremental:
-            now = self.knowledge.state
-            if now is not self._state or self._changes_to_facts() != self._stamp:
-                self._model, self._state = self._learner.learn(now.problem, self.options), now
-                self._stamp = self._changes_to_facts()
         return self._state
-
-    def _changes_to_facts(self) -> int:
-        """In the clause space, the facts are part of the examples."""
-        return self.knowledge.database.changes() if self._model.uses_facts else 0
 
     @property
     def model(self) -> Model:
-        _ = self.state
+        if self._failure:
+            raise self._failure
         return self._model
+
+    def update(self) -> None:
+        """Learn again, if the learner is incremental and the examples or their meaning changed.
+
+        The change stands even if no model fits it, so a failure waits until the model is asked for.
+        """
+        if not (self._learner and self.is_incremental):
+            return
+        try:
+            now = self.knowledge.state
+            if now is not self._state or self._changes_to_facts() != self._stamp:
+                self._state, self._stamp = now, self._changes_to_facts()
+                self._model, self._failure = self._learner.learn(now.problem, self.options), None
+        except ConceptLearnError as error:
+            self._failure = error
+
+    def _changes_to_facts(self) -> int:
+        """Facts are part of the examples in the clause space."""
+        return self.knowledge.database.changes() if self._model.uses_facts else 0
+
+    @property
+    def predicate(self) -> str:
+        """The name under which queries can ask the model."""
+        return predicate_name(replace(self._model.schema, target=self._model.outcomes))
+
+    def with_model(self, model: Model) -> Learned:
+        other = copy.copy(self)
+        other._model = model
+        return other
 
     @property
     def has_trace(self) -> bool:
@@ -72,9 +96,9 @@ class Learned:
 
     def moved_to(self, knowledge: Knowledge) -> Learned:
         """The same model in a copy of its knowledge base."""
-        moved = copy.copy(self)
+        moved = self.with_model(self._model.moved_to(knowledge.database))
         moved.knowledge = knowledge
-        moved._model = self._model.moved_to(knowledge.database)
+        moved.update()
         return moved
 
     @property

@@ -25,9 +25,13 @@ def ask(knowledge: Knowledge, query: Sentence) -> Iterator[Answer]:
     goal, template = arguments(copy(Struct("-", (goal, Struct("values", tuple(shown.values()))))))
     machine = Machine(knowledge.database)
     with located(query):
-        for _ in machine.run((call, goal, SOLVED)):
-            values = arguments(copy(template))
-            yield Answer(dict(zip(shown, values, strict=True)), len(machine.choices) == 1)
+        try:
+            for _ in machine.run((call, goal, SOLVED)):
+                values = arguments(copy(template))
+                knowledge.update_models()
+                yield Answer(dict(zip(shown, values, strict=True)), len(machine.choices) == 1)
+        finally:
+            knowledge.update_models()
 
 
 @contextmanager
@@ -52,4 +56,5 @@ def run_directives(knowledge: Knowledge) -> Knowledge:
     for sentence in agenda:
         if is_struct(sentence.term, ":-", 1):
             run_directive(knowledge, sentence)
+    knowledge.update_models()
     return knowledge

@@ -6,6 +6,7 @@ from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.declarations import Declarations
 from conceptlearn.knowledge.examples import Examples
+from conceptlearn.logic.terms import Term
 from conceptlearn.model.background import Background
 from conceptlearn.model.clauses import is_reserved, predicate_name
 from conceptlearn.model.learner import Problem
@@ -32,13 +33,21 @@ class State:
         target = examples.table.schema.target
         has_signs = target.is_coded and set(target.values) <= {"positive", "negative"}
         return Problem(
-            examples.table.with_schema(taken=self._taken_names()),
+            examples.table.with_schema(taken=self._taken_names(), nodes=self._inner_values()),
             declared.bias,
             is_concept=has_signs and not examples.from_tables,
             background=Background(declared.database),
             may_be_structured=not (examples.from_tables or declared.attributes or declared.concept),
             locate=examples.locate,
         )
+
+    def _inner_values(self) -> frozenset[Term]:
+        taxonomy, attributes = (
+            self.declarations.bias.taxonomy,
+            self.examples.table.schema.attributes,
+        )
+        values = (value for attribute in attributes for value in attribute.values)
+        return frozenset(filter(taxonomy.is_node, values if taxonomy else ()))
 
     def _taken_names(self) -> frozenset[str]:
         schema, database = self.examples.table.schema, self.declarations.database

@@ -76,7 +76,13 @@ def _conditional(
     height = len(machine.choices)
     machine.offer(otherwise)
     commit = _cut if arrow.name == "->" else _soft_cut
-    return (call, condition, (commit, height, (solve, then, barrier, rest)))
+    committed: Frame = (commit, height, (solve, then, barrier, rest))
+    return (call, condition, committed if otherwise is FAIL else (commit_or_else, committed))
+
+
+def commit_or_else(frame: Frame, machine: Machine) -> Frame:
+    """Marks the end of a condition that has an else branch, which tabling must know of."""
+    return cast(Frame, frame[1])
 
 
 def _cut(frame: Frame, machine: Machine) -> Frame:

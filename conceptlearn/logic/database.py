@@ -61,6 +61,7 @@ class Database:
     def define(self, key: Indicator, tabled: bool, clauses: Iterable[Clause] = ()) -> None:
         """Make a predicate the program's own, with copies of the clauses of another."""
         procedure = self.own(key)
+        self.completed.clear()
         procedure.define(Tabled(procedure) if tabled else None)
         for clause in clauses:
             procedure.add(clause.head, clause.body, origin=clause.origin)
@@ -121,8 +122,9 @@ class Database:
         self.procedures[key].step = step
         return step(frame, machine)
 
-    def forget_library_links(self) -> None:
-        """Look library predicates up again, because what the libraries offer has changed."""
+    def note_outside_change(self) -> None:
+        """Forget links and tables, because what the built-ins offer or answer has changed."""
+        self.completed.clear()
         for key, procedure in self.procedures.items():
             if not procedure.defined and key not in self.core:
                 procedure.step = partial(self._autoload, key)

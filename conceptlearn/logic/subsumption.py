@@ -1,46 +1,46 @@
-"""Theta-subsumption, and Plotkin's least general generalization."""
+"""Theta-subsumption (Plotkin 1970), modulo a taxonomy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from conceptlearn.errors import ResourceError
-from conceptlearn.logic.terms import (
-    Struct,
-    Term,
-    Var,
-    arguments,
-    compare,
-    deref,
-    indicator,
-    make_clause,
-    split_clause,
-    struct,
-    variables,
-)
-from conceptlearn.logic.unification import Bindings, Includes, match
+from conceptlearn.logic.terms import Term, indicator, make_clause, split_clause, variables
+from conceptlearn.logic.unification import Bindings, Hierarchy, match
 
 MAX_MATCHES = 300_000
-MAX_LITERALS = 500
 
 
-def subsumes(general: Term, specific: Term, includes: Includes | None = None) -> bool:
+def subsumes(
+    general: Term, specific: Term, taxonomy: Hierarchy | None = None, is_hypothesis: bool = True
+) -> bool:
     """Whether some substitution turns one clause into a part of the other."""
     (head, body), (other_head, other_body) = split_clause(general), split_clause(specific)
-    start = match(head, other_head, None, includes)
-    return start is not None and any(True for _ in embeddings(body, other_body, start, includes))
+    start = match(head, other_head, None, taxonomy, is_hypothesis)
+    if start is None:
+        return False
+    return any(True for _ in embeddings(body, other_body, start, taxonomy, is_hypothesis))
 
 
 def embeddings(
-    literals: Sequence[Term], targets: Sequence[Term], start: Bindings, includes: Includes | None
+    literals: Sequence[Term],
+    targets: Sequence[Term],
+    start: Bindings,
+    taxonomy: Hierarchy | None = None,
+    is_hypothesis: bool = True,
 ) -> Iterator[Bindings]:
     """Every extension of `start` that turns each literal into one of the targets."""
     by_name = defaultdict(list)
     for target in targets:
         by_name[indicator(target)].append(target)
-    fitting = [
-        [t for t in by_name[indicator(x)] if match(x, t, start, includes) is not None]
-        for x in literals
-    ]
+
+    def extend(literal: Term, target: Term, bindings: Bindings) -> Bindings | None:
+        return match(literal, target, bindings, taxonomy, is_hypothesis)
+
+    def named_like(literal: Term) -> list[Term]:
+        is_node = taxonomy and taxonomy.is_indefinite(getattr(literal, "name", literal))
+        return list(targets) if is_node else by_name[indicator(literal)]
+
+    fitting = [[t for t in named_like(x) if extend(x, t, start) is not None] for x in literals]
     order = _most_constrained_first(literals, fitting, start)
     pending = [(0, start)]
     tried = 0
@@ -56,7 +56,7 @@ def embeddings(
                 f"comparing two clauses passed the limit of {MAX_MATCHES:,} matches."
                 " Use shorter clauses."
             )
-        extended = (match(literal, target, bindings, includes) for target in reversed(candidates))
+        extended = (extend(literal, target, bindings) for target in reversed(candidates))
         pending += [(depth + 1, found) for found in extended if found is not None]
 
 
@@ -73,58 +73,24 @@ def _most_constrained_first(
     return order
 
 
-class AntiUnifier:
-    """Generalizes pairs of terms. One pair of differing parts always gets the same variable."""
-
-    def __init__(self, common: Callable[[Term, Term], Term | None] | None = None) -> None:
-        self.common = common
-        self.differences: dict[Struct, Var] = {}
-
-    def __call__(self, left: Term, right: Term) -> Term:
-        built: list[Term] = []
-        pending: list[tuple[Term, Term] | Struct] = [(left, right)]
-        while pending:
-            task = pending.pop()
-            if isinstance(task, Struct):
-                start = len(built) - len(task.args)
-                built[start:] = [struct(task.name, *built[start:])]
-                continue
-            a, b = map(deref, task)
-            if type(a) is Struct and indicator(a) == indicator(b) != ("{}", 1):
-                pending += [a, *zip(reversed(a.args), reversed(arguments(b)), strict=True)]
-            else:
-                built.append(a if compare(a, b) == 0 else self._cover(a, b))
-        return built[0]
-
-    def _cover(self, a: Term, b: Term) -> Term:
-        named = self.common(a, b) if self.common else None
-        return self.differences.setdefault(struct("-", a, b), Var()) if named is None else named
-
-
-def lgg(
-    left: Term, right: Term, generalize: AntiUnifier | None = None, includes: Includes | None = None
-) -> Term:
-    """The most specific term or clause that subsumes both."""
-    generalize = generalize or AntiUnifier()
-    (head, body), (other_head, other_body) = split_clause(left), split_clause(right)
-    pairs = [(a, b) for a in body for b in other_body if indicator(a) == indicator(b)]
-    if len(pairs) > MAX_LITERALS:
-        raise ResourceError(
-            f"this generalization has {len(pairs):,} literals, and the limit is {MAX_LITERALS}."
-            " Use shorter clauses."
-        )
-    clause = make_clause(generalize(head, other_head), [generalize(a, b) for a, b in pairs])
-    return reduced(clause, includes)
-
-
-def reduced(clause: Term, includes: Includes | None = None) -> Term:
+def reduced(clause: Term, taxonomy: Hierarchy | None = None) -> Term:
     """An equivalent clause without redundant literals."""
     head, body = split_clause(clause)
     fixed = {variable: variable for variable in variables(head)}
     for position in reversed(range(len(body))):
         shorter = body[:position] + body[position + 1 :]
-        doubles = (match(body[position], other, fixed, includes) for other in shorter)
+        doubles = (match(body[position], other, fixed, taxonomy) for other in shorter)
         has_double = any(bindings is not None for bindings in doubles)
-        if has_double and subsumes(make_clause(head, body), make_clause(head, shorter), includes):
+        if has_double and subsumes(make_clause(head, body), make_clause(head, shorter), taxonomy):
             body = shorter
     return make_clause(head, body)
+
+
+def linked(clause: Term) -> Term:
+    """The clause without the literals that no chain of shared variables ties to its head."""
+    head, body = split_clause(clause)
+    reached = set(variables(head))
+    waiting = {position: set(variables(literal)) for position, literal in enumerate(body)}
+    while tied := [position for position, own in waiting.items() if own & reached]:
+        reached.update(*map(waiting.pop, tied))
+    return make_clause(head, [x for position, x in enumerate(body) if position not in waiting])

@@ -7,13 +7,18 @@ the topmost call of the loop runs its clauses again until a round adds no answer
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.control import commit_or_else
 from conceptlearn.logic.machine import FAIL, Frame, Machine
 from conceptlearn.logic.natives import each_row
+from conceptlearn.logic.printing import brief
 from conceptlearn.logic.procedure import Procedure
 from conceptlearn.logic.terms import Struct, Term, arguments, copy, variant_key
 
 # What makes two calls, or two answers, the same.
 Identity = Callable[[Struct], object]
+# Ends the frames that lead to a table.
+_TABLED = object()
 
 
 @dataclass(eq=False)
@@ -30,6 +35,8 @@ class _Call:
     table: _Table
     goal: Struct
     height: int
+    # The depth of the latest call, up to this one, that a negation or an aggregation has made.
+    negated: int
     marker: Frame = FAIL
     looped: bool = False
     answers_before: int = 0
@@ -65,21 +72,29 @@ class Tabled:
         state = _evaluation(machine)
         table = state.tables.setdefault(key, _Table(key))
         if table.leader is not None:
+            if state.calls[-1].negated > table.leader or _is_negated(frame):
+                raise ConceptLearnError(
+                    f"{brief(goal)} depends on itself through a negation or an aggregation, so it"
+                    " has no one answer. Move that goal out of the recursion."
+                )
             _depend(state, table.leader)
             return each_row(_rows(table.answers), frame, machine)
         table.leader = len(state.calls)
         own_goal = Struct(goal.name, arguments(copy(goal)))
-        state.calls.append(_Call(table, own_goal, len(machine.choices)))
+        negated = state.calls[-1].negated if state.calls else 0
+        if state.calls and _is_negated(frame):
+            negated = len(state.calls)
+        state.calls.append(_Call(table, own_goal, len(machine.choices), negated))
         return self._round(state, frame, machine)
 
     def _round(self, state: _Evaluation, frame: Frame, machine: Machine) -> Frame:
         call = state.calls[-1]
         call.marker, call.looped, call.answers_before = (self._finish, frame), False, state.answers
         machine.offer(call.marker)
-        return (self.procedure.resolve, *call.goal.args, (self._record, state, call))
+        return (self.procedure.resolve, *call.goal.args, (self._record, state, call, _TABLED))
 
     def _record(self, frame: Frame, machine: Machine) -> Frame:
-        _, state, call = frame
+        _, state, call, _ = frame
         if (identity := self.of_answer(call.goal)) not in call.table.known:
             call.table.known.add(identity)
             call.table.answers.append(copy(call.goal))
@@ -108,6 +123,18 @@ class Tabled:
             for done in (table, *call.followers):
                 self.procedure.completed[done.key] = state.tables.pop(done.key).answers
         return each_row(_rows(table.answers), marker[1], machine)
+
+
+def _is_negated(frame: Frame) -> bool:
+    """Whether a call's failure, or the whole of its answers, matters to the table that made it.
+
+    The answers of any other call lead straight on to that table.
+    """
+    while type(frame) is tuple and frame[0] is not commit_or_else:
+        if frame[-1] is _TABLED:
+            return False
+        frame = frame[-1]
+    return True
 
 
 def _depend(state: _Evaluation, leader: int) -> None:

@@ -250,3 +250,11 @@ def _rank(term: Term) -> tuple[float | str, ...]:
     if type(term) is String:
         return 2, term.text
     return (3, term) if isinstance(term, str) else (1, term, type(term) is int)
+
+
+def set_term(values: Sequence[Term]) -> Term:
+    return values[0] if len(values) == 1 else struct("{}", join(",", values))
+
+
+def set_members(term: Term) -> list[Term]:
+    return split(",", term.args[0]) if is_struct(term, "{}", 1) else [term]

@@ -1,14 +1,22 @@
 """Sound unification, and one-way matching."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Protocol, TypeAlias
 
-from conceptlearn.logic.terms import Struct, Term, Var, compare, deref
+from conceptlearn.logic.terms import Struct, Term, Var, compare, deref, substitute
 
 Trail: TypeAlias = list[Var]
 Bindings: TypeAlias = Mapping[Var, Term]
-# Says whether a part of a pattern stands for a term that it does not equal.
-Includes: TypeAlias = Callable[[Term, Term], bool]
+
+
+class Hierarchy(Protocol):
+    """What matching asks of a taxonomy."""
+
+    def includes(self, general: Term, specific: Term) -> bool: ...
+
+    def is_name_below(self, name: str, node: str) -> bool: ...
+
+    def is_indefinite(self, term: Term) -> bool: ...
 
 
 def unify(left: Term, right: Term, trail: Trail) -> bool:
@@ -66,25 +74,44 @@ def undo(trail: Trail, mark: int) -> None:
 
 
 def match(
-    pattern: Term, term: Term, bindings: Bindings | None = None, includes: Includes | None = None
+    pattern: Term,
+    term: Term,
+    bindings: Bindings | None = None,
+    taxonomy: Hierarchy | None = None,
+    is_hypothesis: bool = False,
 ) -> Bindings | None:
     """The values that make `pattern` equal to `term`, whose own variables count as constants.
 
-    Nothing is bound. The result extends `bindings`, and is None if there is no match.
+    Nothing is bound. The result extends `bindings`, and is None if there is no match. With a
+    taxonomy, a set or a node in the pattern matches what is below it. If the term is a hypothesis
+    too, its own sets and nodes may stand for another value at each place.
     """
     found = dict(bindings or {})
     pending = [(pattern, term)]
     while pending:
         general, specific = map(deref, pending.pop())
         if type(general) is Var:
-            if compare(found.setdefault(general, specific), specific):
+            if general not in found:
+                found[general] = specific
+                continue
+            may_differ = is_hypothesis and taxonomy is not None and taxonomy.is_indefinite(specific)
+            if may_differ or compare(found[general], specific):
                 return None
-        elif includes and includes(general, specific):
+        elif taxonomy is not None and taxonomy.includes(general, specific):
             continue
         elif type(general) is Struct and type(specific) is Struct:
-            if general.name != specific.name or len(general.args) != len(specific.args):
+            if len(general.args) != len(specific.args):
+                return None
+            if general.name != specific.name and not (
+                taxonomy is not None and taxonomy.is_name_below(specific.name, general.name)
+            ):
                 return None
             pending += zip(general.args, specific.args, strict=True)
         elif type(general) is not type(specific) or general != specific:
             return None
     return found
+
+
+def applied(bindings: Bindings, term: Term) -> Term:
+    """The term with the values that `match` has found."""
+    return substitute(term, lambda variable: bindings.get(variable, variable))

@@ -1,7 +1,7 @@
 """A program's background knowledge, as the ground facts that it proves."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 
@@ -14,6 +14,7 @@ from conceptlearn.logic.terms import (
     Term,
     Var,
     arguments,
+    indicator,
     is_number,
     is_struct,
     make_clause,
@@ -26,6 +27,8 @@ from conceptlearn.logic.terms import (
 MAX_DERIVED_FACTS = 500_000
 MAX_INPUTS_TRIED = 50_000
 MAX_DESCRIPTION_LITERALS = 100
+# A description has the facts about an example, about what those name, and so on, to this depth.
+DESCRIPTION_DEPTH = 3
 # These describe the problem, and not the world that the examples are in.
 _ABOUT_THE_PROBLEM = {
     *((name, 1) for name in ("abducible", "concept", "mode", "operators", "target")),
@@ -55,7 +58,7 @@ def _needs_inputs(database: Database, key: Indicator) -> bool:
 @dataclass(eq=False)
 class Background:
     database: Database
-    _facts: dict[Term, list[Term]] = field(default_factory=dict)
+    _facts: dict[Term, list[Struct]] = field(default_factory=dict)
     _changes: int = -1
 
     def predicates(self) -> list[Indicator]:
@@ -103,36 +106,64 @@ class Background:
         except ConceptLearnError:
             return False
 
-    def _about(self) -> dict[Term, list[Term]]:
-        """The facts by their first argument. They are gathered again after any change."""
+    def _mentions(self) -> dict[Term, list[Struct]]:
+        """The facts that have each term as an argument. They are gathered again after a change."""
         if self._changes != self.database.changes():
-            about: dict[Term, list[Term]] = defaultdict(list)
+            mentions: dict[Term, list[Struct]] = defaultdict(list)
             for (name, _), rows in self.relations(self.predicates()).items():
                 for row in rows:
-                    about[row[0]].append(struct(name, *row))
-            self._facts, self._changes = about, self.database.changes()
+                    for term in dict.fromkeys(row):
+                        mentions[term].append(struct(name, *row))
+            self._facts, self._changes = mentions, self.database.changes()
         return self._facts
 
     def is_described(self, instances: Iterable[Term]) -> bool:
         """Whether every instance has an argument that some written fact is about."""
         clauses = (c for key in self.predicates() for c in self.database.procedure(key).clauses())
-        subjects = {arguments(clause.head)[0] for clause in clauses if clause.body == "true"}
-        return bool(subjects) and all(subjects.intersection(arguments(i)) for i in instances)
+        rows = [arguments(clause.head) for clause in clauses if clause.body == "true"]
+        # Further on in a fact, a number is a measurement and not an object.
+        named = {t for row in rows for t in row[1:] if not is_number(t)} | {row[0] for row in rows}
+        return bool(named) and all(named.intersection(arguments(i)) for i in instances)
 
-    def described(self, instance: Term, depth: int = 3) -> Term:
-        """An atom as a clause, whose body has the facts about its arguments, and about theirs."""
-        if is_struct(instance, ":-", 2):
-            return instance
-        reached, body = list(dict.fromkeys(arguments(instance))), list[Term]()
-        fresh, about = reached, self._about()
-        for _ in range(depth):
-            found = [fact for term in fresh for fact in about.get(term, ())]
-            named = (value for fact in found for value in arguments(fact))
-            fresh = list(dict.fromkeys(value for value in named if value not in reached))
-            reached, body = reached + fresh, body + found
-            if len(body) > MAX_DESCRIPTION_LITERALS:
+    def describer(self, examples: Sequence[Term]) -> Callable[[Term], Term]:
+        """Gives an atom as a clause, whose body has the facts about it, in any argument.
+
+        A term such as `red` is a value if no fact has it first, or if several examples lead to it.
+        A value is not followed back, or each red thing would describe all the others.
+        """
+        reached = Counter(
+            term for example in set(examples) for term in self._reach(example, None)[0]
+        )
+        values = {term for term, count in reached.items() if count > 1}
+
+        def described(instance: Term) -> Term:
+            if is_struct(instance, ":-", 2):
+                return instance
+            return make_clause(instance, self._reach(instance, values)[1])
+
+        return described
+
+    def _reach(self, instance: Term, values: set[Term] | None) -> tuple[list[Term], list[Term]]:
+        """The terms and the facts near an instance. Without `values`, any term may be one."""
+        own, mentions = arguments(instance), self._mentions()
+        reached, facts = dict.fromkeys(own), dict[Term, None]()
+        fresh = list(reached)
+        for _ in range(DESCRIPTION_DEPTH):
+            found = []
+            for term in fresh:
+                about = mentions.get(term, ())
+                is_subject = not is_number(term) and any(fact.args[0] == term for fact in about)
+                is_object = is_subject and values is not None and term not in values
+                for fact in about:
+                    is_about = term in own or is_object or fact.args[0] == term
+                    if is_about and indicator(fact) != indicator(instance):
+                        found.append(fact)
+            facts |= dict.fromkeys(found)
+            fresh = list(dict.fromkeys(t for fact in found for t in fact.args if t not in reached))
+            reached |= dict.fromkeys(fresh)
+            if len(facts) > MAX_DESCRIPTION_LITERALS:
                 raise ResourceError(
                     f"an example has over {MAX_DESCRIPTION_LITERALS} facts about it."
                     " Learn relational."
                 )
-        return make_clause(instance, body)
+        return list(reached), list(facts)

@@ -1,74 +1,53 @@
-"""From the operators that are on to the order of each attribute."""
+"""The inductive bias: which generalization operators a search may use.
 
-from collections.abc import Callable, Iterable, Mapping
+It limits the hypotheses that are tried. What a hypothesis means is for the taxonomy alone to say.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
-from typing import TypeAlias
 
-from conceptlearn.errors import ConceptLearnError, ResourceError
-from conceptlearn.logic.printing import brief
-from conceptlearn.logic.terms import Term
+from conceptlearn.logic.taxonomy import Link, Taxonomy, children_first, reachable_links
+from conceptlearn.logic.terms import Term, set_members, set_term
 
 ALWAYS_ON = ("const_to_var", "drop_literal")
 DEFAULT_OPERATORS = frozenset(["climb_hierarchy", "widen_interval"])
 OPERATORS = (*ALWAYS_ON, "climb_hierarchy", "widen_interval", "add_disjunct")
-MAX_NEW_NODES = 5_000
-
-# The operator and the result of each generalization step from a term.
-Steps: TypeAlias = Callable[[Term], list[tuple[str, Term]]]
 
 
 @dataclass(frozen=True)
 class Bias:
-    """`steps` comes from `is_a/2` and `operator/3`. The key None of `chosen` is for all."""
+    """`chosen` has the operators that are on, by attribute. The key None is for all."""
 
-    steps: Steps | None = None
+    taxonomy: Taxonomy = field(default_factory=Taxonomy)
     chosen: Mapping[str | None, frozenset[str]] = field(default_factory=dict)
 
     def operators(self, attribute: str | None) -> frozenset[str]:
         return self.chosen.get(attribute, self.chosen.get(None, DEFAULT_OPERATORS))
 
-    def steps_from(self, term: Term, attribute: str | None = None) -> list[tuple[str, Term]]:
-        climbing = "climb_hierarchy" in self.operators(attribute)
-        steps = self.steps(term) if self.steps else []
-        return [(name, to) for name, to in steps if climbing or name != "climb_hierarchy"]
+    def links_from(self, term: Term, attribute: str | None = None) -> list[Link]:
+        """The links of the taxonomy that a search may follow."""
+        links = self.taxonomy.links_from(term)
+        if "climb_hierarchy" in self.operators(attribute):
+            return links
+        return [link for link in links if link.operator != "climb_hierarchy"]
 
-    def ancestors(
-        self, terms: list[Term], attribute: str | None = None
-    ) -> dict[Term, list[tuple[str, Term]]]:
-        """The steps from these terms and from all that they lead to, each before its parents."""
-        found: dict[Term, list[tuple[str, Term]]] = {}
-        pending = terms[::-1]
-        while pending:
-            if (term := pending.pop()) not in found:
-                found[term] = self.steps_from(term, attribute)
-                pending += [to for _, to in reversed(found[term])]
-                if found[term] and len(found) > 2 * len(terms) + MAX_NEW_NODES:
-                    raise _endless(found[term][0][0])
-        links = ((term, parent) for term, steps in found.items() for _, parent in steps)
-        return {term: found[term] for term in children_first(links)}
+    def ancestors(self, terms: list[Term], attribute: str | None = None) -> dict[Term, list[Link]]:
+        """The links from these terms and from all that they lead to, each before its parents."""
+        found = reachable_links(terms, lambda term: self.links_from(term, attribute))
+        pairs = ((term, link.parent) for term, links in found.items() for link in links)
+        return {term: found[term] for term in children_first(pairs)}
 
+    def least_common(self, left: Term, right: Term) -> list[Term]:
+        """The least sets or nodes that stand for two ground terms. With none, only `_` does."""
+        members = list(dict.fromkeys([*set_members(left), *set_members(right)]))
+        if "add_disjunct" not in self.operators(None):
+            return self.least_nodes(members)
+        includes = self.taxonomy.includes
+        needed = [m for m in members if not any(o != m and includes(o, m) for o in members)]
+        return [set_term(needed)]
 
-def _endless(operator: str) -> ResourceError:
-    return ResourceError(
-        f"the operator {operator} does not end: it passed the limit of {MAX_NEW_NODES:,} new"
-        " nodes. Give it a condition that stops it."
-    )
-
-
-class Cycle(ConceptLearnError):
-    def __init__(self, terms: list[Term]) -> None:
-        shown = " -> ".join(map(brief, terms[:12]))
-        super().__init__(f"the hierarchy has a cycle: {shown}. Remove one of these steps.")
-        self.links = set(pairwise(terms))
-
-
-def children_first(links: Iterable[tuple[Term, Term]]) -> list[Term]:
-    sorter: TopologicalSorter[Term] = TopologicalSorter()
-    for child, parent in links:
-        sorter.add(parent, child)
-    try:
-        return list(sorter.static_order())
-    except CycleError as error:
-        raise Cycle(error.args[1]) from None
+    def least_nodes(self, terms: list[Term]) -> list[Term]:
+        if not self.taxonomy:
+            return []
+        allowed = reachable_links(terms, self.links_from)
+        return self.taxonomy.least_common_ancestors(terms, among=allowed)

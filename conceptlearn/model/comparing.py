@@ -54,7 +54,7 @@ class Theory:
                 attribute = model.schema.attributes[test.attribute]
                 uses.setdefault(attribute.name, []).append((attribute, test))
         for name, pairs in uses.items():
-            self.cells[name] = self._exactly_one(_telling_values(pairs, missing))
+            self.cells[name] = self._exactly_one(_distinguishing_values(pairs, missing))
 
     def _variable(self) -> int:
         self.variables += 1
@@ -92,9 +92,9 @@ class Theory:
         undecided = TRUE
         for rule, tests in zip(model.rules, self.bodies[model], strict=True):
             body, label = self.body(model, tests), model.outcomes.term_of(rule.outcome)
-            if classes.is_coded and (code := classes.code_of_cell(label)) in classes.codes:
-                label = classes.term_of(code)
-            firing.setdefault(plain_text(label), []).append(self.every([undecided, body]))
+            firing.setdefault(plain_text(classes.own_spelling(label)), []).append(
+                self.every([undecided, body])
+            )
             undecided = self.every([undecided, -body])
         return {label: self.some(literals) for label, literals in firing.items()}
 
@@ -168,7 +168,7 @@ def _thin(items: list[Any], still_right: Callable[[], bool]) -> None:
             items.insert(position, item)
 
 
-def _telling_values(uses: list[tuple[Attribute, Test]], missing: bool) -> list[Term]:
+def _distinguishing_values(uses: list[tuple[Attribute, Test]], missing: bool) -> list[Term]:
     attributes = list(dict.fromkeys(attribute for attribute, _ in uses))
     tests = [test.test if isinstance(test, Not) else test for _, test in uses]
     if len({(a.is_coded, a.kind is Kind.DATE) for a in attributes}) > 1:

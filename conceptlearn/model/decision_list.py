@@ -51,7 +51,7 @@ class RuleModel(Model):
     def saved_lines(self, origin: Origin) -> Iterator[str]:
         rules = self.decision_list()
         yield from schema_lines(rules.schema)
-        if rules.has_goals or rules.uses_taxonomy or rules.schema.has_derived:
+        if rules.has_goals or rules.schema.has_derived:
             yield from background_lines(origin.database, but=(predicate_name(rules.schema), 2))
         yield ""
         yield from self._clause_lines(origin)
@@ -105,6 +105,20 @@ class DecisionList(RuleModel):
     def goals(self) -> list[tuple[Term, Term]]:
         conditions = (c for rule in self.rules for c in rule.conditions) if self.has_goals else ()
         return [(c.instance, struct("all", *c.goals)) for c in conditions if isinstance(c, Goal)]
+
+    def with_nodes_listed(self) -> DecisionList:
+        """For a language that has no taxonomy: each node as the values below it."""
+
+        def parts(condition: Condition) -> Sequence[Condition]:
+            if isinstance(condition, Goal) and condition.tests is not None:
+                return condition.tests
+            return [condition]
+
+        if not self.has_goals:
+            return self
+        bodies = ([part for c in rule.conditions for part in parts(c)] for rule in self.rules)
+        rules = [replace(r, conditions=tuple(b)) for r, b in zip(self.rules, bodies, strict=True)]
+        return DecisionList(self.schema, rules)
 
     def moved_to(self, database: Database) -> DecisionList:
         if not self.has_goals:

@@ -1,18 +1,24 @@
 """Tests on attributes as the goals of a clause, and back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-from typing import Self
+from typing import Self, assert_never
 
 from conceptlearn.data.instances import BadInstance, foreign_value
 from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema
+from conceptlearn.logic.arithmetic import COMPARISONS
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import (
     Struct,
     Term,
     Var,
     deref,
+    is_number,
     is_struct,
     join,
+    make_list,
+    set_members,
+    set_term,
     split,
     split_list,
     struct,
@@ -26,20 +32,20 @@ _RELATION_OF |= {"=": "=:=", "\\=": "=\\="} | {relation: relation for relation i
 _MIRRORED = {"<": ">", ">": "<", "=<": ">=", ">=": "=<"}
 
 
-def set_term(values: Sequence[Term]) -> Term:
-    return values[0] if len(values) == 1 else struct("{}", join(",", values))
-
-
-def set_members(term: Term) -> list[Term]:
-    return split(",", term.args[0]) if is_struct(term, "{}", 1) else [term]
-
-
-def comparisons(attribute: Attribute, test: NoneOf | Compare, value: Term) -> list[Term]:
-    """The goals that make a test on a value which is already at hand."""
-    if isinstance(test, NoneOf):
-        return [struct("\\==", value, attribute.term_of(code)) for code in test.codes]
-    relation = _DATE_RELATIONS[test.relation] if attribute.kind is Kind.DATE else test.relation
-    return [struct(relation, value, attribute.term_of(test.bound))]
+def comparisons(attribute: Attribute, test: OneOf | NoneOf | Compare, value: Term) -> list[Term]:
+    """The goals that make a test on a value which is already at hand. No node counts in them."""
+    match test:
+        case OneOf(_, (code,)):
+            return [struct("==", value, attribute.term_of(code))]
+        case OneOf(_, codes):
+            return [struct("memberchk", value, make_list(map(attribute.term_of, codes)))]
+        case NoneOf(_, codes):
+            return [struct("\\==", value, attribute.term_of(code)) for code in codes]
+        case Compare(_, relation, bound):
+            written = _DATE_RELATIONS[relation] if attribute.kind is Kind.DATE else relation
+            return [struct(written, value, attribute.term_of(bound))]
+        case _:
+            assert_never(test)
 
 
 def _can_be_matched(attribute: Attribute, test: Compare) -> bool:
@@ -71,7 +77,7 @@ class GoalWriter:
                 goals.append(struct("\\+", join(",", self.goals([test.test]))))
             elif isinstance(test, Missing):
                 goals.append(struct("missing", self.instance, attribute.name))
-            elif isinstance(test, OneOf):
+            elif isinstance(test, OneOf) and not self._has_node(attribute, test):
                 values = [attribute.term_of(code) for code in test.codes]
                 goals.append(self._access(attribute, set_term(values)) if values else "fail")
             elif isinstance(test, Compare) and _can_be_matched(attribute, test):
@@ -84,6 +90,11 @@ class GoalWriter:
                 goals += comparisons(attribute, test, value)
         return goals
 
+    def _has_node(self, attribute: Attribute, test: OneOf) -> bool:
+        """As a pattern, a value that is a node would take in those below it."""
+        nodes = self.schema.nodes
+        return bool(nodes) and not nodes.isdisjoint(map(attribute.term_of, test.codes))
+
     def _access(self, attribute: Attribute, value: Term) -> Term:
         if attribute.derived or attribute.name in self.schema.taken:
             return struct("value", self.instance, attribute.name, value)
@@ -91,17 +102,23 @@ class GoalWriter:
 
 
 class GoalReader:
-    """Reads the goals of clauses as tests. A value that cannot occur raises BadInstance."""
+    """Reads the goals of clauses as tests. A value that cannot occur raises BadInstance.
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
+    A node is read as the listed values below it. With `respells`, `red` finds a listed `'Red'`.
+    """
+
+    def __init__(
+        self, schema: Schema, taxonomy: Taxonomy | None = None, respells: bool = False
+    ) -> None:
+        self.schema, self.taxonomy, self.respells = schema, taxonomy or Taxonomy(), respells
+        self.has_read_a_node = False
         self.instance: Term = Var()
         self.holders: dict[Var, int] = {}
         self._one_of = cache(self._read_values)
 
     def about(self, instance: Term) -> Self:
         """Begin the next clause."""
-        self.instance, self.holders = instance, {}
+        self.instance, self.holders, self.has_read_a_node = instance, {}, False
         return self
 
     def read(self, goals: Iterable[Term]) -> list[Test] | None:
@@ -146,12 +163,34 @@ class GoalReader:
         return None
 
     def match(self, position: int, pattern: Term) -> list[Test] | None:
-        if type(pattern) is Struct:
-            return None if variables(pattern) else self._one_of(position, *set_members(pattern))
+        if type(pattern) is Struct and variables(pattern):
+            return None
         if type(pattern) is not Var:
-            return self._one_of(position, pattern)
+            members = set_members(pattern)
+            if self.taxonomy and any(self._is_node(position, member) for member in members):
+                self.has_read_a_node = True
+                return self._values_below(position, pattern)
+            return self._one_of(position, *members)
         is_its_own = pattern is not self.instance
         return [] if is_its_own and self.holders.setdefault(pattern, position) == position else None
+
+    def _is_node(self, position: int, term: Term) -> bool:
+        if self.taxonomy.has_node(term):
+            return True
+        if not self.taxonomy.may_be_node(term):
+            return False
+        attribute = self.schema.attributes[position]
+        if not attribute.is_coded:
+            return attribute.number_of(term) is None
+        below = (value for value in attribute.values if self.taxonomy.is_below(value, term))
+        return list(below) != [term]
+
+    def _values_below(self, position: int, pattern: Term) -> list[Test] | None:
+        attribute, covers = self.schema.attributes[position], self.taxonomy.covers
+        codes = tuple(code for code in attribute.codes if covers(pattern, attribute.term_of(code)))
+        members = set_members(pattern)
+        are_listed = all(any(covers(m, attribute.term_of(code)) for code in codes) for m in members)
+        return [OneOf(position, codes)] if are_listed else None
 
     def _read_values(self, position: int, *values: Term) -> list[Test] | None:
         cells = [self.cell(position, value) for value in values]
@@ -169,7 +208,12 @@ class GoalReader:
         if not self.schema.attributes[position].is_coded:
             return [Compare(position, relation, self.cell(position, right))]
         if relation in _MIRRORED:
-            return None
+            attribute = self.schema.attributes[position]
+            if attribute.open or not (attribute.holds_numbers and is_number(right)):
+                return None
+            passes = COMPARISONS[relation]
+            codes = (code for code in attribute.codes if passes(attribute.term_of(code), right))
+            return [OneOf(position, tuple(codes))]
         kind = OneOf if relation == "=:=" else NoneOf
         return [kind(position, (int(self.cell(position, right)),))]
 
@@ -178,7 +222,8 @@ class GoalReader:
         if value == MISSING:
             raise BadInstance("write missing(X, Attribute) to test for a missing value.", 0, value)
         # A clause that names `NA` beside numbers shows that it is a value here.
-        code = attribute.code_of_cell(value) or attribute.other_code
+        find = attribute.code_of_cell if self.respells else attribute.code_of
+        code = find(value) or attribute.other_code
         cell = code if attribute.is_coded else attribute.number_of(value)
         if cell is None or (attribute.is_coded and cell == attribute.other_code):
             raise UnlistedValue(position, attribute, value)
@@ -191,3 +236,16 @@ class UnlistedValue(BadInstance):
     def __init__(self, position: int, attribute: Attribute, value: Term) -> None:
         super().__init__(foreign_value(attribute, value), 0, value)
         self.position, self.value = position, value
+
+
+def respelt(schema: Schema, goal: Term) -> Term:
+    """A goal in which each value that is asked of an attribute has the attribute's spelling."""
+    match goal:
+        case Struct("," | ";" | "->" | "\\+" | "not" as name, parts):
+            return struct(name, *(respelt(schema, part) for part in parts))
+        case Struct("value", (_, str(name), wanted)) | Struct(name, (_, wanted)):
+            if name in schema.positions and not variables(wanted):
+                attribute = schema.attributes[schema.positions[name]]
+                values = [attribute.own_spelling(member) for member in set_members(wanted)]
+                return struct(goal.name, *goal.args[:-1], set_term(values))
+    return goal

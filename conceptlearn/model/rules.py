@@ -17,12 +17,13 @@ from conceptlearn.model.conditions import Test
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    """A condition that only the solver can decide."""
+    """A condition that the solver decides. `tests` say the same, where its nodes can be listed."""
 
     instance: Var
     goals: list[Term]
     names: dict[Var, str]
     database: Database
+    tests: tuple[Test, ...] | None = None
 
     def about(self, instance: Term) -> Term:
         return substitute(join(",", self.goals), lambda v: instance if v is self.instance else v)

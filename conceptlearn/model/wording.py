@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.terms import join
+from conceptlearn.logic.terms import join, set_term
 from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, opposite
-from conceptlearn.model.goals import set_term
 from conceptlearn.model.rules import Condition, Goal
 
 _SIGNS = {"=:=": "=", "=\\=": "\\="}

@@ -8,9 +8,9 @@ import numpy as np
 
 from conceptlearn.data.table import Mask, Table
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.logic.taxonomy import Cycle, children_first
 from conceptlearn.logic.terms import Indicator, indicator
 from conceptlearn.model.background import Background
-from conceptlearn.model.bias import Cycle, children_first
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.program import Coverage, Program, Report

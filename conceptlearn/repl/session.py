@@ -50,6 +50,7 @@ class Session:
                 print(harmless(sentence.text))
                 self.answer(sentence, _up_to_a_limit)
                 print()
+        self.knowledge.update_models()
 
     def answer(self, query: Sentence, wants_more: WantsMore) -> bool:
         """Show the answers to a query, and say whether it had any."""

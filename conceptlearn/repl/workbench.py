@@ -83,6 +83,7 @@ class Workbench(Session):
             if not self._command(sentence.term, ask):
                 self._run(sentence, wants_more)
         finally:
+            self.knowledge.update_models()
             after = Snapshot.of(self.knowledge)
             if after != before:
                 self._past.append((before, files))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.version_spaces.attributes.space import AttributeSpace
 from conceptlearn.version_spaces.attributes.unbiased import UnbiasedSpace, power_of_two
-from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.model import VersionSpaceModel
 
 
 class Bound(NamedTuple):
@@ -16,7 +16,7 @@ class Bound(NamedTuple):
     value: int
 
 
-def language_size(space: AttributeSpace, model: SpaceModel | None = None) -> Bound:
+def language_size(space: AttributeSpace, model: VersionSpaceModel | None) -> Bound:
     from sympy import Add, Mul, Pow
 
     if model and isinstance(model.members, UnbiasedSpace):

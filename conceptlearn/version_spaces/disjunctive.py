@@ -9,13 +9,13 @@ from conceptlearn.data.bits import lowest, to_bits
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ResourceError, listing, notify
 from conceptlearn.model.learner import Learner, NoOptions, Problem, Step
+from conceptlearn.version_spaces.attributes.selection import Dominance
 from conceptlearn.version_spaces.attributes.space import (
     AttributeSpace,
     Columns,
     Conjunction,
     point_at,
 )
-from conceptlearn.version_spaces.attributes.version_space import Shadows
 from conceptlearn.version_spaces.concepts import Disjunction
 from conceptlearn.version_spaces.notation import Line, hypothesis_lines
 
@@ -65,7 +65,7 @@ def _attempts(
 ) -> Iterator[Attempt]:
     candidates = [column[rows] for column in columns]
     hypothesis, untried = space.bottom, to_bits(np.ones(len(rows), bool))
-    shadows = Shadows(space, hypothesis, candidates)
+    dominance = Dominance(space, hypothesis, candidates)
     while untried:
         place = lowest(untried)
         untried &= untried - 1
@@ -74,13 +74,13 @@ def _attempts(
         wider, blocker = min(tried, key=lambda pair: pair[1] is not None)
         yield Attempt(int(rows[place]), hypothesis, wider, blocker)
         if blocker is None:
-            hypothesis, shadows = wider, Shadows(space, wider, candidates)
+            hypothesis, dominance = wider, Dominance(space, wider, candidates)
             untried &= ~to_bits(space.covered(wider, candidates))
         elif hypothesis == space.bottom:
             return
         elif len(rows) > FEW_ROWS:
             # One negative usually stands in the way of many positives, which need not be tried.
-            untried &= ~shadows.of(point_at(columns, blocker))
+            untried &= ~dominance.by(point_at(columns, blocker))
 
 
 def _learn(problem: Problem, _: NoOptions) -> Disjunction:
@@ -115,7 +115,9 @@ def cluster_lines(cluster: Cluster) -> Iterator[str]:
 
 
 def _trace(problem: Problem, _: NoOptions, model: Disjunction) -> Iterator[Step]:
-    return (Step(cluster_lines(cluster)) for cluster in grow_clusters(model.space, problem.table))
+    return (
+        Step(cluster_lines(cluster)) for cluster in grow_clusters(model.attributes, problem.table)
+    )
 
 
 disjunctive = Learner(

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from conceptlearn.errors import ResourceError
 from conceptlearn.model.shapes import Arrow, Box, Graph, Outline
 from conceptlearn.version_spaces.attributes.intervals import Intervals
-from conceptlearn.version_spaces.attributes.noise import tolerated
 from conceptlearn.version_spaces.attributes.space import Conjunction
 from conceptlearn.version_spaces.notation import constraint_lines
-from conceptlearn.version_spaces.space import Collapsed
+from conceptlearn.version_spaces.version_space import Collapsed
 
 if TYPE_CHECKING:
-    from conceptlearn.version_spaces.model import SpaceModel
+    from conceptlearn.version_spaces.model import VersionSpaceModel
 
 MEMBERS_DRAWN = 24
 BOUNDARY_DRAWN = 5
@@ -25,9 +24,9 @@ S_COLOR, G_COLOR = 0, 1
 RECTANGLES_DRAWN = 4
 
 
-def lattice_graph(model: SpaceModel) -> Graph:
+def lattice_graph(model: VersionSpaceModel) -> Graph:
     """G is at the top. A large space shows its boundaries, and counts what lies between."""
-    model.need_conjunctions()
+    model.need_bias()
     if model.members.is_collapsed():
         raise Collapsed
     count = _count_if_cheap(model)
@@ -36,17 +35,18 @@ def lattice_graph(model: SpaceModel) -> Graph:
     return _members_graph(model)
 
 
-def _count_if_cheap(model: SpaceModel) -> int | None:
+def _count_if_cheap(model: VersionSpaceModel) -> int | None:
     with suppress(ResourceError):
-        if len(model.strict.essential[0]) * len(model.strict.orders) <= CELLS_WORTH_COUNTING:
+        rows = len(model.strict.negatives[0] if model.is_strict else model.examples)
+        if rows * len(model.reads) <= CELLS_WORTH_COUNTING:
             return model.count()
     return None
 
 
-def _members_graph(model: SpaceModel) -> Graph:
+def _members_graph(model: VersionSpaceModel) -> Graph:
     """The Hasse diagram: an arrow leads from each member to those directly below it."""
-    space = model.space
-    members = list(tolerated(space, model.columns, model.is_positive, model.settings.errors))
+    space = model.attributes
+    members = list(model.members.members())
     below = [
         {j for j, b in enumerate(members) if a != b and space.more_general(a, b)} for a in members
     ]
@@ -61,14 +61,14 @@ def _members_graph(model: SpaceModel) -> Graph:
     return graph
 
 
-def _member_box(model: SpaceModel, member: Conjunction, mark: str) -> Box:
-    lines = constraint_lines(model.space, member)
+def _member_box(model: VersionSpaceModel, member: Conjunction, mark: str) -> Box:
+    lines = constraint_lines(model.attributes, member)
     if not mark:
         return Box(lines)
     return Box([mark, *lines], S_COLOR if "S" in mark else G_COLOR)
 
 
-def _boundaries_graph(model: SpaceModel, count: int | None) -> Graph:
+def _boundaries_graph(model: VersionSpaceModel, count: int | None) -> Graph:
     graph = Graph(title="version space")
     title = "the hypotheses" if model.settings.errors else "every hypothesis between"
     middle = graph.add(Box([title, _size_text(count)]))
@@ -85,20 +85,22 @@ def _size_text(count: int | None) -> str:
     return f"{count:,} in all" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
 
 
-def _boundary_boxes(model: SpaceModel, members: Iterator[Conjunction], mark: str) -> list[Box]:
+def _boundary_boxes(
+    model: VersionSpaceModel, members: Iterator[Conjunction], mark: str
+) -> list[Box]:
     boxes = [_member_box(model, member, mark) for member in islice(members, BOUNDARY_DRAWN + 1)]
     if len(boxes) > BOUNDARY_DRAWN:
         boxes[-1] = Box([mark, "and more"], boxes[-1].color)
     return boxes
 
 
-def boundary_outlines(model: SpaceModel, plane: tuple[int, int]) -> Iterator[Outline]:
+def boundary_outlines(model: VersionSpaceModel, plane: tuple[int, int]) -> Iterator[Outline]:
     """Over two ranges, each member of S and G is a rectangle."""
-    orders = [order for n in plane if isinstance(order := model.space.orders[n], Intervals)]
+    orders = [order for n in plane if isinstance(order := model.attributes.orders[n], Intervals)]
     if len(orders) < len(plane):
         return
     for name, members in ("S", model.members.specific()), ("G", model.members.general()):
         for member in islice(members, RECTANGLES_DRAWN):
-            if member != model.space.bottom:
+            if member != model.attributes.bottom:
                 extents = (order.extent(member[order.position]) for order in orders)
                 yield Outline(name, *([low[0], high[0]] for low, high in extents))

@@ -4,130 +4,152 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import chain, islice
+from itertools import islice
 from random import Random
 from typing import Any, Self
 
 import numpy as np
 
-from conceptlearn.data.instances import code_values
 from conceptlearn.data.table import Array, Table
-from conceptlearn.errors import ConceptLearnError, Location
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.model.learner import Problem
+from conceptlearn.model.model import Model
 from conceptlearn.model.shapes import Graph, Outline
 from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, UNKNOWN, VERDICTS
 from conceptlearn.version_spaces.attributes import priors
-from conceptlearn.version_spaces.attributes.conflicts import collapse_test, minimal_conflict
 from conceptlearn.version_spaces.attributes.estimating import Estimate
 from conceptlearn.version_spaces.attributes.noise import MAX_WORK, Fit, best_fit
 from conceptlearn.version_spaces.attributes.priors import Prior
-from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunction, Point
+from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction
 from conceptlearn.version_spaces.attributes.tolerant import TolerantSpace
 from conceptlearn.version_spaces.attributes.unbiased import UnbiasedSpace
-from conceptlearn.version_spaces.attributes.version_space import VersionSpace
+from conceptlearn.version_spaces.attributes.unseen import one_row
+from conceptlearn.version_spaces.attributes.version_space import (
+    ConjunctionVersionSpace,
+    collapse_test,
+)
+from conceptlearn.version_spaces.candidate_elimination import candidate_elimination
 from conceptlearn.version_spaces.concepts import Concept
+from conceptlearn.version_spaces.conflicts import minimal_conflict
 from conceptlearn.version_spaces.lattice import boundary_outlines, lattice_graph
-from conceptlearn.version_spaces.space import Boundaries, Collapsed, Tally
-from conceptlearn.version_spaces.text import space_lines
+from conceptlearn.version_spaces.search import (
+    Algorithm,
+    AnySpace,
+    deciding_positives_of,
+    version_space,
+)
+from conceptlearn.version_spaces.space import Space
+from conceptlearn.version_spaces.text import clause_space_lines, space_lines
+from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
 
 
 @dataclass(frozen=True)
 class SpaceSettings:
-    shown: str = "SG"  # the boundaries that the learner is about
+    algorithm: Algorithm = Algorithm(candidate_elimination, "SG")
     errors: int = 0
     unbiased: bool = False
     prior: Prior = Prior.UNIFORM
 
 
-class SpaceModel(Concept):
+class VersionSpaceModel(Concept):
     """Every hypothesis that fits the examples. It answers only where they all agree."""
 
     noun = "a version space"
     interface = "version space"
-    picture_name = "lattice"
-    locate: Callable[[int], Location | None] | None = None
 
-    def lines(self, most_rules: int | None = None) -> Iterator[str]:
-        return space_lines(self)
-
-    def picture(self, most_leaves: int) -> Graph:
-        return lattice_graph(self)
-
-    def outlines(self, across: int, up: int) -> Iterable[Outline]:
-        return [] if self.settings.unbiased else boundary_outlines(self, (across, up))
-
-    def boundaries(self) -> dict[str, Iterator[Term]]:
-        term = self.members.space.term
-        return {"S": map(term, self.members.specific()), "G": map(term, self.members.general())}
-
-    def __init__(self, examples: Table, space: AttributeSpace, settings: SpaceSettings) -> None:
-        super().__init__(examples, space)
-        self.settings = settings
-        self.columns, self.is_positive = space.coordinates(examples), examples.positives()
-        rows = np.flatnonzero(self.is_positive), np.flatnonzero(~self.is_positive)
-        self.strict = VersionSpace.of(space, self.columns, *rows)
-        self.members: Boundaries[Any] = self.strict
+    def __init__(self, problem: Problem, space: AnySpace, settings: SpaceSettings) -> None:
+        super().__init__(problem.table, space)
+        self.problem, self.settings = problem, settings
+        self.is_positive = self.examples.positives()
+        self.members: VersionSpace[Any]
         if settings.unbiased:
-            self.members = UnbiasedSpace(space, examples)
+            self.members = UnbiasedSpace(self.attributes, self.examples)
         elif settings.errors:
-            self.members = TolerantSpace(space, self.columns, self.is_positive, settings.errors)
+            self.members = TolerantSpace(
+                self.attributes, self.columns, self.is_positive, settings.errors
+            )
+        else:
+            self.members = version_space(settings.algorithm, space, self.examples)
+
+    def within(self, examples: Table, space: AttributeSpace) -> Self:
+        return type(self)(replace(self.problem, table=examples), space, self.settings)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return self.attributes.coordinates(self.examples)
 
     @property
     def is_strict(self) -> bool:
-        """Whether its members are just the conjunctions that fit every example."""
-        return self.members is self.strict
+        """Whether its members are just the hypotheses of its space that fit every example."""
+        return not (self.settings.errors or self.settings.unbiased)
+
+    @property
+    def strict(self) -> ConjunctionVersionSpace:
+        """The members, for what only the exact space over attributes can do."""
+        if not isinstance(self.members, ConjunctionVersionSpace):
+            raise ConceptLearnError(
+                "this needs a space over attributes, without the options errors and unbiased."
+            )
+        return self.members
+
+    def need_bias(self) -> None:
+        if self.settings.unbiased:
+            raise ConceptLearnError("a space without bias cannot do this. Learn it with a bias.")
+
+    # Classifying
 
     @cached_property
     def reads(self) -> Collection[int]:
-        return {order.position for order in self.strict.orders} if self.is_strict else super().reads
+        if self.uses_facts or not self.is_strict:
+            return super().reads
+        return {order.position for order in self.strict.orders}
 
-    def deciding_rows(self) -> list[int]:
-        if not self.is_strict or self.strict.is_collapsed():
-            return super().deciding_rows()
-        return sorted([*self.witnesses(), *np.flatnonzero(~self.is_positive).tolist()])
-
-    def within(self, examples: Table, space: AttributeSpace) -> Self:
-        return type(self)(examples, space, self.settings)
-
-    def verdicts(self, columns: Sequence[Array]) -> Array:
-        positive, negative = self.members.verdicts(columns)
+    def predict(self, table: Table) -> Array:
+        model = self.widened(table)
+        asked = (
+            model.space.instances(table) if self.uses_facts else model.attributes.coordinates(table)
+        )
+        positive, negative = model.members.verdicts(asked)
         return np.select([positive, negative], [POSITIVE, NEGATIVE], UNKNOWN).astype(np.uint8)
-
-    def decision_list(self) -> DecisionList:
-        self.need_conjunctions()
-        if self.members.is_collapsed():
-            raise Collapsed
-        common = reduce(self.space.meet, self.members.specific())
-        disputed = (g for g in self.members.general() if g != common)
-        sure, unsure = self.rules_for([common], POSITIVE), self.rules_for(disputed, UNKNOWN)
-        return self.listed(chain(sure, unsure))
 
     def reasons(self, table: Table) -> Iterator[list[Struct]]:
         """A member that covers each instance, and one that does not, where there are such."""
-        self.need_conjunctions()
+        self.need_bias()
         if (model := self.widened(table)) is not self and len(table) > 1:
             for row in range(len(table)):
-                yield from self.reasons(self._alone(table, row))
+                yield from self.reasons(one_row(self.schema, table, row))
             return
-        space, specific = model.space, list(model.members.specific())
+        space: Space[Any] = model.space
+        specific = list(model.members.specific())
         reason = lru_cache(lambda name, member: struct(name, space.term(member)))
         verdicts = model.predict(table) if specific else np.full(len(table), NEGATIVE)
-        for point, verdict in zip(space.points(table), verdicts, strict=True):
-            wide = () if verdict == NEGATIVE else model._members_near(point)
-            covering = islice((h for h in wide if space.covers(h, point)), 1)
-            missing = islice((h for h in specific if not space.covers(h, point)), 1)
-            found = [reason("covered_by", member) for member in covering]
-            yield found + [reason("not_covered_by", member) for member in missing]
+        for instance, verdict in zip(space.instances(table), verdicts, strict=True):
+            covering = () if verdict == NEGATIVE else model.members.covering(instance)
+            missing = (h for h in specific if not space.covers(h, instance))
+            found = [reason("covered_by", member) for member in islice(covering, 1)]
+            yield found + [reason("not_covered_by", member) for member in islice(missing, 1)]
 
-    def _members_near(self, point: Point) -> Iterator[Conjunction]:
-        if self.is_strict:
-            return self.strict.with_positive(point).specific()
-        return self.members.general()
+    def decision_list(self) -> DecisionList:
+        self.need_bias()
+        if self.members.is_collapsed():
+            raise Collapsed
+        common = reduce(self.attributes.meet, self.members.specific())
+        disputed = (g for g in self.members.general() if g != common)
+        return self._decision_list(([common], POSITIVE), (disputed, UNKNOWN))
 
-    def need_conjunctions(self) -> None:
-        if self.settings.unbiased:
-            raise ConceptLearnError("a space without bias cannot do this. Learn it with a bias.")
+    # Counting and weighing
+
+    def votes(self, table: Table, weighed: bool = False) -> list[tuple[int, int]]:
+        """For each instance, the members that cover it and all the members."""
+        if (model := self.widened(table)) is not self and len(table) > 1:
+            # A new value makes a new space, which other rows must not share.
+            rows = (one_row(self.schema, table, row) for row in range(len(table)))
+            return [self.votes(row, weighed)[0] for row in rows]
+        tally = model.weights if weighed else model.counts
+        vote = cache(tally.vote)
+        return [(vote(point), tally.total) for point in model.attributes.points(table)]
 
     def count(self) -> int:
         return 0 if self.members.is_collapsed() else self.counts.total
@@ -144,27 +166,7 @@ class SpaceModel(Concept):
     def _tally(self, prior: Prior) -> Tally:
         if self.members.is_collapsed():
             raise Collapsed
-        return self.members.tally(priors.savings(self.space, prior))
-
-    def votes(self, table: Table, weighed: bool = False) -> list[tuple[int, int]]:
-        """For each instance, the members that cover it and all the members."""
-        if (model := self.widened(table)) is not self and len(table) > 1:
-            # A new value makes a new space, which other rows must not share.
-            return [self.votes(self._alone(table, row), weighed)[0] for row in range(len(table))]
-        tally = model.weights if weighed else model.counts
-        vote = cache(tally.vote)
-        return [(vote(tuple(point)), tally.total) for point in model.space.points(table)]
-
-    def _alone(self, table: Table, row: int) -> Table:
-        """One row, under a schema that has only its own new values."""
-        attributes, columns = [], []
-        pairs = zip(self.schema.attributes, table.schema.attributes, strict=True)
-        for (own, theirs), cell in zip(pairs, table.row(row), strict=True):
-            opened = replace(own, open=own.is_coded)
-            grown, column = code_values(opened, [theirs.term_of(cell)], strict=True)
-            attributes.append(replace(grown, open=own.open))
-            columns.append(column)
-        return Table.unlabelled(replace(self.schema, attributes=tuple(attributes)), columns, 1)
+        return self.members.tally([] if self.uses_facts else priors.savings(self.attributes, prior))
 
     def probabilities(self, table: Table) -> Array:
         votes = self.votes(table, weighed=True)
@@ -177,63 +179,113 @@ class SpaceModel(Concept):
         return [VERDICTS[2 if 2 * yes == total else 2 * yes < total] for yes, total in votes]
 
     def estimated_count(self, seed: int = 0) -> Estimate:
-        return self._plain().estimate(Random(seed))
+        return self.strict.estimate(Random(seed))
+
+    def most_probable(self) -> Conjunction:
+        """Among members of equal posterior, one with the shortest description."""
+        self.need_bias()
+        if self.members.is_collapsed():
+            raise Collapsed
+        best: Conjunction = next(self.members.cheapest(priors.constraint_bits(self.attributes)))
+        return best
+
+    def search_for_fewest_errors(self, budget: int) -> Fit:
+        """Among hypotheses with equally many errors, the shortest wins."""
+        costs = [1.0] * len(self.attributes.orders)
+        return best_fit(
+            self.attributes, self.columns, self.is_positive, costs, len(costs) + 1, budget
+        )
 
     def estimated_vote(self, table: Table, seed: int = 0) -> Estimate:
         """The share of the members that cover one instance."""
         model = self.widened(table)
         if not (whole := model.estimated_count(seed)).value:
             raise Collapsed
-        part = model.strict.with_positive(next(model.space.points(table))).estimate(Random(seed))
+        (instance,) = model.attributes.points(table)
+        part = model.strict.with_positive(instance).estimate(Random(seed))
         ratios = part.value / whole.value, part.low / whole.high, part.high / whole.low
         return Estimate(*(min(ratio, 1.0) for ratio in ratios))
 
-    def _plain(self) -> VersionSpace:
-        if not self.is_strict:
-            raise ConceptLearnError(
-                "estimates need a space without the options errors and unbiased."
-            )
-        return self.strict
+    def need_posterior(self) -> None:
+        self.need_bias()
+        if self.uses_facts or self.members.is_collapsed():
+            self._tally(self.settings.prior)  # It raises the error that says why there is none.
 
-    def posterior(self, hypothesis: Conjunction) -> float:
-        saved = priors.savings(self.space, self.settings.prior)
+    def posterior(self, member: Conjunction) -> float:
         total = self.weights.total
-        return priors.weight(saved, hypothesis) / total if hypothesis in self.members else 0.0
+        return priors.weight(priors.savings(self.attributes, self.settings.prior), member) / total
 
     def shortest_first(self) -> Iterator[Any]:
-        return self.members.cheapest([1] * len(self.space.orders))
+        return self.members.cheapest([1] * len(self.schema.attributes))
 
-    def most_probable(self) -> Conjunction:
-        """Among members of equal posterior, one with the shortest description."""
-        self.need_conjunctions()
-        if self.members.is_collapsed():
-            raise Collapsed
-        best: Conjunction = next(self.members.cheapest(priors.constraint_bits(self.space)))
-        return best
+    # When nothing fits
 
     @cached_property
     def fewest_errors(self) -> Fit:
-        if not self.strict.is_collapsed():
-            return Fit(next(self.strict.specific()), [], exact=True)
-        return self.search_for_fewest_errors(MAX_WORK)
-
-    def search_for_fewest_errors(self, budget: int) -> Fit:
-        """Among hypotheses with equally many errors, the shortest wins."""
-        costs = [1.0] * len(self.space.orders)
-        return best_fit(self.space, self.columns, self.is_positive, costs, len(costs) + 1, budget)
+        exact = self.members
+        if not self.is_strict or self.uses_facts:
+            exact = version_space(self.settings.algorithm, self.attributes, self.examples)
+        if exact.is_collapsed():
+            return self.search_for_fewest_errors(MAX_WORK)
+        return Fit(next(exact.specific()), [], exact=True)
 
     @cached_property
     def shortest_description(self) -> Fit:
         """The bits of the hypothesis, and those that name each of its exceptions, are least."""
         bits = math.log2(max(len(self.examples), 2))
-        costs = priors.constraint_bits(self.space)
-        return best_fit(self.space, self.columns, self.is_positive, costs, bits)
+        costs = priors.constraint_bits(self.attributes)
+        return best_fit(self.attributes, self.columns, self.is_positive, costs, bits)
 
     @cached_property
     def conflict(self) -> list[int]:
         """A minimal set of rows that no hypothesis fits exactly. Empty if one fits them all."""
-        collapses = collapse_test(self.space, self.columns, self.is_positive)
+        collapses: Callable[[Array], bool] = self._collapses
         if isinstance(self.members, UnbiasedSpace):
             collapses = self.members.contradicts
+        elif not self.uses_facts:
+            collapses = collapse_test(self.attributes, self.columns, self.is_positive)
         everything = np.arange(len(self.examples))
         return minimal_conflict(len(everything), collapses) if collapses(everything) else []
+
+    def _collapses(self, rows: Array) -> bool:
+        part = self.examples.take(rows)
+        return version_space(self.settings.algorithm, self.space, part).is_collapsed()
+
+    # Printing, drawing and saving
+
+    def boundaries(self) -> dict[str, Iterator[Term]]:
+        term = self.members.space.term
+        return {"S": map(term, self.members.specific()), "G": map(term, self.members.general())}
+
+    def lines(self, most_rules: int | None = None) -> Iterator[str]:
+        return clause_space_lines(self) if self.uses_facts else space_lines(self)
+
+    @property
+    def picture_name(self) -> str | None:
+        return None if self.uses_facts else "lattice"
+
+    def picture(self, most_leaves: int) -> Graph:
+        return lattice_graph(self)
+
+    def outlines(self, across: int, up: int) -> Iterable[Outline]:
+        has_rectangles = not (self.settings.unbiased or self.uses_facts)
+        return boundary_outlines(self, (across, up)) if has_rectangles else []
+
+    def deciding_rows(self) -> Sequence[int]:
+        if not self.is_strict or self.members.is_collapsed():
+            return super().deciding_rows()
+        positives = (example.row for example in deciding_positives_of(self.space, self.examples))
+        return sorted([*positives, *np.flatnonzero(~self.is_positive).tolist()])
+
+
+def as_version_space(model: Model) -> VersionSpaceModel | None:
+    return model if isinstance(model, VersionSpaceModel) else None
+
+
+def need_version_space(model: Model) -> VersionSpaceModel:
+    if not (space := as_version_space(model)):
+        raise ConceptLearnError(
+            f"this needs {VersionSpaceModel.noun}, but the model is {model.noun}."
+            " Ask learn(candidate_elimination) first."
+        )
+    return space

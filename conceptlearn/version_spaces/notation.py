@@ -8,6 +8,7 @@ from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term, arguments
 from conceptlearn.model.conditions import Compare, NoneOf, OneOf
 from conceptlearn.model.grid import LINE_WIDTH, aligned
+from conceptlearn.model.listing import clause_text
 from conceptlearn.model.wording import values_text
 from conceptlearn.version_spaces.attributes.order import ANY, Element, Order
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunction
@@ -45,9 +46,9 @@ def _constraint_text(order: Order, element: Element) -> str:
     return " and ".join(parts)
 
 
-def constraints(space: AttributeSpace, hypothesis: Conjunction) -> dict[str, str]:
+def constraints(space: Language[Any], hypothesis: Any) -> dict[str, str]:
     """The text of each constraint other than `_`, by attribute."""
-    if hypothesis == space.bottom:
+    if not isinstance(space, AttributeSpace) or hypothesis == space.bottom:
         return {}
     return {
         order.attribute.name: _constraint_text(order, element)
@@ -157,3 +158,7 @@ def boundary_lines(
             notes.append(f"  {name} has more members than these. The query {goal} lists them all.")
     yield from hypothesis_lines(space, lines)
     yield from notes
+
+
+def clause_lines(clauses: Iterable[Term]) -> Iterator[str]:
+    return (f"  {line}" for clause in clauses for line in clause_text(clause).splitlines())

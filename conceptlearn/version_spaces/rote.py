@@ -11,6 +11,7 @@ from conceptlearn.data.table import Array, Table, ranks, same_rows
 from conceptlearn.data.words import unlike
 from conceptlearn.model.conditions import Compare, Missing, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, RuleModel
+from conceptlearn.model.learner import Learner, NoOptions, Problem
 from conceptlearn.model.rules import Rule
 
 
@@ -58,3 +59,14 @@ class Rote(RuleModel):
         if self.schema.attributes[position].is_coded:
             return OneOf(position, (int(cell),)) if cell else Missing(position)
         return Missing(position) if math.isnan(cell) else Compare(position, "=:=", cell)
+
+
+def _learn(problem: Problem, _: NoOptions) -> Rote:
+    if len(problem.table):
+        problem.need_classes("rote")
+    return Rote(problem.table)
+
+
+rote = Learner(
+    "The examples themselves. Any other instance is unknown.", NoOptions, _learn, incremental=True
+)

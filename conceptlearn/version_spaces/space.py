@@ -1,18 +1,20 @@
-"""What the textbook's searches need to know of a hypothesis space."""
+"""The protocol of a hypothesis space: all that the four algorithms know of their hypotheses."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from itertools import islice
-from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from conceptlearn.data.table import Mask
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.data.table import Mask, Table
 from conceptlearn.logic.terms import Term
 
 H = TypeVar("H")
-Instance = TypeVar("Instance", contravariant=True)
+# What an instance is depends on the space: a row of coded values, or a clause.
+Instance = Any
+
+
+class Example(NamedTuple):
+    row: int
+    instance: Instance
+    is_positive: bool
 
 
 class Language(Protocol[H]):
@@ -27,78 +29,24 @@ class Language(Protocol[H]):
     def term(self, hypothesis: H) -> Term: ...
 
 
-class Space(Language[H], Protocol[H, Instance]):
+class Space(Language[H], Protocol[H]):
     """A language that can be searched."""
+
+    def instances(self, table: Table) -> Sequence[Instance]: ...
 
     def covers(self, hypothesis: H, instance: Instance) -> bool: ...
 
+    def covered_rows(self, hypothesis: H, table: Table) -> Mask:
+        """`covers`, for a whole table."""
+
     def generalizations(self, hypothesis: H, instance: Instance) -> list[H]:
-        """The least generalizations that cover the instance."""
+        """The minimal generalizations that cover the instance."""
 
     def specializations(self, hypothesis: H, instance: Instance) -> list[H]:
-        """The least specializations that do not cover the instance."""
+        """The minimal specializations that do not cover the instance."""
+
+    def least_generalization(self, hypothesis: H, positives: Sequence[Instance]) -> H:
+        """A most specific hypothesis for the positives, given one for all but the last."""
 
     def operators(self, specific: H, general: H) -> list[str]:
         """The names of the operators that lead from one to the other."""
-
-
-class Status(StrEnum):
-    OPEN = "open"
-    CONVERGED = "converged"
-    COLLAPSED = "collapsed"
-
-
-class Collapsed(ConceptLearnError):
-    def __init__(self) -> None:
-        super().__init__(
-            "the version space has collapsed: no hypothesis fits all the examples."
-            " Ask conflict(Examples) for those that clash."
-        )
-
-
-class Tally(Protocol):
-    """The members of a version space, weighed by a prior."""
-
-    total: int
-
-    def vote(self, instance: Any) -> int:
-        """The weight of the members that cover an instance."""
-
-    def sample(self, random: Random) -> Any: ...
-
-
-class Boundaries(ABC, Generic[H]):
-    """A version space, known by its most specific and its most general members."""
-
-    space: Language[H]
-
-    @abstractmethod
-    def specific(self) -> Iterator[H]: ...
-
-    @abstractmethod
-    def general(self) -> Iterator[H]: ...
-
-    @abstractmethod
-    def __contains__(self, hypothesis: H) -> bool: ...
-
-    @abstractmethod
-    def verdicts(self, instances: Any) -> tuple[Mask, Mask]:
-        """The instances that every member covers, and those that none does."""
-
-    @abstractmethod
-    def tally(self, saved: list[int]) -> Tally:
-        """Leaving an attribute free doubles a member's weight `saved` times."""
-
-    def cheapest(self, costs: Sequence[int]) -> Iterator[H]:
-        """G, by the summed cost of the attributes that each member constrains."""
-        return self.general()
-
-    def is_collapsed(self) -> bool:
-        return next(self.specific(), None) is None
-
-    def status(self) -> Status:
-        if self.is_collapsed():
-            return Status.COLLAPSED
-        first, *others = islice(self.specific(), 2)
-        alone = not others and self.space.more_general(first, next(self.general()))
-        return Status.CONVERGED if alone else Status.OPEN

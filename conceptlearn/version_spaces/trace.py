@@ -1,11 +1,12 @@
 """What each example did to S and G, as text."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-from conceptlearn.logic.terms import Term
+from conceptlearn.data.table import Table
+from conceptlearn.version_spaces.changes import Change, Fate
 from conceptlearn.version_spaces.notation import Line, boundary_lines
-from conceptlearn.version_spaces.searches import Change, Fate, Update
+from conceptlearn.version_spaces.search import Update
 from conceptlearn.version_spaces.space import Space
 
 _REASONS = {
@@ -18,36 +19,20 @@ _REASONS = {
 }
 
 
-class ExampleSeen(NamedTuple):
-    """One step of a trace. The first, before any example, has no instance."""
-
-    space: Space[Any, Any]
-    row: int
-    instance: Term | None
-    positive: bool
-    update: Update[Any]
-
-
-def step_lines(event: ExampleSeen) -> Iterator[str]:
-    update, lines = event.update, []
-    if event.instance is None:
+def update_lines(space: Space[Any], table: Table, update: Update) -> Iterator[str]:
+    lines = []
+    if (example := update.example) is None:
         yield "Start (false covers nothing, and _ any value)"
     else:
-        yield f"Example {event.row + 1} is {'positive' if event.positive else 'negative'}"
+        yield f"Example {example.row + 1} is {'positive' if example.is_positive else 'negative'}"
         remark = "" if update.changes else "changes nothing"
-        lines.append(Line("example", instance=event.instance, remark=remark))
+        lines.append(Line("example", instance=table.instance(example.row), remark=remark))
     for change in update.changes:
-        lines += change_lines(event.space, change)
-    yield from boundary_lines(event.space, lines, boundaries_after(event))
+        lines += change_lines(space, change)
+    yield from boundary_lines(space, lines, update.boundaries)
 
 
-def boundaries_after(event: ExampleSeen) -> dict[str, Iterable[Any]]:
-    """S and G, or the one of them that the search keeps."""
-    both = {"S": event.update.specific, "G": event.update.general}
-    return {name: members for name, members in both.items() if members is not None}
-
-
-def change_lines(space: Space[Any, Any], change: Change[Any]) -> Iterator[Line]:
+def change_lines(space: Space[Any], change: Change[Any]) -> Iterator[Line]:
     yield Line(f"drop from {change.boundary}", change.hypothesis, remark=_REASONS[change.reason])
     for candidate, fate in change.candidates:
         if fate is Fate.KEPT:
@@ -59,8 +44,10 @@ def change_lines(space: Space[Any, Any], change: Change[Any]) -> Iterator[Line]:
             yield Line("  reject", candidate, remark=_REASONS.get(fate, redundant))
 
 
-def _how(space: Space[Any, Any], change: Change[Any], candidate: Any) -> str:
+def _how(space: Space[Any], change: Change[Any], candidate: Any) -> str:
     """Operators generalize, so S moves by applying them and G by undoing them."""
+    if change.boundary == "S" and not space.more_general(candidate, change.hypothesis):
+        return "by another choice of parent"
     if change.boundary == "S":
         by, operators = "by", space.operators(change.hypothesis, candidate)
     else:

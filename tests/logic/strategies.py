@@ -2,8 +2,10 @@
 
 from hypothesis import strategies as st
 
+from conceptlearn.logic.lgg import least_generalizations
 from conceptlearn.logic.operators import INFIX, PREFIX
 from conceptlearn.logic.terms import String, Var, make_list, struct
+from conceptlearn.model.bias import Bias
 
 VARIABLES = [Var(), Var(), Var()]
 HOSTILE = [
@@ -35,3 +37,9 @@ small_terms = st.recursive(
     lambda inner: compounds(st.just("f"), inner),
     max_leaves=4,
 )
+
+
+def lgg(left, right):
+    """Without a taxonomy there is just one."""
+    (only,) = least_generalizations(left, right, Bias())
+    return only

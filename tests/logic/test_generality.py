@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptlearn.logic.subsumption import lgg, subsumes
+from conceptlearn.logic.subsumption import subsumes
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Struct, Var, copy, make_clause, resolve, struct, subterms
 from conceptlearn.logic.unification import match, undo, unify
-from tests.logic.strategies import VARIABLES, small_terms
+from tests.logic.strategies import VARIABLES, lgg, small_terms
 from tests.support.prolog import parts, prolog_terms
 
 substitutions = st.fixed_dictionaries(dict.fromkeys(VARIABLES, small_terms))

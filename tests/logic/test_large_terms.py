@@ -4,10 +4,10 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.subsumption import lgg
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import Var, compare, copy, struct, variables
 from conceptlearn.logic.unification import match, unify
+from tests.logic.strategies import lgg
 
 SIZE = 3_000  # Three times Python's recursion limit.
 SHAPES = {

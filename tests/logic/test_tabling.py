@@ -93,3 +93,36 @@ def test_an_error_leaves_no_partial_table():
 def test_negation_of_a_finished_table_is_its_complement():
     kb = cl.loads(LEFT + "e(a, b). e(b, a). e(c, a).")
     assert list(kb.query("member(Y, [a, b, c]), \\+ path(a, Y)")) == [{"Y": "c"}]
+
+
+@pytest.mark.parametrize(
+    ("change", "count"),
+    [("add_example(o(c), positive)", 3), ("retract_example(o(a))", 1), ("assertz(extra(o(z)))", 3)],
+)
+def test_a_table_follows_the_examples(change, count):
+    text = (
+        ":- table good/1. :- dynamic extra/1. good(X) :- pos(X) ; extra(X). pos(o(a)). pos(o(b))."
+    )
+    goal = f"aggregate_all(count, good(_), Before), {change}, aggregate_all(count, good(_), After)"
+    assert list(cl.loads(text).query(goal)) == [{"Before": 2, "After": count}]
+
+
+def test_a_table_follows_the_model():
+    kb = cl.loads(":- table says/1. says(C) :- classify(o(b), C). pos(o(a)). neg(o(c)).")
+    goal = "learn(find_s), says(First), learn(candidate_elimination), says(Second)"
+    assert list(kb.query(goal + ", learn(rote), says(Third)")) == [
+        {"First": "negative", "Second": "negative", "Third": "unknown"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "loses", ["\\+ wins(Y)", "not(wins(Y))", "(wins(Y) -> fail ; true)", "findall(_, wins(Y), [])"]
+)
+def test_negation_is_an_error_only_inside_its_own_recursion(loses):
+    rules = f":- table wins/1. wins(X) :- move(X, Y), {loses}. "
+    line = cl.loads(rules + "move(a, b). move(b, c). move(c, d).")
+    assert [place for place in "abcd" if list(line.query(f"wins({place})"))] == ["a", "c"]
+    cycle = cl.loads(rules + "move(a, b). move(b, a). move(a, c).")
+    for place in "aba":
+        with pytest.raises(cl.ConceptLearnError, match="depends on itself through a negation"):
+            list(cycle.query(f"wins({place})"))

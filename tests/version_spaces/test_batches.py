@@ -3,7 +3,7 @@
 import numpy as np
 
 import conceptlearn as cl
-from conceptlearn.version_spaces.attributes import version_space
+from conceptlearn.version_spaces.attributes import selection
 
 PROGRAM = "operator(s, X, early) :- X @< e. neg(o(a)). neg(o(y))."
 
@@ -23,8 +23,8 @@ def test_sifting_negatives_by_a_sample_leaves_the_same_general_boundary(monkeypa
     points = np.random.default_rng(2).integers(40, size=(2, 600))
     table = {"x": points[0], "y": points[1], "label": (abs(points - 20) < 8).all(axis=0)}
     plain = set(cl.load(table).learn("candidate_elimination").general)
-    monkeypatch.setattr(version_space, "NEGATIVES_SIFTED_AFRESH", 50)
-    monkeypatch.setattr(version_space, "SAMPLING_STEP", 4)
+    monkeypatch.setattr(selection, "NEGATIVES_WITHOUT_A_SAMPLE", 50)
+    monkeypatch.setattr(selection, "SAMPLING_STEP", 4)
     assert set(cl.load(table).learn("candidate_elimination").general) == plain
 
 

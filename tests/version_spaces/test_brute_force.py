@@ -1,13 +1,15 @@
 """Version spaces are what listing every hypothesis says they are."""
 
+from itertools import product
+
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conceptlearn as cl
-from tests.support.brute_force import most_general, most_specific, problems, term
-from tests.version_spaces.reading import extensions
+from tests.support.brute_force import is_within, most_general, most_specific, problems, term
+from tests.version_spaces.reading import extension, extensions, learn
 
 SEARCHES = st.sampled_from(["candidate_elimination", "specific_to_general", "general_to_specific"])
 
@@ -100,3 +102,17 @@ def test_leaving_out_the_only_value_of_an_attribute_adds_nothing_to_g():
     space = cl.loads(text).learn("candidate_elimination")
     assert list(map(str, space.general)) == ["o(b, _)"]
     assert space.estimated_count().value == space.count() == 2
+
+
+@settings(max_examples=100)
+@given(problems())
+def test_the_members_are_listed_once_each_and_compare_as_their_extensions_do(problem):
+    members = list(learn(problem))
+    found = [extension(problem, member) for member in members[:300]]
+    assert len(members) == len(problem.consistent)
+    assert len(set(found)) == len(found) and set(found) <= problem.consistent
+    for (a, wide), (b, narrow) in product(
+        list(zip(members, found, strict=False))[::7][:6], repeat=2
+    ):
+        assert (a >= b) == (b <= a) == is_within(narrow, wide)
+        assert (a > b) == (is_within(narrow, wide) and wide != narrow)

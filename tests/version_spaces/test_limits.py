@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 import conceptlearn as cl
+from conceptlearn.version_spaces import boundaries
 from conceptlearn.version_spaces import model as space_model
-from conceptlearn.version_spaces import searches
-from conceptlearn.version_spaces.attributes import counting, estimating, hitting_sets, noise
+from conceptlearn.version_spaces.attributes import counting, estimating, hitting_sets, tolerant
+from conceptlearn.version_spaces.attributes import members as listing
 from tests.version_spaces.reading import answer
 
 SIZE = 14
@@ -41,8 +42,13 @@ def test_the_interval_of_a_sampled_estimate_holds_the_exact_answer(monkeypatch, 
         (counting, "MAX_NODES", "hypothesis_count(_)", "estimated_count"),
         (counting, "MAX_NEGATIVE_CELLS", "hypothesis_count(_)", "estimated_count"),
         (hitting_sets, "MAX_STEPS_BETWEEN_MEMBERS", "shortest_general(_)", "limit"),
-        (noise, "MAX_MEMBERS", "learn(candidate_elimination, [errors(1)]), general(_)", "budget"),
-        (noise, "MAX_WORK", "learn(candidate_elimination, [errors(1)]), general(_)", "budget"),
+        (
+            tolerant,
+            "MAX_MEMBERS",
+            "learn(candidate_elimination, [errors(1)]), general(_)",
+            "budget",
+        ),
+        (listing, "MAX_STEPS_BETWEEN_MEMBERS", "in_version_space(_)", "budget"),
     ],
 )
 def test_a_search_past_its_budget_is_a_resource_error(monkeypatch, module, limit, goal, advice):
@@ -54,7 +60,7 @@ def test_a_search_past_its_budget_is_a_resource_error(monkeypatch, module, limit
 
 
 def test_a_trace_past_its_budget_stops_and_leaves_the_result_whole(monkeypatch):
-    monkeypatch.setattr(searches, "MAX_CANDIDATES", 5)
+    monkeypatch.setattr(boundaries, "MAX_MEMBERS", 5)
     kb, members = sparse(0)
     space = kb.learn("candidate_elimination")
     assert "The trace stops here: G passed the limit of 5" in "\n".join(space.trace())
@@ -82,7 +88,7 @@ def test_a_best_conjunction_says_when_its_search_was_cut_short(monkeypatch):
     ],
 )
 def test_a_bad_bias_is_an_error_that_names_the_fault(monkeypatch, text, message):
-    monkeypatch.setattr("conceptlearn.model.bias.MAX_NEW_NODES", 50)
+    monkeypatch.setattr("conceptlearn.logic.taxonomy.MAX_NEW_NODES", 50)
     with pytest.raises(cl.ConceptLearnError, match=message):
         cl.loads(f"{text} pos(o(a)).").learn("candidate_elimination")
 

@@ -1,6 +1,8 @@
 """The textbook's updates, the lazy boundaries and incremental learning agree."""
 
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -9,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conceptlearn as cl
-from conceptlearn.version_spaces import searches
-from conceptlearn.version_spaces.attributes.version_space import VersionSpace
+from conceptlearn.version_spaces import search
+from conceptlearn.version_spaces.attributes.space import AttributeSpace
 from tests.support.brute_force import most_general, most_specific, problems, term
+from tests.support.command import EXAMPLES
 
 
 def outcome(space):
@@ -24,26 +27,63 @@ def afresh(problem, examples):
 
 
 @pytest.mark.parametrize(
-    ("search", "boundaries"),
-    [
-        (searches.candidate_elimination, ["specific", "general"]),
-        (searches.specific_to_general, ["specific"]),
-        (searches.general_to_specific, ["general"]),
-    ],
+    "learner", ["candidate_elimination", "specific_to_general", "general_to_specific"]
 )
 @settings(max_examples=50)
 @given(problems())
-def test_textbook_updates_equal_the_lazy_boundaries_at_each_step(search, boundaries, problem):
-    model = cl.loads(problem.text).learn("candidate_elimination").learned.model
-    space, signs = model.space, np.array([sign for _, sign in problem.examples])
-    updates = list(search(space, zip(space.points(model.examples), signs.tolist(), strict=True)))
-    assert len(updates) == len(signs)
-    for seen, update in enumerate(updates, 1):
-        rows = np.flatnonzero(signs[:seen]), np.flatnonzero(~signs[:seen])
-        lazy = VersionSpace.of(space, model.columns, *rows)
-        for name in boundaries:
-            stepwise, derived = getattr(update, name), list(getattr(lazy, name)())
-            assert (len(stepwise), set(stepwise)) == (len(derived), set(derived))
+def test_each_step_of_a_trace_is_the_answer_for_the_examples_so_far(learner, problem):
+    model = cl.loads(problem.text).learn(learner).learned.model
+    algorithm, space, table = model.settings.algorithm, model.space, model.examples
+    updates = list(search.trace(algorithm, space, table))
+    assert len(updates) == 1 + len(table)
+    for seen, update in enumerate(updates):
+        answer = search.version_space(algorithm, space, table.take(np.arange(seen)))
+        derived = {"S": list(answer.specific()), "G": list(answer.general())}
+        for name, listed in update.boundaries.items():
+            assert (len(listed), set(listed)) == (len(derived[name]), set(derived[name]))
+
+
+@settings(max_examples=100)
+@given(problems())
+def test_the_trace_of_find_s_ends_in_its_result(problem):
+    model = cl.loads(problem.text).learn("find_s").learned.model
+    *_, last = search.trace_find_s(model.space, model.examples)
+    assert last.boundaries["S"] == model.disjuncts
+
+
+@pytest.mark.parametrize(
+    "learner", ["find_s", "candidate_elimination", "specific_to_general", "general_to_specific"]
+)
+@pytest.mark.parametrize("space", ["attributes", "clauses"])
+def test_the_textbook_loop_is_what_answers(learner, space):
+    entered = set()
+    kb = cl.load(EXAMPLES / "enjoy_sport.cl")
+    sys.setprofile(lambda frame, *_: entered.add(Path(frame.f_code.co_filename).stem))
+    try:
+        kb.learn(learner, space=space)
+    finally:
+        sys.setprofile(None)
+    assert learner in entered
+
+
+def test_reading_a_property_never_learns(monkeypatch):
+    kb = cl.loads("pos(o(a, x)). neg(o(b, y)).")
+    earlier, space = kb.learn("find_s"), kb.learn("candidate_elimination")
+    kb.add_example("o(a, y)", "positive")
+    list(kb.query("add_example(o(c, z), negative)"))
+    monkeypatch.setattr(AttributeSpace, "__init__", lambda *_: pytest.fail("it learned"))
+    assert str(space.specific) == str(earlier.specific) == str(kb.model.specific) == "[o(a, _)]"
+    assert space.status == "converged"
+
+
+def test_a_change_that_leaves_no_model_can_be_taken_back():
+    kb = cl.loads("pos(f(g(a))).")
+    space = kb.learn("candidate_elimination", space="clauses")
+    kb.retract_example("f(g(a))")
+    with pytest.raises(cl.ConceptLearnError, match="no examples"):
+        list(space.specific)
+    kb.add_example("f(g(b))", "positive")
+    assert str(space.specific) == "[f(g(b))]"
 
 
 @settings(max_examples=50)

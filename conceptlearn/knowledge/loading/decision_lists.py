@@ -19,6 +19,7 @@ from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import brief, plain_text
 from conceptlearn.logic.syntax import Sentence
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import (
     Struct,
     Term,
@@ -27,6 +28,8 @@ from conceptlearn.logic.terms import (
     indicator,
     is_number,
     is_struct,
+    join,
+    set_members,
     split_clause,
     struct,
     subterms,
@@ -35,14 +38,14 @@ from conceptlearn.logic.terms import (
 from conceptlearn.model.clauses import is_reserved
 from conceptlearn.model.conditions import Not
 from conceptlearn.model.decision_list import DecisionList
-from conceptlearn.model.goals import GoalReader, UnlistedValue
+from conceptlearn.model.goals import GoalReader, UnlistedValue, respelt
 from conceptlearn.model.rules import Condition, Goal, Rule
 
 
 def read_decision_list(knowledge: Knowledge, clauses: Sequence[Sentence]) -> DecisionList:
     if not knowledge.state.has_schema:
         _declare_attributes(knowledge.database, clauses)
-    reader = _RuleReader(knowledge.state.schema, knowledge.database)
+    reader = _RuleReader(knowledge.state.schema, knowledge.database, knowledge.taxonomy)
     rules = []
     for sentence in clauses:
         with located(sentence):
@@ -53,9 +56,9 @@ def read_decision_list(knowledge: Knowledge, clauses: Sequence[Sentence]) -> Dec
 class _RuleReader:
     """Open domains grow to hold the values that the clauses name."""
 
-    def __init__(self, schema: Schema, database: Database) -> None:
-        self.schema, self.database = schema, database
-        self.goals = GoalReader(schema)
+    def __init__(self, schema: Schema, database: Database, taxonomy: Taxonomy) -> None:
+        self.schema, self.database, self.taxonomy = schema, database, taxonomy
+        self.goals = GoalReader(schema, taxonomy, respells=True)
         self.outcome = cache(self._read_outcome)
         self.reserved = {name for name in schema.taken if is_reserved(name) and name != "missing"}
 
@@ -68,12 +71,29 @@ class _RuleReader:
         body = [goal for goal in body if type(goal) is not str or goal != "!"]
         if self.reserved:
             body = [self._through_value(instance, goal) for goal in body]
+        if self.taxonomy:
+            self._list_values_below(instance, body)
         while True:
             try:
                 return Rule(tuple(self._conditions(instance, body, sentence)), outcome)
             except UnlistedValue as unlisted:
-                self.schema = _with_value(self.schema, unlisted, sentence)
-                self.goals = GoalReader(self.schema)
+                self._extend(_with_value(self.schema, unlisted, sentence))
+
+    def _extend(self, schema: Schema) -> None:
+        self.schema, self.goals = schema, GoalReader(schema, self.taxonomy, respells=True)
+
+    def _list_values_below(self, instance: Var, body: list[Term]) -> None:
+        """An open domain gets the nodes that a rule names, and all that is written below them."""
+        attributes, taxonomy = list(self.schema.attributes), self.taxonomy
+        accesses = map(self.goals.about(instance).accessed, subterms(join(",", body)))
+        for position, pattern in filter(None, accesses):
+            if (attribute := attributes[position]).open and taxonomy.has_node(pattern):
+                named = (*taxonomy.children, *set_members(pattern))
+                below = [value for value in named if taxonomy.covers(pattern, value)]
+                is_partial = attribute.is_partial or not attribute.values
+                attributes[position] = replace(attribute, is_partial=is_partial).extended(below)
+        if tuple(attributes) != self.schema.attributes:
+            self._extend(replace(self.schema, attributes=tuple(attributes)))
 
     def _through_value(self, instance: Term, goal: Term) -> Term:
         """`attribute(X, V)` about the instance means the column, and not the declaration."""
@@ -95,7 +115,8 @@ class _RuleReader:
         return outcome
 
     def _conditions(self, instance: Var, body: list[Term], source: Sentence) -> Sequence[Condition]:
-        if (tests := self.goals.about(instance).read(body)) is not None:
+        tests = self.goals.about(instance).read(body)
+        if tests is not None and not self.goals.has_read_a_node:
             if any(isinstance(test, Not) for test in tests):
                 self._check_holders(body, source)
             return tests
@@ -104,7 +125,10 @@ class _RuleReader:
         for part in (part for goal in body for part in subterms(goal)):
             if access := self.goals.about(instance).accessed(part):
                 self.goals.match(*access)
-        return [Goal(instance, body, source.variable_names, self.database)]
+        are_open = any(self.schema.attributes[test.attribute].open for test in tests or ())
+        listed = None if tests is None or (are_open and self.taxonomy.is_computed) else tuple(tests)
+        body = [respelt(self.schema, goal) for goal in body]
+        return [Goal(instance, body, source.variable_names, self.database, listed)]
 
     def _check_holders(self, body: list[Term], source: Sentence) -> None:
         """`job(X, Nurse)` holds for any job, which is seldom what was meant."""

@@ -8,9 +8,11 @@ from functools import lru_cache
 from conceptlearn.data.coding import INSTANCE_NAME
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, notify
+from conceptlearn.logic.database import Database
 from conceptlearn.logic.syntax import ParseError, Sentence, read_term
 from conceptlearn.logic.terms import Term, arguments, is_number, split
 from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.model.goals import respelt
 from conceptlearn.model.model import Model
 from conceptlearn.model.rules import Rule
 
@@ -67,3 +69,14 @@ def _listed_counts(text: str | None) -> list[tuple[Term, float]]:
     except ParseError:
         return []
     return [(pair[0], float(pair[1])) for pair in pairs if len(pair) == 2 and is_number(pair[1])]
+
+
+def respell_rules(database: Database, schema: Schema) -> None:
+    """In format 1, the goal `color(X, red)` also found a value that the table spelt `'Red'`."""
+    for procedure in map(database.procedure, database.own_keys()):
+        clauses = [] if procedure.has_only_data else list(procedure.clauses())
+        bodies = [respelt(schema, clause.body) for clause in clauses]
+        if bodies != [clause.body for clause in clauses]:
+            for clause, body in zip(clauses, bodies, strict=True):
+                procedure.erase(clause)
+                procedure.add(clause.head, body, origin=clause.origin)

@@ -16,6 +16,7 @@ from conceptlearn.files import protecting
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.loading.includes import named_path, read_program
+from conceptlearn.knowledge.loading.migration import respell_rules
 from conceptlearn.knowledge.loading.models import SavedModel, checked_format, open_model
 from conceptlearn.knowledge.loading.readings import read_reading
 from conceptlearn.knowledge.predicates.examples import core as EXAMPLE_PREDICATES
@@ -91,6 +92,8 @@ class _Loader:
         if self.model_target and not knowledge.database.defines(("target", 1)):
             knowledge.database.add(struct("target", self.model_target))
         knowledge.supply(self.sources, [w for s in self.examples for w in self._written(s)])
+        if self.model.version == 1 and knowledge.state.has_schema:
+            respell_rules(knowledge.database, knowledge.state.schema)
         if declared := self.model.directive:
             open_model(knowledge, declared, self.model)
         if self.examples or (knowledge.state.has_schema and not (self.sources or declared)):

@@ -1,9 +1,8 @@
 """The predicates that read an instance: `value/3`, `missing/2`, and one for each attribute."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
-from conceptlearn.data.instances import check_shapes, shape
+from conceptlearn.data.instances import check_shapes, note_other_spelling, shape
 from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
@@ -18,10 +17,9 @@ from conceptlearn.logic.terms import (
     deref,
     is_struct,
     resolve,
+    set_members,
     variables,
 )
-from conceptlearn.model.clauses import predicate_name
-from conceptlearn.model.goals import set_members
 
 natives = Natives()
 
@@ -33,8 +31,17 @@ def _value(knowledge: Knowledge, instance: Term, name: Term, wanted: Term) -> Ro
             continue
         if variables(wanted):
             yield attribute.name, value
-        elif any(value == _as_listed(attribute, member) for member in set_members(resolve(wanted))):
+        elif _is_among(knowledge, attribute, value, resolve(wanted)):
             yield attribute.name, wanted
+
+
+def _is_among(knowledge: Knowledge, attribute: Attribute, value: Term, wanted: Term) -> bool:
+    for member in set_members(wanted):
+        if knowledge.taxonomy.covers(_normalized(attribute, member), value):
+            return True
+        if attribute.is_coded:
+            note_other_spelling(attribute, member)
+    return False
 
 
 @natives("missing")
@@ -54,7 +61,7 @@ def _values(knowledge: Knowledge, instance: Term, name: Term) -> Iterator[tuple[
         if attribute.derived:
             yield attribute, knowledge.derive(attribute, instance)
         else:
-            yield attribute, _as_listed(attribute, deref(arguments(instance)[position]))
+            yield attribute, _normalized(attribute, deref(arguments(instance)[position]))
 
 
 def _schema(knowledge: Knowledge) -> Schema:
@@ -63,13 +70,13 @@ def _schema(knowledge: Knowledge) -> Schema:
     return schema
 
 
-def _as_listed(attribute: Attribute, value: Term) -> Term:
-    """The attribute's own spelling of a value."""
+def _normalized(attribute: Attribute, value: Term) -> Term:
+    """A date in ISO's one spelling, and a listed number as it is listed."""
     if attribute.kind is Kind.DATE and (seconds := attribute.number_of(value)) is not None:
         return attribute.term_of(seconds)
-    if not attribute.is_coded or (code := attribute.code_of_cell(value)) == attribute.other_code:
-        return value
-    return attribute.term_of(code)
+    if attribute.is_coded and (code := attribute.code_of(value)) != attribute.other_code:
+        return attribute.term_of(code)
+    return value
 
 
 def named_steps(
@@ -87,8 +94,7 @@ def named_steps(
 
     steps = {(name, 2): reader(name) for name in schema.positions if name != "missing"}
     if knowledge.current:
-        model = knowledge.current.model
-        name = predicate_name(replace(model.schema, target=model.outcomes))
+        name = knowledge.current.predicate
         steps[name, 2] = _for_instances(schema, name, native_step(_predicted, knowledge), other)
     return steps
 
@@ -106,6 +112,6 @@ def _for_instances(
 
 
 def _predicted(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
-    model = knowledge.learned.model
-    (outcome,) = model.predict(knowledge.learned.code([instance]))
+    model = (learned := knowledge.updated()).model
+    (outcome,) = model.predict(learned.code([instance]))
     return [(model.outcomes.term_of(outcome),)]

@@ -111,7 +111,7 @@ def _where(table: Table, conditions: Iterable[Term]) -> Table:
         match condition:
             case Struct(relation, (name, bound)):
                 goals = [struct("value", instance, name, value), struct(relation, value, bound)]
-                tests = GoalReader(table.schema).about(instance).read(goals)
+                tests = GoalReader(table.schema, respells=True).about(instance).read(goals)
             case _:
                 tests = None
         if not tests:

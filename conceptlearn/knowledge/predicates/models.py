@@ -1,42 +1,28 @@
 """The built-in predicates about hypotheses and the current model."""
 
-from typing import Any, TypeVar
-
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.logic.exceptions import need_atom
+from conceptlearn.logic.lgg import least_generalizations
 from conceptlearn.logic.natives import Natives, Rows
 from conceptlearn.logic.terms import NIL, Term, copy, resolve
 from conceptlearn.model.background import Background
 from conceptlearn.model.clauses import rule_clause
 from conceptlearn.model.model import Model
 from conceptlearn.model.verdicts import VERDICTS
-from conceptlearn.version_spaces.clauses.model import ClauseSpaceModel
-from conceptlearn.version_spaces.concepts import Disjunction, MostSpecific
-from conceptlearn.version_spaces.model import SpaceModel
-from conceptlearn.version_spaces.space import Boundaries
+from conceptlearn.version_spaces.concepts import need_disjunction
+from conceptlearn.version_spaces.model import need_version_space
 
-_M = TypeVar("_M", bound=Model)
 natives = Natives()
 
 
-def current(knowledge: Knowledge, kind: type[_M], learner: str = "candidate_elimination") -> _M:
-    """The current model, which must be of a kind that the named learner gives."""
+def current_model(knowledge: Knowledge, learner: str = "candidate_elimination") -> Model:
     if knowledge.current is None:
         raise ConceptLearnError(f"there is no model yet. Ask learn({learner}) first.")
-    if not isinstance(model := knowledge.current.model, kind):
-        advice = f"Ask learn({learner}) first."
-        raise ConceptLearnError(f"this needs {kind.noun}, but the model is {model.noun}. {advice}")
-    return model
-
-
-def boundaries(knowledge: Knowledge) -> Boundaries[Any]:
-    if knowledge.current and isinstance(model := knowledge.current.model, ClauseSpaceModel):
-        return model.members
-    return current(knowledge, SpaceModel).members
+    return knowledge.updated().model
 
 
 @natives("covers")
@@ -62,9 +48,9 @@ def _lgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
 
 @natives("rlgg")
 def _rlgg(knowledge: Knowledge, left: Term, right: Term, result: Term) -> Rows:
-    described = Background(knowledge.database).described
-    clauses = described(resolve(left)), described(resolve(right))
-    return [(Generality(knowledge.state).clauses.lgg(*clauses),)]
+    examples, bias = [resolve(left), resolve(right)], knowledge.state.declarations.bias
+    one, other = map(Background(knowledge.database).describer(examples), examples)
+    return zip(least_generalizations(one, other, bias, are_instances=(True, True)))
 
 
 @natives("generalization")
@@ -92,36 +78,37 @@ def _learn_with(knowledge: Knowledge, learner: Term, options: Term) -> bool:
 
 @natives("classify")
 def _classify(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
-    model = knowledge.learned.model
-    (outcome,) = model.predict(knowledge.learned.code([instance]))
+    model = knowledge.updated().model
+    (outcome,) = model.predict(knowledge.updated().code([instance]))
     return [(VERDICTS[outcome - 1] if model.gives_verdicts else model.outcomes.term_of(outcome),)]
 
 
 @natives("probability")
 def _probability(knowledge: Knowledge, instance: Term, label: Term, probability: Term) -> Rows:
-    model = knowledge.learned.model
-    (shares,) = model.probabilities(knowledge.learned.code([instance])).tolist()
+    model = knowledge.updated().model
+    (shares,) = model.probabilities(knowledge.updated().code([instance])).tolist()
     labels = VERDICTS if model.gives_verdicts else model.outcomes.values
     return list(zip(labels, shares, strict=False))
 
 
 @natives("specific")
 def _specific(knowledge: Knowledge, hypothesis: Term) -> Rows:
-    if knowledge.current and isinstance(knowledge.current.model, MostSpecific):
-        return _disjunct(knowledge, hypothesis)
-    members = boundaries(knowledge)
+    model = current_model(knowledge)
+    if model.interface == "hypotheses" and (boundaries := model.boundaries()):
+        return zip(boundaries["S"])
+    members = need_version_space(model).members
     return zip(map(members.space.term, members.specific()))
 
 
 @natives("disjunct")
 def _disjunct(knowledge: Knowledge, hypothesis: Term) -> Rows:
-    model = current(knowledge, Disjunction, "disjunctive")
+    model = need_disjunction(current_model(knowledge, "disjunctive"))
     return [(model.space.term(disjunct),) for disjunct in model.disjuncts]
 
 
 @natives("rule")
 def _rule(knowledge: Knowledge, clause: Term) -> Rows:
-    if program := (model := knowledge.learned.model).program:
+    if program := (model := knowledge.updated().model).program:
         return [(copy(clause),) for clause in program.clauses]
     rules = model.decision_list()
     return ((copy(rule_clause(rules.schema, rule)),) for rule in rules.rules)
@@ -129,7 +116,7 @@ def _rule(knowledge: Knowledge, clause: Term) -> Rows:
 
 @natives("detail")
 def _detail(knowledge: Knowledge, detail: Term) -> Rows:
-    learned = knowledge.learned
+    learned = knowledge.updated()
     return zip(learned.model.details(learned.state.problem.table))
 
 
@@ -148,5 +135,5 @@ def _described_with(knowledge: Knowledge, options: Term, fidelity: Term) -> Rows
     given = options_from(options)
     names = given.pop("names", [])
     terms = list(map(cell_term, names if isinstance(names, list) else [names]))
-    measured = knowledge.learned.described(None, terms, given).fidelity
+    measured = knowledge.updated().described(None, terms, given).fidelity
     return [(measured.score,)] if measured else []

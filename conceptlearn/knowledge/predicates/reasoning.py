@@ -38,7 +38,7 @@ def _is_instance(knowledge: Knowledge, subject: Term) -> bool:
 
 
 def _reasons(knowledge: Knowledge, instance: Term) -> Iterable[Term]:
-    model, table = knowledge.learned.model, knowledge.learned.code([instance])
+    model, table = knowledge.updated().model, knowledge.learned.code([instance])
     own = model.reasons(table)
     return _rule_reasons(model.decision_list(), table) if own is None else next(iter(own))
 

@@ -9,29 +9,34 @@ from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
-from conceptlearn.knowledge.predicates.models import boundaries, current
+from conceptlearn.knowledge.predicates.models import current_model
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.arithmetic import evaluate
 from conceptlearn.logic.exceptions import need_integer, need_list
+from conceptlearn.logic.hypotheses import alternatives
 from conceptlearn.logic.natives import Natives, Rows
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.syntax import read_term
-from conceptlearn.logic.terms import Term, make_list, resolve, struct
+from conceptlearn.logic.terms import Term, Var, make_list, resolve, struct
 from conceptlearn.version_spaces import bounds
 from conceptlearn.version_spaces.attributes.noise import Fit
 from conceptlearn.version_spaces.attributes.priors import description_length
 from conceptlearn.version_spaces.attributes.space import Conjunction
-from conceptlearn.version_spaces.model import SpaceModel
+from conceptlearn.version_spaces.model import (
+    VersionSpaceModel,
+    as_version_space,
+    need_version_space,
+)
 from conceptlearn.version_spaces.remedies import remedies
 
 natives = Natives()
 
 
-def _model(knowledge: Knowledge) -> SpaceModel:
-    return current(knowledge, SpaceModel)
+def _model(knowledge: Knowledge) -> VersionSpaceModel:
+    return need_version_space(current_model(knowledge))
 
 
-def _terms(model: SpaceModel, members: Iterable[Any]) -> Rows:
+def _terms(model: VersionSpaceModel, members: Iterable[Any]) -> Rows:
     return zip(map(model.members.space.term, members))
 
 
@@ -48,20 +53,26 @@ def _in_language(state: State, hypothesis: Term) -> Conjunction | None:
     return conjunction if conjunction and conjunction in state.space.closures(conjunction) else None
 
 
-def is_member(state: State, model: SpaceModel, hypothesis: Term) -> bool:
+def is_member(state: State, model: VersionSpaceModel, hypothesis: Term) -> bool:
+    if model.uses_facts:
+        return len(alternatives(hypothesis)) <= 1 and Generality(state).is_consistent(hypothesis)
     if model.settings.unbiased:
         return Generality(state).is_consistent(hypothesis)
-    return (member := _in_language(state, hypothesis)) is not None and member in model.members
+    if (member := _in_language(state, hypothesis)) is None or member not in model.members:
+        return False
+    # A node above a whole domain is read as `_`, though only `_` covers a missing value.
+    return not model.is_strict or Generality(state).is_consistent(hypothesis)
 
 
-def posterior(state: State, model: SpaceModel, hypothesis: Term) -> float:
-    model.need_conjunctions()
-    return 0.0 if (member := _in_language(state, hypothesis)) is None else model.posterior(member)
+def posterior(state: State, model: VersionSpaceModel, hypothesis: Term) -> float:
+    model.need_posterior()
+    member = _in_language(state, hypothesis)
+    return model.posterior(member) if member and is_member(state, model, hypothesis) else 0.0
 
 
 @natives("general")
 def _general(knowledge: Knowledge, hypothesis: Term) -> Rows:
-    members = boundaries(knowledge)
+    members = _model(knowledge).members
     return zip(map(members.space.term, members.general()))
 
 
@@ -72,12 +83,15 @@ def _shortest_general(knowledge: Knowledge, hypothesis: Term) -> Rows:
 
 @natives("status")
 def _status(knowledge: Knowledge, status: Term) -> Rows:
-    return [(boundaries(knowledge).status().value,)]
+    return [(_model(knowledge).members.status().value,)]
 
 
 @natives("in_version_space")
-def _in_version_space(knowledge: Knowledge, hypothesis: Term) -> bool:
-    return is_member(knowledge.state, _model(knowledge), hypothesis)
+def _in_version_space(knowledge: Knowledge, hypothesis: Term) -> bool | Rows:
+    model = _model(knowledge)
+    if type(hypothesis) is Var:
+        return _terms(model, model.members.members())
+    return is_member(knowledge.state, model, hypothesis)
 
 
 @natives("hypothesis_count")
@@ -87,7 +101,7 @@ def _hypothesis_count(knowledge: Knowledge, count: Term) -> Rows:
 
 @natives("vote")
 def _vote(knowledge: Knowledge, instance: Term, yes: Term, total: Term) -> Rows:
-    return _model(knowledge).votes(knowledge.learned.code([instance]))
+    return _model(knowledge).votes(knowledge.updated().code([instance]))
 
 
 @natives("estimated_count")
@@ -99,19 +113,19 @@ def _estimated_count(knowledge: Knowledge, count: Term, low: Term, high: Term) -
 def _estimated_vote(
     knowledge: Knowledge, instance: Term, share: Term, low: Term, high: Term
 ) -> Rows:
-    return [_model(knowledge).estimated_vote(knowledge.learned.code([instance]))]
+    return [_model(knowledge).estimated_vote(knowledge.updated().code([instance]))]
 
 
 @natives("next_query")
 def _next_query(knowledge: Knowledge, instance: Term) -> Rows:
     model = _model(knowledge)
-    return [] if (best := next_query(knowledge.learned, model)) is None else [(best,)]
+    return [] if (best := next_query(knowledge.updated(), model)) is None else [(best,)]
 
 
 @natives("next_query")
 def _next_query_from(knowledge: Knowledge, pool: Term, instance: Term) -> Rows:
     instances = need_list(resolve(pool))
-    best = best_of_pool(_model(knowledge), knowledge.learned.code(instances))
+    best = best_of_pool(_model(knowledge), knowledge.updated().code(instances))
     return [] if best is None else [(instances[best],)]
 
 
@@ -143,7 +157,9 @@ def _mdl_hypothesis(knowledge: Knowledge, hypothesis: Term, exceptions: Term) ->
 def _fit(knowledge: Knowledge, fit: Fit) -> Rows:
     if not fit.exact:
         notify("the search ran out of budget. This is the best that it found; a better may exist.")
-    return [(_model(knowledge).space.term(fit.hypothesis), _examples(knowledge, fit.exceptions))]
+    return [
+        (_model(knowledge).attributes.term(fit.hypothesis), _examples(knowledge, fit.exceptions))
+    ]
 
 
 @natives("ml_hypothesis")
@@ -158,7 +174,11 @@ def _map_hypothesis(knowledge: Knowledge, hypothesis: Term) -> Rows:
 
 @natives("posterior")
 def _posterior(knowledge: Knowledge, hypothesis: Term, probability: Term) -> Rows:
-    return [(posterior(knowledge.state, _model(knowledge), hypothesis),)]
+    model = _model(knowledge)
+    if type(hypothesis) is Var:
+        model.need_posterior()
+        return ((model.attributes.term(h), model.posterior(h)) for h in model.members.members())
+    return [(posterior(knowledge.state, model, hypothesis),)]
 
 
 @natives("description_length")
@@ -170,7 +190,7 @@ def _description_length(knowledge: Knowledge, hypothesis: Term, bits: Term) -> R
 
 @natives("bayes_optimal")
 def _bayes_optimal(knowledge: Knowledge, instance: Term, label: Term) -> Rows:
-    return zip(_model(knowledge).bayes_optimal(knowledge.learned.code([instance])))
+    return zip(_model(knowledge).bayes_optimal(knowledge.updated().code([instance])))
 
 
 @natives("gibbs_sample")
@@ -179,8 +199,7 @@ def _gibbs_sample(knowledge: Knowledge, seed: Term, hypothesis: Term) -> Rows:
 
 
 def _size(knowledge: Knowledge) -> bounds.Bound:
-    model = knowledge.current.model if knowledge.current else None
-    space = model if isinstance(model, SpaceModel) else None
+    space = as_version_space(knowledge.updated().model) if knowledge.current else None
     return bounds.language_size(knowledge.state.space, space)
 
 

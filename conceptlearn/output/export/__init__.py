@@ -25,6 +25,8 @@ def export(learned: Learned, language: str, dialect: str | None = None, typed: b
         raise ConceptLearnError("only SQL has dialects. Leave the dialect out.")
     if typed and language != "sql":
         raise ConceptLearnError("only SQL has a form for typed columns. Leave --typed out.")
+    if language != "prolog" and learned.model.goals() and not learned.program:
+        learned = learned.with_model(learned.model.decision_list().with_nodes_listed())
     module = import_module(f"{__name__}.{LANGUAGES[language]}")
     lines = module.lines(learned, dialect, typed=True) if typed else module.lines(learned, dialect)
     with collector_paused():

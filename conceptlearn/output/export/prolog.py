@@ -9,6 +9,7 @@ from conceptlearn.data.schema import MISSING, Kind, Schema, tidy_number
 from conceptlearn.errors import notify
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import show
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import Struct, Var, make_clause, make_list, struct, variables
 from conceptlearn.model.clauses import condition_goals
 from conceptlearn.model.decision_list import DecisionList
@@ -75,6 +76,7 @@ def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
     yield ""
     yield from _rule_lines(schema, model.rules, linker)
     yield ACCESSORS
+    yield from _taxonomy_lines(schema, linker, is_asked=bool(called or derived))
     yield from _cell_lines(schema, linker)
     # The clauses of a derived attribute may read any column.
     reads = range(len(schema.attributes)) if schema.has_derived else sorted(model.reads)
@@ -100,6 +102,18 @@ def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterat
         )
         head = f"first_rule({'X' if reads_row else '_'}, {answer})"
         yield laid_out(head, *body, "!", show(label, {variable: answer}, PORTABLE))
+
+
+def _taxonomy_lines(schema: Schema, linker: Linker, is_asked: bool) -> Iterator[str]:
+    """Each known value with the nodes above it, for goals such as `color(X, warm)`."""
+    taxonomy = Taxonomy(linker.database if is_asked else None)
+    if taxonomy.is_computed:
+        notify("in this export, a node covers only the values that the model or a fact names.")
+    yield ":- dynamic(is_below/2)."
+    listed = (value for attribute in schema.attributes for value in attribute.values)
+    for value in dict.fromkeys([*listed, *taxonomy.children]) if taxonomy else ():
+        nodes = (node for node in taxonomy.above(value) if node != value)
+        yield from (linker.text(struct("is_below", value, node)) for node in nodes)
 
 
 def _cell_lines(schema: Schema, linker: Linker) -> Iterator[str]:

@@ -22,7 +22,8 @@ missing(X, Attribute) :- cell(Attribute, X, Value), Value == (?).
 
 is_among((First, Rest), Attribute, Value) :- !,
     ( is_among(First, Attribute, Value) -> true ; is_among(Rest, Attribute, Value) ).
-is_among(Member, Attribute, Value) :- tidy_value(Member, Attribute, Tidy), Tidy == Value.
+is_among(Member, Attribute, Value) :-
+    tidy_value(Member, Attribute, Tidy), ( Tidy == Value -> true ; is_below(Value, Member) ).
 """
 TIDYING = f"""
 % Each value gets one spelling before any rule sees it.
@@ -90,6 +91,7 @@ ROW_KEYS = _defined_in(ACCESSORS + TIDYING + DATES) | {
     ("cell", 3),
     ("column_names", 1),
     ("first_rule", 2),
+    ("is_below", 2),
     ("missing_code", 1),
     ("spelling", 3),
 }

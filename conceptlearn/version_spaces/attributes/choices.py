@@ -8,10 +8,16 @@ import numpy as np
 
 from conceptlearn.data.bits import to_bits
 from conceptlearn.errors import ResourceError
-from conceptlearn.version_spaces.attributes.order import ANY, Factor, Order
-from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction
+from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element, Factor, Order
+from conceptlearn.version_spaces.attributes.space import (
+    AttributeSpace,
+    Columns,
+    Conjunction,
+    replaced,
+)
 
 MAX_TABLE_CELLS = 1_000_000_000
+# The order of the attributes affects only speed, so a sample of the negatives may decide it.
 NEGATIVES_CONSULTED = 2_000
 
 
@@ -65,3 +71,20 @@ def related_first(space: AttributeSpace, seed: Conjunction, negatives: Columns) 
                 beside = (n for group in groups_of[position] for n in group)
                 reached += dict.fromkeys(n for n in beside if n not in placed)
     return [orders[position] for position in placed]
+
+
+class Constraint(NamedTuple):
+    """One choice for an attribute, and the examples that it leaves out."""
+
+    order: Order
+    element: Element
+    excluded: int
+
+    def applied_to(self, hypothesis: Conjunction) -> Conjunction | None:
+        meet = self.order.meet(hypothesis[self.order.position], self.element)
+        return None if meet == EMPTY else replaced(hypothesis, self.order.position, meet)
+
+
+def constraints_of(choices: Choices) -> list[Constraint]:
+    pairs = zip(choices.options, choices.excluded, strict=True)
+    return [Constraint(choices.order, option.element, rows) for option, rows in pairs]

@@ -23,6 +23,7 @@ from conceptlearn.version_spaces.attributes.choices import (
 from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction
 
+# More groups and more runs give a narrower interval, and take longer.
 GROUPS = 1_500
 RUNS = 12
 STUDENT_T = 3.106  # For 99% and RUNS - 1 degrees of freedom.

@@ -1,7 +1,8 @@
 """G without the textbook's blow-up: its members are minimal hitting sets of the negatives.
 
-This is Murakami and Uno's MMCS, widened from sets of attributes to choices within factors. It
-lists each member once, and needs memory only for the member at hand.
+A member must leave out each negative by at least one constraint, and have no constraint to spare.
+This is Murakami and Uno's MMCS (2014), widened from sets of attributes to choices within factors.
+It lists each member once, and needs memory only for the member at hand.
 """
 
 import math
@@ -19,6 +20,7 @@ from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction
 
 MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
+# The cache of `_Excluding` stays within 32 MB.
 REMEMBERED_BITS = 2**28
 
 
@@ -28,13 +30,12 @@ class Choice(NamedTuple):
     position: int
     element: Element
     misses: int  # the negatives that it still covers
-    needs: list[
-        int
-    ]  # for each parent but ANY, the negatives that it leaves out and the parent does not
+    # For each parent but ANY, the negatives that it leaves out and the parent does not.
+    needs: list[int]
     compatible: int  # the choices from other factors
 
 
-class GeneralBoundary:
+class HittingSets:
     """The search branches on the first negative still covered, so put the hardest first."""
 
     def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
@@ -58,22 +59,22 @@ class GeneralBoundary:
 
     def cheapest_first(self, costs: Sequence[int]) -> Iterator[Conjunction]:
         """The members, by the summed cost of the attributes that they constrain."""
-        ceiling = _Ceiling(self, costs)
-        while ceiling.rise():
-            yield from (h for h in self._search(ceiling) if ceiling.cost(h) == ceiling.height)
+        bound = _CostLimit(self, costs)
+        while bound.rise():
+            yield from (h for h in self._search(bound) if bound.cost(h) == bound.height)
 
-    def _search(self, ceiling: "_Ceiling | None") -> Iterator[Conjunction]:
+    def _search(self, bound: "_CostLimit | None") -> Iterator[Conjunction]:
         if not self.size:
             yield self.space.top
             return
         choices, excluding, orders = self.choices, self.excluding, self.space.orders
         # A node: the choices left to try, those allowed later, the negatives still covered, the
-        # sets of negatives that justify the choices made, and the hypothesis so far.
+        # critical negatives, which only one of the choices leaves out, and the hypothesis so far.
         stack: list[tuple[int, int, int, list[int], list[Element]]]
         stack = [(excluding[1], ~excluding[1], all_bits(self.size), [], list(self.space.top))]
         steps = 0
         while stack:
-            untried, allowed, covered, justified, elements = stack.pop()
+            untried, allowed, covered, critical, elements = stack.pop()
             while untried:
                 bit = untried & -untried
                 untried ^= bit
@@ -93,15 +94,15 @@ class GeneralBoundary:
                     continue
                 if (steps := steps + 1) > MAX_STEPS_BETWEEN_MEMBERS:
                     raise _too_hard()
-                still = [negatives & misses for negatives in justified]
+                still = [negatives & misses for negatives in critical]
                 still += [negatives & covered for negatives in needs] if needs else [covered ^ left]
                 # A choice that left out all of such a set would make an earlier one needless.
                 possible = allowed & compatible & ~reduce(or_, map(excluding.__getitem__, still))
                 branches = possible & excluding[left & -left]
-                if branches and (ceiling is None or ceiling.admits(extended, left, possible)):
-                    stack.append((untried, allowed, covered, justified, elements))
+                if branches and (bound is None or bound.admits(extended, left, possible)):
+                    stack.append((untried, allowed, covered, critical, elements))
                     untried, allowed = branches, possible ^ branches
-                    covered, justified, elements = left, still, extended
+                    covered, critical, elements = left, still, extended
 
 
 class _Excluding(dict[int, int]):
@@ -118,7 +119,7 @@ class _Excluding(dict[int, int]):
             found = to_bits(np.array([not c.misses & negatives for c in self.choices], bool))
         else:
             found, rest = -1, negatives
-            # Only sets that justify a choice get here, so the last choice left is that one.
+            # Only a choice's critical set gets here, so the last choice left is that one.
             while rest and found & (found - 1):
                 found &= self[rest & -rest]
                 rest &= rest - 1
@@ -133,10 +134,10 @@ def _too_hard() -> ResourceError:
     )
 
 
-class _Ceiling:
+class _CostLimit:
     """The cost limit of an iterative deepening search."""
 
-    def __init__(self, boundary: GeneralBoundary, costs: Sequence[int]) -> None:
+    def __init__(self, boundary: HittingSets, costs: Sequence[int]) -> None:
         self.boundary, self.costs = boundary, costs
         self.height = -1.0
         self.next = 0.0

@@ -79,6 +79,9 @@ class Intervals(Order):
             return EMPTY
         return self.union(self.point(values.min().item()), self.point(values.max().item()))
 
+    def extremes(self, values: Array) -> list[int]:
+        return [int(values.argmin()), int(values.argmax())]
+
     def avoiding(self, element: Element, value: float) -> list[Element]:
         if not self.is_known(value):
             return list(self.neighbours(ANY, upward=False))
@@ -148,6 +151,8 @@ class Intervals(Order):
         return [test for test, end, limit in ends if end != limit]
 
     def passing(self, test: Test) -> Element:
+        if isinstance(test, OneOf) and not test.codes:
+            return EMPTY
         if isinstance(test, OneOf) and test.codes[-1] - test.codes[0] < len(test.codes):
             return self.between((test.codes[0], 0), (test.codes[-1], 0))
         if not isinstance(test, Compare) or test.relation == "=\\=":

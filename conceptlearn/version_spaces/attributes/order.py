@@ -71,6 +71,10 @@ class Order(ABC):
         """The least constraints that include a hull."""
         return [hull]
 
+    def is_closed(self, element: Element) -> bool:
+        """Whether it has all that lies below its values, as their names in a term would."""
+        return True
+
     def name(self, element: Element) -> Term | None:
         """The value or node that a constraint prints as, if it has one."""
         return None
@@ -86,6 +90,10 @@ class Order(ABC):
 
     @abstractmethod
     def hull(self, values: Array) -> Element: ...
+
+    @abstractmethod
+    def extremes(self, values: Array) -> list[int]:
+        """The positions of a few values that need the same constraints as all of them."""
 
     @abstractmethod
     def avoiding(self, element: Element, value: float) -> list[Element]:

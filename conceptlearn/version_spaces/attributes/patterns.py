@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from conceptlearn.data.instances import BadInstance
 from conceptlearn.data.schema import Schema
+from conceptlearn.logic.hypotheses import Disjunct
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import (
     Term,
     Var,
@@ -11,14 +13,13 @@ from conceptlearn.logic.terms import (
     deref,
     is_struct,
     make_clause,
-    split_clause,
+    set_term,
     struct,
     variables,
 )
-from conceptlearn.model.conditions import Compare, NoneOf, OneOf, Test
-from conceptlearn.model.goals import GoalReader, GoalWriter, comparisons, set_members, set_term
+from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
+from conceptlearn.model.goals import GoalReader, GoalWriter, comparisons
 from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element, Order
-from conceptlearn.version_spaces.attributes.value_sets import ValueSets
 
 
 def conjunction_tests(orders: Sequence[Order], elements: Sequence[Element]) -> list[Test]:
@@ -41,52 +42,46 @@ def conjunction_term(schema: Schema, orders: Sequence[Order], elements: Sequence
 def _slot(order: Order, element: Element, body: list[Term]) -> Term:
     if element is ANY:
         return Var()
-    if (name := order.name(element)) is not None:
+    if order.is_closed(element) and (name := order.name(element)) is not None:
         return name
     tests = order.tests(element)
-    if isinstance(tests[0], OneOf):
+    if order.is_closed(element) and isinstance(tests[0], OneOf):
         return set_term([order.attribute.term_of(code) for code in tests[0].codes])
     value = Var()
     for test in tests:
-        assert isinstance(test, NoneOf | Compare)
+        assert isinstance(test, OneOf | NoneOf | Compare)
         body += comparisons(order.attribute, test, value)
     return value
 
 
-def read_conjunction(
-    schema: Schema, orders: Sequence[Order], term: Term
-) -> tuple[Element, ...] | None:
-    """The values that a term allows for each attribute, or None if it says more than that."""
-    head, body = split_clause(term)
-    if head == "false" and not body:
-        return (EMPTY,) * len(orders)
-    if type(head) is not Var and not is_struct(head, schema.name, schema.arity):
+def read_tests(schema: Schema, taxonomy: Taxonomy, disjunct: Disjunct) -> list[Test] | None:
+    """The tests on attributes that mean the same as a clause, or None if it says more."""
+    head, body = disjunct
+    if head is None or (type(head) is not Var and not is_struct(head, schema.name, schema.arity)):
         return None
-    reader = GoalReader(schema).about(head)
+    reader = GoalReader(schema, taxonomy).about(head)
+    try:
+        parts = [reader.match(n, deref(slot)) for n, slot in enumerate(arguments(head))]
+        held = dict(reader.holders)
+        parts.append(None if None in parts else reader.read(body))
+    except BadInstance:
+        return None
+    if None in parts:
+        return None
+    tests = [test for part in parts for test in part or ()]
+    # A goal fails on a missing value, even where it is negated.
+    used = (position for variable, position in held.items() if variable in variables(*body))
+    is_known = {test.attribute for test in tests if not isinstance(test, Not)}
+    return [*tests, *(Not(Missing(position)) for position in used if position not in is_known)]
+
+
+def conjunction_of(orders: Sequence[Order], tests: Sequence[Test]) -> tuple[Element, ...] | None:
+    """The values that the tests allow for each attribute, if they are a set or an interval."""
     elements = [ANY] * len(orders)
     try:
-        for order, slot in zip(orders, map(deref, arguments(head)), strict=False):
-            if type(slot) is not Var:
-                elements[order.position] = _slot_element(order, slot, reader)
-            elif reader.match(order.position, slot) is None:
-                return None
-        if (tests := reader.read(body)) is None:
-            return None
         for test in tests:
             order = orders[test.attribute]
             elements[order.position] = order.meet(elements[order.position], order.passing(test))
-    except (ValueError, BadInstance):
+    except ValueError:
         return None
     return (EMPTY,) * len(orders) if EMPTY in elements else tuple(elements)
-
-
-def _slot_element(order: Order, slot: Term, reader: GoalReader) -> Element:
-    if variables(slot):
-        raise ValueError(slot)
-    if isinstance(order, ValueSets):
-        codes: set[int] = set()
-        for value in set_members(slot):
-            codes |= order.named.get(value) or {int(reader.cell(order.position, value))}
-        return order.normal(codes)
-    (test,) = reader.match(order.position, slot) or list[Test]()
-    return order.passing(test)

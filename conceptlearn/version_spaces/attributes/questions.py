@@ -16,12 +16,15 @@ from conceptlearn.version_spaces.attributes.space import (
 )
 from conceptlearn.version_spaces.attributes.value_sets import Family, ValueSets
 
+Values = Sequence[float]
+
+# These bound the time to choose a query. Past them, it may not be the very best.
 MAX_VOTES = 4_000
 VALUES_TRIED = 40
 
 
 def most_informative(
-    candidates: Iterable[Point], vote: Callable[[Point], int], total: int
+    candidates: Iterable[Values], vote: Callable[[Point], int], total: int
 ) -> int | None:
     """The position of the best candidate, or None if the members agree about them all."""
     best, least, known = None, total, set()
@@ -36,11 +39,11 @@ def most_informative(
 
 def best_question(
     space: AttributeSpace, seed: Conjunction, vote: Callable[[Point], int], total: int
-) -> Point | None:
+) -> Values | None:
     """Try every kind of instance if there are few. If not, improve one, a value at a time."""
-    values = [telling_values(order, seed[order.position]) for order in space.orders]
+    values = [distinguishing_values(order, seed[order.position]) for order in space.orders]
     if math.prod(map(len, values)) <= MAX_VOTES:
-        points: list[Point] = list(product(*values))
+        points: list[Values] = list(product(*values))
         return None if (best := most_informative(points, vote, total)) is None else points[best]
     point = tuple(options[0] for options in values)
     while True:
@@ -51,7 +54,7 @@ def best_question(
         point = tuple(points[best])
 
 
-def telling_values(order: Order, seed: Element) -> Sequence[float]:
+def distinguishing_values(order: Order, seed: Element) -> Sequence[float]:
     """Values on which the constraints above the seed differ, with one that they all allow first."""
     values: Sequence[float]
     if isinstance(order, ValueSets):
@@ -63,11 +66,11 @@ def telling_values(order: Order, seed: Element) -> Sequence[float]:
             values.sort(key=lambda code: not order.allows(seed, code))
     else:
         assert isinstance(order, Intervals)
-        values = [_value_in(order, cell) for cell in _telling_cells(order, seed)]
+        values = [_value_in(order, cell) for cell in _distinguishing_cells(order, seed)]
     return values[: 1 if seed is ANY else 2 * VALUES_TRIED] or [0]
 
 
-def _telling_cells(order: Intervals, seed: Element) -> list[int]:
+def _distinguishing_cells(order: Intervals, seed: Element) -> list[int]:
     low, high = (order.cells // 2,) * 2 if seed == EMPTY else map(order.cell, order.extent(seed))
 
     def distances(room: int) -> list[int]:

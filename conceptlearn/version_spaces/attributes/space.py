@@ -1,27 +1,68 @@
-"""Conjunctions with one constraint for each attribute: a product of orders."""
+"""Conjunctions with one constraint for each attribute: a product of orders.
+
+This is matching, compiled: `compiling.py` asks the taxonomy once which values each node covers.
+The hull of some values is the least set or interval that holds them, whether or not it is a
+constraint. Its closures are the least constraints above it.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from conceptlearn.data.table import Array, Mask, Table
 from conceptlearn.errors import ResourceError
+from conceptlearn.logic.hypotheses import alternatives
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.bias import Bias
 from conceptlearn.parallel import in_parallel
 from conceptlearn.version_spaces.attributes.compiling import order_for
 from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element, Order
-from conceptlearn.version_spaces.attributes.patterns import conjunction_term
+from conceptlearn.version_spaces.attributes.patterns import (
+    conjunction_of,
+    conjunction_term,
+    read_tests,
+)
 
 Conjunction: TypeAlias = tuple[Element, ...]
-Point: TypeAlias = Sequence[float]
 Columns: TypeAlias = Sequence[Array]
 
 MAX_GENERALIZATIONS = 10_000
+
+
+class Point(Protocol):
+    """An instance: a code or a number for each attribute."""
+
+    def __getitem__(self, position: int, /) -> float: ...
+
+
+class Row:
+    """An instance that is read from its columns as far as it is needed."""
+
+    __slots__ = ("columns", "row")
+
+    def __init__(self, columns: Columns, row: int) -> None:
+        self.columns, self.row = columns, row
+
+    def __getitem__(self, position: int) -> float:
+        value: float = self.columns[position].item(self.row)
+        return value
+
+
+class Rows(Sequence[Row]):
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __getitem__(self, row: Any) -> Any:
+        if row >= len(self):
+            raise IndexError(row)
+        return Row(self.columns, row)
 
 
 class AttributeSpace:
@@ -37,12 +78,21 @@ class AttributeSpace:
     def coordinates(self, table: Table) -> list[Array]:
         return [order.coordinates(table.columns[order.position]) for order in self.orders]
 
-    def points(self, table: Table) -> Iterator[Point]:
+    def instances(self, table: Table) -> Rows:
+        return Rows(self.coordinates(table))
+
+    def covered_rows(self, hypothesis: Conjunction, table: Table) -> Mask:
+        return self.covered(hypothesis, self.coordinates(table))
+
+    def points(self, table: Table) -> Iterator[tuple[float, ...]]:
         columns = self.coordinates(table)
         return (point_at(columns, row) for row in range(len(table)))
 
     def covers(self, hypothesis: Conjunction, instance: Point) -> bool:
-        return all(o.allows(hypothesis[o.position], instance[o.position]) for o in self.orders)
+        for order, element in zip(self.orders, hypothesis, strict=True):
+            if element is not ANY and not order.allows(element, instance[order.position]):
+                return False
+        return True
 
     def covered(self, hypothesis: Conjunction, columns: Columns) -> Mask:
         """`covers` for whole columns."""
@@ -61,15 +111,20 @@ class AttributeSpace:
         """For each attribute, the values that a hypothesis must allow to cover these rows."""
 
         def hull_of(order: Order) -> Element:
-            column = columns[order.position]
-            # Most attributes are seen to be free after a few rows.
-            is_free = order.closures(order.hull(column.take(rows[:256]))) == [ANY]
-            return ANY if is_free else order.hull(column.take(rows))
+            hull = order.hull(columns[order.position].take(rows))
+            return ANY if order.closures(hull) == [ANY] else hull
 
         return tuple(in_parallel(hull_of, self.orders, len(rows)))
 
-    def stretched(self, hull: Conjunction, instance: Point) -> Conjunction:
-        return tuple(o.union(hull[o.position], o.point(instance[o.position])) for o in self.orders)
+    def widened_to(self, hull: Conjunction, instance: Point) -> Conjunction:
+        return tuple(
+            ANY if element is ANY else order.union(element, order.point(instance[order.position]))
+            for order, element in zip(self.orders, hull, strict=True)
+        )
+
+    def union(self, left: Conjunction, right: Conjunction) -> Conjunction:
+        """The hull of the two."""
+        return tuple(o.union(left[o.position], right[o.position]) for o in self.orders)
 
     def meet(self, left: Conjunction, right: Conjunction) -> Conjunction:
         """What both cover, which need not be a hypothesis of this space."""
@@ -87,7 +142,17 @@ class AttributeSpace:
         return list(product(*choices))
 
     def generalizations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
-        return self.closures(self.stretched(hypothesis, instance))
+        return self.closures(self.widened_to(hypothesis, instance))
+
+    def least_generalization(
+        self, hypothesis: Conjunction, positives: Sequence[Point]
+    ) -> Conjunction:
+        def least(order: Order, hull: Element) -> Element:
+            if order.branches:
+                hull = order.hull(np.array([positive[order.position] for positive in positives]))
+            return ANY if hull is ANY else order.closures(hull)[0]
+
+        return tuple(map(least, self.orders, self.widened_to(hypothesis, positives[-1])))
 
     def specializations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
         return [
@@ -108,6 +173,13 @@ class AttributeSpace:
     def size(self) -> int:
         return 1 + math.prod(order.size() for order in self.orders)
 
+    def read(self, term: Term) -> Conjunction | None:
+        """The conjunction that `term` has written, if it can be one in this space."""
+        if not (disjuncts := alternatives(term)):
+            return self.bottom
+        tests = read_tests(self.schema, self.bias.taxonomy, disjuncts[0])
+        return None if tests is None or disjuncts[1:] else conjunction_of(self.orders, tests)
+
     def term(self, hypothesis: Conjunction) -> Term:
         return conjunction_term(self.schema, self.orders, hypothesis)
 
@@ -116,5 +188,5 @@ def replaced(hypothesis: Conjunction, position: int, element: Element) -> Conjun
     return (*hypothesis[:position], element, *hypothesis[position + 1 :])
 
 
-def point_at(columns: Columns, row: int) -> Point:
-    return [column.item(row) for column in columns]
+def point_at(columns: Columns, row: int) -> tuple[float, ...]:
+    return tuple([column.item(row) for column in columns])

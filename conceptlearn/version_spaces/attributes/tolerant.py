@@ -3,20 +3,24 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from random import Random
 
 import numpy as np
 
 from conceptlearn.data.bits import all_bits, lowest, to_bits, to_mask, union
 from conceptlearn.data.table import Mask
-from conceptlearn.version_spaces.attributes.noise import tolerated
+from conceptlearn.errors import ResourceError
+from conceptlearn.version_spaces.attributes.members import fitting
 from conceptlearn.version_spaces.attributes.order import Element
 from conceptlearn.version_spaces.attributes.priors import weight
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction, Point
-from conceptlearn.version_spaces.space import Boundaries, Collapsed, Tally
+from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
+
+MAX_MEMBERS = 200_000
 
 
-class TolerantSpace(Boundaries[Conjunction]):
+class TolerantSpace(VersionSpace[Conjunction]):
     """Not all that lies between S and G belongs to such a space, so its members are listed."""
 
     space: AttributeSpace
@@ -26,25 +30,31 @@ class TolerantSpace(Boundaries[Conjunction]):
     ) -> None:
         self.space, self.columns, self.positive, self.errors = space, columns, positive, errors
 
-    def _listing(self) -> Iterator[Conjunction]:
-        return tolerated(self.space, self.columns, self.positive, self.errors)
+    def members(self) -> Iterator[Conjunction]:
+        return fitting(self.space, self.space.bottom, self.columns, self.positive, self.errors)
 
     @cached_property
-    def members(self) -> "_Listed":
-        return _Listed(self.space, list(self._listing()))
+    def _listed(self) -> "_Listed":
+        members = list(islice(self.members(), MAX_MEMBERS + 1))
+        if len(members) > MAX_MEMBERS:
+            raise ResourceError(
+                f"the search for hypotheses with at most {self.errors} wrong ran out of budget"
+                f" ({MAX_MEMBERS:,} members). Ask best_hypothesis(H, Wrong)."
+            )
+        return _Listed(self.space, members)
 
     def __contains__(self, hypothesis: Conjunction) -> bool:
         wrong = self.space.covered(hypothesis, self.columns) != self.positive
         return int(wrong.sum()) <= self.errors
 
     def is_collapsed(self) -> bool:
-        return next(self._listing(), None) is None
+        return next(self.members(), None) is None
 
     def specific(self) -> Iterator[Conjunction]:
-        return self.members.extremes(upward=False)
+        return self._listed.extremes(upward=False)
 
     def general(self) -> Iterator[Conjunction]:
-        return self.members.extremes(upward=True)
+        return self._listed.extremes(upward=True)
 
     def cheapest(self, costs: Sequence[int]) -> Iterator[Conjunction]:
         return iter(sorted(self.general(), key=lambda h: -weight(list(costs), h)))
@@ -60,7 +70,7 @@ class TolerantSpace(Boundaries[Conjunction]):
         return positive, negative
 
     def tally(self, saved: list[int]) -> Tally:
-        return _Weighed(self.members, saved)
+        return _ListedTally(self._listed, saved)
 
 
 class _Listed:
@@ -96,7 +106,7 @@ class _Listed:
             unseen &= ~self.related(self.hypotheses[position], not upward)
 
 
-class _Weighed:
+class _ListedTally:
     def __init__(self, listed: _Listed, saved: list[int]) -> None:
         self.listed = listed
         self.weights = np.array([weight(saved, h) for h in listed.hypotheses], object)
@@ -104,7 +114,7 @@ class _Weighed:
 
     def vote(self, instance: Point) -> int:
         space = self.listed.space
-        covering = self.listed.related(space.stretched(space.bottom, instance), upward=True)
+        covering = self.listed.related(space.widened_to(space.bottom, instance), upward=True)
         return int(self.weights[to_mask(covering, len(self.weights))].sum())
 
     def sample(self, random: Random) -> Conjunction:

@@ -13,7 +13,7 @@ from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.logic.arithmetic import MAX_INTEGER_BITS
 from conceptlearn.logic.terms import Term, join, struct
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Point
-from conceptlearn.version_spaces.space import Boundaries, Collapsed, Tally
+from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
 
 
 class Subset(NamedTuple):
@@ -42,7 +42,7 @@ class AllSubsets:
         return struct("\\+", listed) if subset.inverted else listed
 
 
-class UnbiasedSpace(Boundaries[Subset]):
+class UnbiasedSpace(VersionSpace[Subset]):
     def __init__(self, attributes: AttributeSpace, examples: Table) -> None:
         self.columns, self.positive = attributes.coordinates(examples), examples.positives()
         self.examples = examples
@@ -61,6 +61,9 @@ class UnbiasedSpace(Boundaries[Subset]):
 
     def general(self) -> Iterator[Subset]:
         return self._subset(~self.positive, inverted=True)
+
+    def members(self) -> Iterator[Subset]:
+        raise ConceptLearnError("a space without bias has too many members to list. Count them.")
 
     def is_collapsed(self) -> bool:
         return self.contradicts(np.arange(len(self.kinds)))
@@ -85,16 +88,17 @@ class UnbiasedSpace(Boundaries[Subset]):
             raise ConceptLearnError("a space without bias has no prior but the uniform one.")
         complete = ~np.any([is_missing(column) for column in self.examples.columns], axis=0)
         unseen = self.instances - len(np.unique(self.kinds[complete]))
-        return _Halves(self, power_of_two(unseen))
+        return _EvenVotes(self, power_of_two(unseen))
 
 
 @dataclass
-class _Halves:
+class _EvenVotes:
     members: UnbiasedSpace
     total: int
 
     def vote(self, instance: Point) -> int:
-        positive, negative = self.members.verdicts([np.array([value]) for value in instance])
+        columns = [np.array([instance[n]]) for n in range(len(self.members.columns))]
+        positive, negative = self.members.verdicts(columns)
         return self.total if positive[0] else 0 if negative[0] else self.total // 2
 
     def sample(self, random: Random) -> Subset:

@@ -35,8 +35,8 @@ class Node(NamedTuple):
 class ValueSets(Order):
     """An open domain has one more code than values, which stands for any other value.
 
-    `named` gives the set below each node. If the table has `stored` the values as numbers, then
-    `attribute` lists those that occur.
+    `named` gives the set below each node that the operators reach. If the table has `stored` the
+    values as numbers, then `attribute` lists those that occur.
     """
 
     def __init__(
@@ -46,9 +46,12 @@ class ValueSets(Order):
         nodes: Mapping[Codes, Node],
         named: Mapping[Term, Codes],
         stored: Attribute,
+        below: Mapping[int, Codes],
     ) -> None:
         super().__init__(position, attribute)
         self.nodes, self.named, self.stored = nodes, named, stored
+        # For each value that is also a node, the values below it.
+        self.below = below
         self.codes = range(1, attribute.other_code + attribute.open)
 
     @cached_property
@@ -78,6 +81,18 @@ class ValueSets(Order):
         if not present:
             return EMPTY
         return self.normal(present) if present[0] and present[-1] <= self.cells else ANY
+
+    def extremes(self, values: Array) -> list[int]:
+        firsts = np.sort(np.unique(values, return_index=True)[1]).tolist()
+        hull = EMPTY
+        for count, position in enumerate(firsts, 1):
+            hull = self.union(hull, self.point(values[position]))
+            if hull is ANY or self.closures(hull) == [ANY]:
+                return list(firsts[:count])
+        return list(firsts)
+
+    def is_closed(self, element: Element) -> bool:
+        return all(self.below[code] <= element for code in self.below.keys() & element)
 
     def name(self, element: Element) -> Term | None:
         if len(element) == 1 and min(element) != self.attribute.other_code:

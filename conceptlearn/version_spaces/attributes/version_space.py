@@ -1,25 +1,27 @@
-"""A version space of conjunctions, kept as the hull of the positives and the negatives (Hirsh).
+"""A version space of conjunctions, from S and from G's negatives (Hirsh 1992).
 
-S, G and the class of an instance all follow from those two, and none of them needs G listed.
+Its members are the hypotheses that lie above the seed and cover no negative. The seed is what the
+members of S have in common. G, counts and the class of an instance all follow without listing G.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate, chain
 from operator import and_
 from random import Random
 
 import numpy as np
 
-from conceptlearn.data.bits import all_bits, lowest, to_bits, to_mask
+from conceptlearn.data.bits import to_bits
 from conceptlearn.data.table import Array, Mask
 from conceptlearn.errors import ResourceError
-from conceptlearn.parallel import in_parallel
 from conceptlearn.version_spaces.attributes.estimating import Estimate, estimate_count
-from conceptlearn.version_spaces.attributes.hitting_sets import GeneralBoundary
+from conceptlearn.version_spaces.attributes.hitting_sets import HittingSets
+from conceptlearn.version_spaces.attributes.members import fitting
 from conceptlearn.version_spaces.attributes.order import ANY
+from conceptlearn.version_spaces.attributes.selection import Dominance, constrained_rows
 from conceptlearn.version_spaces.attributes.space import (
     AttributeSpace,
     Columns,
@@ -28,17 +30,15 @@ from conceptlearn.version_spaces.attributes.space import (
     point_at,
     replaced,
 )
-from conceptlearn.version_spaces.space import Boundaries, Collapsed, Tally
+from conceptlearn.version_spaces.boundaries import ListedS, Negatives, SpecificBoundary
+from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
 
 MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
-# Looking for redundant negatives stops after this many in a row that make none redundant.
-PATIENCE = 300
-NEGATIVES_SIFTED_AFRESH = 20_000
-SAMPLING_STEP = 50
-CACHED_BITS = 2**30
+# With up to this many negatives for each row, it is quicker to classify by negative than by row.
+NEGATIVES_PER_ROW_IN_BULK = 20
 
 
-class VersionSpace(Boundaries[Conjunction]):
+class ConjunctionVersionSpace(VersionSpace[Conjunction]):
     space: AttributeSpace
 
     def __init__(self, space: AttributeSpace, seed: Conjunction, negatives: Columns) -> None:
@@ -46,15 +46,25 @@ class VersionSpace(Boundaries[Conjunction]):
         self.orders = [order for order in space.orders if seed[order.position] is not ANY]
 
     @classmethod
-    def of(
-        cls, space: AttributeSpace, columns: Columns, positive: Array, negative: Array
-    ) -> VersionSpace:
-        """The space of the examples in the given rows."""
-        seed = space.hull(columns, positive)
-        return cls(space, seed, _taken(seed, columns, negative))
+    def between(
+        cls,
+        space: AttributeSpace,
+        specific: SpecificBoundary[Conjunction],
+        general: Negatives[Conjunction],
+        columns: Columns,
+    ) -> ConjunctionVersionSpace:
+        """The space that an algorithm has left, whose examples are rows of these columns."""
+        if isinstance(specific, ListedS):
+            seed = reduce(space.meet, specific.members, space.top)
+        else:
+            seed = space.hull(columns, np.array([e.row for e in specific.examples], int))
+        rows = np.array([example.row for example in general.examples], int)
+        return cls(space, seed, constrained_rows(seed, columns, rows))
 
-    def with_positive(self, instance: Point) -> VersionSpace:
-        return VersionSpace(self.space, self.space.stretched(self.seed, instance), self.essential)
+    def with_positive(self, instance: Point) -> ConjunctionVersionSpace:
+        return ConjunctionVersionSpace(
+            self.space, self.space.widened_to(self.seed, instance), self.negatives
+        )
 
     def __contains__(self, hypothesis: Conjunction) -> bool:
         fits = self.space.more_general(hypothesis, self.seed)
@@ -69,8 +79,9 @@ class VersionSpace(Boundaries[Conjunction]):
             for n, options in enumerate(closures)
             if len(options) > 1
         ]
-        stuck = (list(accumulate((bits for *_, bits in fork), and_))[-1] for fork in forks[::-1])
-        hopeless = list(accumulate(stuck, and_, initial=-1))[::-1]
+        # For each depth, the negatives that no later choice can leave out.
+        always = (reduce(and_, (bits for *_, bits in fork)) for fork in reversed(forks))
+        unavoidable = list(accumulate(always, and_, initial=-1))[::-1]
         pending = [(0, sure, to_bits(self.space.covered(sure, self.negatives)))]
         steps = 0
         while pending:
@@ -80,7 +91,7 @@ class VersionSpace(Boundaries[Conjunction]):
                     f"the search for S passed its limit of {MAX_STEPS_BETWEEN_MEMBERS:,} steps."
                     " Give fewer values several parents."
                 )
-            if covered & hopeless[depth]:
+            if covered & unavoidable[depth]:
                 continue
             if depth == len(forks):
                 steps = 0
@@ -91,6 +102,14 @@ class VersionSpace(Boundaries[Conjunction]):
 
     def general(self) -> Iterator[Conjunction]:
         return self._or_bottom(lambda: self._boundary.members())
+
+    def members(self) -> Iterator[Conjunction]:
+        negatives = np.zeros(len(self.negatives[0]), bool)
+        if not self.is_collapsed():
+            yield from fitting(self.space, self.seed, self.negatives, negatives, errors=0)
+
+    def covering(self, instance: Point) -> Iterator[Conjunction]:
+        return self.with_positive(instance).specific()
 
     def cheapest(self, costs: Sequence[int]) -> Iterator[Conjunction]:
         return self._or_bottom(lambda: self._boundary.cheapest_first(costs))
@@ -105,43 +124,16 @@ class VersionSpace(Boundaries[Conjunction]):
     def tally(self, saved: list[int]) -> Tally:
         from conceptlearn.version_spaces.attributes.counting import Diagram
 
-        return Diagram(self.space, self.seed, self.essential, saved)
+        return Diagram(self.space, self.seed, self.negatives, saved)
 
     def estimate(self, random: Random) -> Estimate:
         if self.is_collapsed():
             return Estimate(0, 0, 0)
-        return estimate_count(self.space, self.seed, self.essential, random)
+        return estimate_count(self.space, self.seed, self.negatives, random)
 
     @cached_property
-    def _boundary(self) -> GeneralBoundary:
-        return GeneralBoundary(self.space, self.seed, self.essential)
-
-    @cached_property
-    def essential(self) -> Columns:
-        """The negatives, less most of those that leaving out another one leaves out too."""
-        negatives = self.negatives
-        if len(negatives[0]) > NEGATIVES_SIFTED_AFRESH:
-            # Where a few of a sample are essential, they make nearly all the others needless.
-            sample = VersionSpace(self.space, self.seed, [c[::SAMPLING_STEP] for c in negatives])
-            if len(sample.essential[0]) < PATIENCE:
-                rest = _taken(self.seed, negatives, np.flatnonzero(~sample._shadowed(negatives)))
-                negatives = list(map(np.concatenate, zip(sample.essential, rest, strict=True)))
-        return self._sifted(negatives)
-
-    def _sifted(self, negatives: Columns) -> Columns:
-        size = len(negatives[0])
-        ways_out = np.zeros(size, np.uint16)
-        for order in self.orders:
-            ways_out += ~order.covers(self.seed[order.position], negatives[order.position])
-        columns = _taken(self.seed, negatives, np.argsort(ways_out, kind="stable"))
-        shadows = Shadows(self.space, self.seed, columns)
-        kept, unseen, idle = 0, all_bits(size), 0
-        while unseen and idle < PATIENCE:
-            row = lowest(unseen)
-            shadow = shadows.of(point_at(columns, row)) | 1 << row
-            idle = 0 if (shadow & (kept | unseen)).bit_count() > 1 else idle + 1
-            kept, unseen = kept & ~shadow | 1 << row, unseen & ~shadow
-        return _taken(self.seed, columns, np.flatnonzero(to_mask(kept | unseen, size)))
+    def _boundary(self) -> HittingSets:
+        return HittingSets(self.space, self.seed, self.negatives)
 
     def verdicts(self, columns: Columns) -> tuple[Mask, Mask]:
         if self.is_collapsed():
@@ -150,20 +142,14 @@ class VersionSpace(Boundaries[Conjunction]):
         positive, negative = np.ones(size, bool), np.zeros(size, bool)
         for member in self.specific():
             positive &= self.space.covered(member, columns)
-        in_bulk = size * 20 > len(self.essential[0])
+        in_bulk = size * NEGATIVES_PER_ROW_IN_BULK > len(self.negatives[0])
         if in_bulk:
-            negative = self._shadowed(columns)
+            negative = Dominance(self.space, self.seed, columns).by_any(self.negatives)
         if not in_bulk or any(order.branches for order in self.orders):
-            self._settle(columns, np.flatnonzero(~positive & ~negative), negative)
+            self._mark_negatives(columns, np.flatnonzero(~positive & ~negative), negative)
         return positive, negative
 
-    def _shadowed(self, columns: Columns) -> Mask:
-        shadows, shadowed = Shadows(self.space, self.seed, columns), 0
-        for negative in zip(*(column.tolist() for column in self.essential), strict=True):
-            shadowed |= shadows.of(negative)
-        return to_mask(shadowed, len(columns[0]))
-
-    def _settle(self, columns: Columns, rows: Array, negative: Mask) -> None:
+    def _mark_negatives(self, columns: Columns, rows: Array, negative: Mask) -> None:
         """An instance is negative if adding it as a positive leaves no hypothesis."""
         collapses: dict[Conjunction, bool] = {}
         for row in rows.tolist():
@@ -173,34 +159,15 @@ class VersionSpace(Boundaries[Conjunction]):
             negative[row] = collapses[grown.seed]
 
 
-class Shadows:
-    """The shadow of a negative is the rows that no hypothesis covers without covering it too."""
+def collapse_test(
+    space: AttributeSpace, columns: Columns, positive: Mask
+) -> Callable[[Array], bool]:
+    """Says whether no hypothesis fits the examples in some rows."""
 
-    def __init__(self, space: AttributeSpace, seed: Conjunction, columns: Columns) -> None:
-        self.orders = [order for order in space.orders if seed[order.position] is not ANY]
-        self.seed, self.columns = seed, columns
-        self.size = len(columns[0])
-        self.cache: dict[tuple[int, float], int] = {}
+    def collapses(rows: Array) -> bool:
+        signs = positive[rows]
+        seed = space.hull(columns, rows[signs])
+        negatives = constrained_rows(seed, columns, rows[~signs])
+        return ConjunctionVersionSpace(space, seed, negatives).is_collapsed()
 
-    def of(self, negative: Point) -> int:
-        shadow = all_bits(self.size)
-        for order in self.orders:
-            position, value = key = order.position, negative[order.position]
-            if (bits := self.cache.get(key)) is None:
-                if order.allows(self.seed[position], value):
-                    continue  # No hypothesis leaves it out by this attribute.
-                bits = to_bits(~order.escapes(self.seed[position], value, self.columns[position]))
-                if len(self.cache) * self.size < CACHED_BITS:
-                    self.cache[key] = bits
-            shadow &= bits
-        return shadow
-
-
-def _taken(seed: Conjunction, columns: Columns, rows: Array) -> Columns:
-    """Some rows of the columns that still matter. The others take no memory."""
-    unused = np.broadcast_to(np.uint8(0), len(rows))
-
-    def taken(position: int) -> Array:
-        return unused if seed[position] is ANY else columns[position].take(rows)
-
-    return in_parallel(taken, range(len(seed)), len(rows))
+    return collapses

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
+from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
@@ -15,13 +16,14 @@ from conceptlearn.logic.terms import (
     indicator,
     is_struct,
     make_clause,
+    set_members,
+    set_term,
     split_clause,
     struct,
     substitute,
     variables,
 )
 from conceptlearn.model.bias import Bias
-from conceptlearn.model.goals import set_members, set_term
 
 # The way from a clause to one of its parts: first the literal, with the head as 0, then arguments.
 Path = tuple[int, ...]
@@ -34,12 +36,16 @@ class Vocabulary(NamedTuple):
 
     values: dict[Slot, dict[Term, None]]
     predicates: list[Indicator]
+    # Those of all its functions and predicates.
+    names: list[str]
 
     @classmethod
     def of(cls, clauses: Iterable[Term]) -> "Vocabulary":
         values: dict[Slot, dict[Term, None]] = {}
         predicates: dict[Indicator | None, None] = {}
+        names: dict[str, None] = {}
         for clause in clauses:
+            names |= dict.fromkeys(part.name for _, part in _compounds(clause))
             predicates |= dict.fromkeys(map(indicator, split_clause(clause)[1]))
             for _, slot, part in places(clause):
                 if type(part) is not Var:
@@ -48,7 +54,15 @@ class Vocabulary(NamedTuple):
                         known[part] = None
                     elif indicator(part) not in map(indicator, known):
                         known[opened(part)] = None
-        return cls(values, [key for key in predicates if key])
+        return cls(values, [key for key in predicates if key], list(names))
+
+    def seen_in(self, slot: Slot, taxonomy: Taxonomy) -> list[Term]:
+        """Under a node, that includes the values under the names below it."""
+        key, position = slot
+        if key is None or not taxonomy.is_node(key[0]):
+            return list(self.values.get(slot, ()))
+        names = (name for name in self.names if taxonomy.is_name_below(name, key[0]))
+        return [v for name in names for v in self.values.get(((name, key[1]), position), ())]
 
 
 def opened(term: Term) -> Term:
@@ -94,10 +108,17 @@ def generalizations(clause: Term, bias: Bias) -> Iterator[tuple[str, Term]]:
         if type(part) is not Var:
             yield "const_to_var", put(clause, paths, Var())
         for path in paths:
-            if len(paths) > 1 + (type(part) is Var and path != paths[0]):
+            # Of two uses of a variable, freeing either gives the same clause.
+            if len(paths) > (2 if type(part) is Var and path != paths[0] else 1):
                 yield "const_to_var", put(clause, [path], Var())
-            steps = [] if variables(part) else bias.steps_from(part)
+            steps = [] if variables(part) else bias.links_from(part)
             yield from ((name, put(clause, [path], wider)) for name, wider in steps)
+    for path, compound in _compounds(clause):
+        for link in bias.links_from(compound.name) if bias.taxonomy.has_name(compound.name) else ():
+            yield from (
+                (link.operator, put(clause, [path], new))
+                for new in _renamed(compound, [link.parent])
+            )
     for n in range(len(body)):
         yield "drop_literal", make_clause(head, body[:n] + body[n + 1 :])
 
@@ -107,10 +128,11 @@ def specializations(
 ) -> Iterator[tuple[str, Term]]:
     head, body = split_clause(clause)
     for path, slot, part in places(clause):
-        seen = list(vocabulary.values.get(slot, ()))
+        seen = vocabulary.seen_in(slot, bias.taxonomy)
         constants = [value for value in seen if not variables(value)]
         if type(part) is Var:
-            for value in dict.fromkeys([*seen, *bias.ancestors(constants)]):
+            wider = (new for value in seen for new in _renamed(value, _names_above(value, bias)))
+            for value in dict.fromkeys([*seen, *bias.ancestors(constants), *wider]):
                 yield "const_to_var", _bound(clause, part, copy(value))
         elif is_struct(part, "{}", 1):
             members = set_members(part)
@@ -119,14 +141,39 @@ def specializations(
         else:
             for child, steps in bias.ancestors(constants).items():
                 yield from ((name, put(clause, [path], child)) for name, to in steps if to == part)
+    names = list(filter(bias.taxonomy.has_name, vocabulary.names))
+    for path, compound in _compounds(clause) if names else ():
+        for child, links in bias.ancestors([*names]).items():
+            for operator in (link.operator for link in links if link.parent == compound.name):
+                yield from (
+                    (operator, put(clause, [path], new)) for new in _renamed(compound, [child])
+                )
     for one, other in combinations(variables(clause), 2):
         yield "const_to_var", _bound(clause, other, one)
     if len(body) >= max_literals:
         return
     for (name, arity), variable in product(vocabulary.predicates, variables(clause)):
         for position in range(arity):
-            slots = (variable if n == position else Var() for n in range(arity))
-            yield "drop_literal", make_clause(head, [*body, struct(name, *slots)])
+            literal = struct(name, *(variable if n == position else Var() for n in range(arity)))
+            for added in literal, *_renamed(literal, _names_above(literal, bias)):
+                yield "drop_literal", make_clause(head, [*body, added])
+
+
+def _compounds(clause: Term) -> Iterator[tuple[Path, Struct]]:
+    """The literals of the body, and the compound arguments."""
+    literals = (((n,), literal) for n, literal in enumerate(split_clause(clause)[1], 1))
+    parts = ((path, part) for path, _, part in places(clause))
+    return ((path, part) for path, part in (*literals, *parts) if type(part) is Struct)
+
+
+def _names_above(term: Term, bias: Bias) -> list[Term]:
+    if type(term) is Struct and bias.taxonomy.has_name(term.name):
+        return list(bias.ancestors([term.name]))[1:]
+    return []
+
+
+def _renamed(compound: Term, names: list[Term]) -> list[Term]:
+    return [struct(name, *arguments(compound)) for name in names if type(name) is str]
 
 
 def _bound(clause: Term, variable: Var, value: Term) -> Term:

@@ -5,21 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Mask
-from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns
-from conceptlearn.version_spaces.attributes.version_space import VersionSpace
-
-
-def collapse_test(
-    space: AttributeSpace, columns: Columns, positive: Mask
-) -> Callable[[Array], bool]:
-    """Says whether no hypothesis fits the examples in some rows."""
-
-    def collapses(rows: Array) -> bool:
-        signs = positive[rows]
-        return VersionSpace.of(space, columns, rows[signs], rows[~signs]).is_collapsed()
-
-    return collapses
+from conceptlearn.data.table import Array
 
 
 def minimal_conflict(size: int, collapses: Callable[[Array], bool]) -> list[int]:

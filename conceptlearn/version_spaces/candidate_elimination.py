@@ -1,0 +1,24 @@
+"""Candidate elimination (Mitchell 1997, table 2.5)."""
+
+from collections.abc import Iterable, Iterator
+
+from conceptlearn.version_spaces.boundaries import GeneralBoundary, SpecificBoundary
+from conceptlearn.version_spaces.space import Example, H
+
+
+def candidate_elimination(
+    examples: Iterable[Example], specific: SpecificBoundary[H], general: GeneralBoundary[H]
+) -> Iterator[Example]:
+    """Update S and G, and yield each example once it is taken in.
+
+    G can double with every negative (Haussler 1988). So only a trace gives this loop G as a list.
+    For the answer, `search.py` gives it G's other form, which `boundaries.py` describes.
+    """
+    for example in examples:
+        if example.is_positive:
+            general.remove_inconsistent(example)
+            specific.generalize(example, within=general)
+        else:
+            specific.remove_inconsistent(example)
+            general.specialize(example, within=specific)
+        yield example
