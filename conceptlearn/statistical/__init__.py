@@ -1,1 +1,1 @@
-"""Learners whose models are numbers and not clauses. Each model stands beside its learner."""
+"""Statistical learners, whose models are numeric parameters rather than clauses."""

@@ -1,4 +1,4 @@
-"""Models that are saved as arrays, and that answer for a slice of the rows at a time."""
+"""The base class of models that are saved as arrays, and helpers for predicting in batches."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, fields
@@ -14,13 +14,18 @@ from conceptlearn.logic.terms import Term
 from conceptlearn.model.parts import Parts, PartsModel, pack
 from conceptlearn.statistical.encoder import Encoder
 
-CELLS_IN_THE_CACHE = 50_000
-CELLS_AT_A_TIME = 4_000_000
+# 400 kB of floats, so that repeated passes over a batch stay in the processor's cache.
+CELLS_PER_CACHED_BATCH = 50_000
+# 32 MB of floats. Larger batches mean fewer NumPy calls, but more memory.
+CELLS_PER_BATCH = 4_000_000
 
 
 @dataclass(eq=False, repr=False)
 class ArrayModel(PartsModel):
-    """Its fields after the schema are arrays, numbers or an encoder. They are the saved format."""
+    """A model whose fields, after the schema, are arrays, numbers or an encoder.
+
+    The names of the fields are the saved format, so renaming one breaks saved models.
+    """
 
     schema: Schema
 
@@ -33,7 +38,7 @@ class ArrayModel(PartsModel):
         return set(self._encoder.positions) if self._encoder else super().reads
 
     def can_place(self, position: int, value: Term) -> bool:
-        """A point may lie between 0 and 1, or beyond."""
+        """Accept any number for a Boolean attribute that is encoded as the number 0 or 1."""
         is_number = number_in(plain_text(value)) is not None
         is_boolean = self.schema.attributes[position].is_boolean
         return (
@@ -52,27 +57,27 @@ class ArrayModel(PartsModel):
     @classmethod
     def restore(cls, schema: Schema, parts: Parts) -> Self:
         kinds = get_type_hints(cls)
-        return cls(schema, *(_restored(kinds[f.name], parts[f.name]) for f in fields(cls)[1:]))
+        return cls(schema, *(_restore_field(kinds[f.name], parts[f.name]) for f in fields(cls)[1:]))
 
 
-def _restored(kind: type, array: Array) -> object:
+def _restore_field(kind: type, array: Array) -> object:
     if kind is Encoder:
         return Encoder.from_array(array)
     return kind(array.item()) if kind in (int, float, bool) else array
 
 
 def example_at(examples: Table, row: int) -> Term:
-    """A reopened model has no examples, and names them by their numbers."""
+    """The example in a row, or its number if the model was loaded without its examples."""
     return examples.instance(row) if len(examples) else row + 1
 
 
-def in_slices(points: Array, width: int, cells: int = CELLS_AT_A_TIME) -> Iterator[Array]:
-    """Few enough rows at a time that a table of them by `width` has about so many cells."""
+def row_batches(points: Array, width: int, cells: int = CELLS_PER_BATCH) -> Iterator[Array]:
+    """Split the rows into batches of about `cells` cells, at `width` cells for each row."""
     step = cells // max(width, 1) + 1
     return (points[start : start + step] for start in range(0, max(len(points), 1), step))
 
 
-def map_slices(
-    function: Callable[[Array], Array], points: Array, width: int, cells: int = CELLS_AT_A_TIME
+def map_batches(
+    function: Callable[[Array], Array], points: Array, width: int, cells: int = CELLS_PER_BATCH
 ) -> Array:
-    return np.concatenate([function(part) for part in in_slices(points, width, cells)])
+    return np.concatenate([function(part) for part in row_batches(points, width, cells)])

@@ -1,4 +1,4 @@
-"""What the clusterings share: the names of clusters, and a model of clusters with centres."""
+"""The models that the clustering learners share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,15 +13,15 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.shapes import Dendrogram
-from conceptlearn.statistical.arrays import ArrayModel, example_at, in_slices, map_slices
-from conceptlearn.statistical.encoder import Encoder, rounded
+from conceptlearn.statistical.arrays import ArrayModel, example_at, map_batches, row_batches
+from conceptlearn.statistical.encoder import Encoder, round_significant
 
 ATTRIBUTES_SHOWN = 30
 
 
 @dataclass(eq=False, repr=False)
 class Clustering(ArrayModel):
-    """Its clusters are called c1, c2 and so on, in the order in which the examples show them."""
+    """Clusters named c1, c2 and so on, in order of their first example."""
 
     sizes: Array
     noun = "a clustering"
@@ -32,11 +32,12 @@ class Clustering(ArrayModel):
 
 
 @dataclass(eq=False, repr=False)
-class Centred(Clustering):
-    """An instance belongs with the nearest of the `anchors`, each of which has an `owner`.
+class CentroidClustering(Clustering):
+    """A hard clustering with a centroid for each cluster, from k-means or a hierarchy.
 
-    `typical` has, for each cluster, the row of the example nearest to its centre. `merges` is a
-    dendrogram in SciPy's form, if there is one.
+    An instance joins the cluster of the nearest of the `anchors`, which are the centroids or else
+    the examples. `owner` is the cluster of each anchor, and `typical` the row of the example
+    nearest to each centroid. `merges` is a SciPy linkage matrix, empty if there is no dendrogram.
     """
 
     encoder: Encoder
@@ -56,9 +57,9 @@ class Centred(Clustering):
         centres: Array | None = None,
         merges: Array | None = None,
     ) -> Self:
-        """Without centres of its own, a clustering is anchored to its examples."""
+        """Build the model from each point's cluster. Without `centres`, the points are anchors."""
         sizes = np.bincount(labels)
-        order = by_appearance(labels, len(sizes))[: np.count_nonzero(sizes)]
+        order = order_of_appearance(labels, len(sizes))[: np.count_nonzero(sizes)]
         members = [np.flatnonzero(labels == cluster) for cluster in order]
         if centres is None:
             centres = np.array([points[rows].mean(axis=0) for rows in members])
@@ -68,7 +69,7 @@ class Centred(Clustering):
             anchors, owner = centres, np.arange(len(order))
         if merges is None:
             merges = np.empty((0, 4))
-        typical = _nearest_members(points, members, centres)
+        typical = _representatives(points, members, centres)
         return cls(schema, sizes[order], encoder, centres, typical, anchors, owner, merges)
 
     def predict(self, table: Table) -> Array:
@@ -77,10 +78,10 @@ class Centred(Clustering):
         if not len(table):
             return np.empty(0, int)
         points = self.encoder.encode(table)
-        nearest = map_slices(lambda part: vq(part, self.anchors)[0], points, len(self.anchors))
+        nearest = map_batches(lambda part: vq(part, self.anchors)[0], points, len(self.anchors))
         return np.asarray(self.owner[nearest].astype(int) + 1)
 
-    def owner_of_leaves(self) -> Array:
+    def cluster_of_leaves(self) -> Array:
         """The cluster of each leaf of the dendrogram, which is an example or else a cluster."""
         return self.owner if len(self.owner) == len(self.merges) + 1 else np.arange(len(self.sizes))
 
@@ -99,12 +100,12 @@ class Centred(Clustering):
         from scipy.spatial.distance import cdist
 
         names = self.outcomes.values
-        for points in in_slices(self.encoder.encode(table), len(self.anchors)):
+        for points in row_batches(self.encoder.encode(table), len(self.anchors)):
             to_anchors = cdist(self.anchors, points)
             nearest = np.array([to_anchors[self.owner == n].min(axis=0) for n in range(len(names))])
             for distances in nearest.T:
                 order = np.argsort(distances, kind="stable")
-                yield [struct("distance", names[n], rounded(distances[n])) for n in order]
+                yield [struct("distance", names[n], round_significant(distances[n])) for n in order]
 
     def summary(self) -> list[list[str]]:
         centres = self._decoded_centres()
@@ -123,25 +124,26 @@ class Centred(Clustering):
             details.append(struct("centre", name, centre))
             details.append(struct("representative", name, example_at(examples, int(row))))
         for a, b, height, _ in self.merges:
-            details.append(struct("merge", int(a) + 1, int(b) + 1, rounded(height)))
+            details.append(struct("merge", int(a) + 1, int(b) + 1, round_significant(height)))
         return details
 
 
-def _nearest_members(points: Array, members: list[Array], centres: Array) -> Array:
+def _representatives(points: Array, members: list[Array], centres: Array) -> Array:
+    """The row of the member nearest to each centroid."""
     squares = np.einsum("rf,rf->r", points, points)
     pairs = zip(members, centres, strict=True)
     return np.array([rows[(squares[rows] - 2 * points[rows] @ c).argmin()] for rows, c in pairs])
 
 
-def _cluster_of_each_node(model: Centred) -> list[int]:
-    """Nodes are the leaves and then the merges. The last merges, which join clusters, have none."""
-    owners = list(map(int, model.owner_of_leaves()))
+def _cluster_of_each_node(model: CentroidClustering) -> list[int]:
+    """The cluster of each dendrogram node: leaves, then merges, except those above the cut."""
+    owners = list(map(int, model.cluster_of_leaves()))
     for left, right, _, _ in model.merges[: len(model.merges) + 1 - len(model.sizes)]:
         owners.append(owners[int(left)] if owners[int(left)] == owners[int(right)] else -1)
     return owners
 
 
-def _node_label(model: Centred, owners: list[int], node: int) -> str:
+def _node_label(model: CentroidClustering, owners: list[int], node: int) -> str:
     leaves = len(model.merges) + 1
     by_example = leaves == model.sizes.sum()
     name = f"c{owners[node] + 1}" if node < len(owners) else "several"
@@ -153,14 +155,14 @@ def _node_label(model: Centred, owners: list[int], node: int) -> str:
     return f"{name}: {model.sizes[node]:,.0f} examples"
 
 
-def by_appearance(labels: Array, count: int) -> Array:
-    """The clusters, in the order in which the labels first show them."""
+def order_of_appearance(labels: Array, count: int) -> Array:
+    """The cluster numbers, sorted by their first occurrence in `labels`."""
     first = np.full(count, len(labels))
     first[labels[::-1]] = np.arange(len(labels))[::-1]
     return np.argsort(first, kind="stable")
 
 
-def need_rows(table: Table, clusters: int) -> None:
+def require_enough_rows(table: Table, clusters: int) -> None:
     if len(table) < clusters:
         advice = "Lower k." if len(table) > 1 else "Add some."
         raise ConceptLearnError(

@@ -1,4 +1,4 @@
-"""Densities: by Parzen's windows, or by the ball that holds the k nearest examples."""
+"""Kernel density estimation (Parzen windows), and k-nearest-neighbour density estimation."""
 
 import math
 from dataclasses import dataclass
@@ -11,17 +11,22 @@ from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
-from conceptlearn.statistical.arrays import CELLS_IN_THE_CACHE, map_slices
-from conceptlearn.statistical.encoder import fit_encoder, needs_indicators
-from conceptlearn.statistical.memory import Memory
+from conceptlearn.statistical.arrays import CELLS_PER_CACHED_BATCH, map_batches
+from conceptlearn.statistical.encoder import fit_encoder, needs_one_hot
+from conceptlearn.statistical.instance_based import InstanceBasedModel
 
 # Beyond this, in either direction, exp leaves the range of ordinary floats.
 MAX_EXPONENT = 700
+# Keeps the density finite where k examples coincide with the point.
+MIN_RADIUS = 1e-9
 
 
 @dataclass(eq=False, repr=False)
-class Density(Memory):
-    """With `k`, the density from the ball that holds k examples. Otherwise, a Parzen window's."""
+class DensityEstimate(InstanceBasedModel):
+    """A k-nearest-neighbour density if `k` is set, and otherwise a kernel density.
+
+    The kernel is a hypercube with edge `width`, or a Gaussian with that standard deviation.
+    """
 
     width: float
     is_cube: bool
@@ -37,28 +42,28 @@ class Density(Memory):
         points = self.encoder.encode(table)
         size, dimensions = self.points.shape
         if self.k:
-            logs = self._log_by_ball(points)
+            logs = self._log_neighbours_per_volume(points)
         elif self.is_cube:
-            return np.asarray(self._inside_cubes(points) / (size * self.width**dimensions))
+            return np.asarray(self._count_in_hypercubes(points) / (size * self.width**dimensions))
         else:
-            logs = map_slices(self._log_by_bells, points, size, CELLS_IN_THE_CACHE)
+            logs = map_batches(self._log_gaussian_kernel_sum, points, size, CELLS_PER_CACHED_BATCH)
         return np.asarray(np.exp(np.minimum(logs - math.log(size), MAX_EXPONENT)))
 
-    def _inside_cubes(self, points: Array) -> Array:
+    def _count_in_hypercubes(self, points: Array) -> Array:
         from sklearn.neighbors import KDTree
 
         tree = KDTree(self.points, metric="chebyshev")
         return np.asarray(tree.query_radius(points, self.width / 2, count_only=True))
 
-    def _log_by_ball(self, points: Array) -> Array:
+    def _log_neighbours_per_volume(self, points: Array) -> Array:
         """The logarithm of k over the volume of the ball that holds k examples."""
         dimensions = len(self.encoder)
         log_unit_ball = dimensions / 2 * math.log(math.pi) - math.lgamma(dimensions / 2 + 1)
-        radii = self.nearest(points)[0][:, -1].clip(1e-9)
+        radii = self.nearest_neighbours(points)[0][:, -1].clip(MIN_RADIUS)
         return np.asarray(math.log(self.k) - log_unit_ball - dimensions * np.log(radii))
 
-    def _log_by_bells(self, points: Array) -> Array:
-        """The logarithm of the sum of the examples' Gaussians."""
+    def _log_gaussian_kernel_sum(self, points: Array) -> Array:
+        """The logarithm of the Gaussian kernel density, before division by the sample size."""
         from scipy.spatial.distance import cdist
 
         # Distances by differences, unlike those by dot products, are exact far from the origin.
@@ -81,17 +86,19 @@ class DensityOptions:
     k: int = option(5, "how many neighbours the ball holds", least=1)
 
 
-def _learn(problem: Problem, options: DensityOptions) -> Density:
+def _learn(problem: Problem, options: DensityOptions) -> DensityEstimate:
     problem.need_examples()
     table = problem.table
-    if nominal := [a.name for a in table.schema.attributes if needs_indicators(a)]:
+    if nominal := [a.name for a in table.schema.attributes if needs_one_hot(a)]:
         raise ConceptLearnError(
             f"a density needs numbers, but '{nominal[0]}' is nominal. Leave it out with --ignore."
         )
     is_ball = options.window == "neighbours"
     encoder = fit_encoder(table, scale=False, centre=is_ball)
     k = options.k if is_ball else None
-    return Density.of(table, encoder, k, width=options.width, is_cube=options.window == "cube")
+    return DensityEstimate.of(
+        table, encoder, k, width=options.width, is_cube=options.window == "cube"
+    )
 
 
 density = Learner(
@@ -99,5 +106,5 @@ density = Learner(
     DensityOptions,
     _learn,
     supervised=False,
-    restore=Density.restore,
+    restore=DensityEstimate.restore,
 )

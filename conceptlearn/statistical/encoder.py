@@ -1,4 +1,4 @@
-"""Instances as points, which is how most statistical learners see them."""
+"""Instances as feature vectors: one-hot encoding, mean imputation and standardisation."""
 
 from __future__ import annotations
 
@@ -16,8 +16,11 @@ from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.options import option
 
-MAX_INDICATORS = 200
+# Only an attribute's commonest values get a feature, which bounds the width. A chosen default.
+MAX_ONE_HOT_VALUES = 200
+# A limit on memory: 8 GB of floats.
 MAX_CELLS = 1_000_000_000
+# Rows that are encoded at once. Speed only.
 _BLOCK_ROWS = 4_096
 
 
@@ -28,7 +31,10 @@ class EncodingOptions:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Each field has an entry for each feature: a number, or an indicator of a nominal value."""
+    """A map from instances to points. Each field has an entry for each feature.
+
+    A feature is a number or a one-hot indicator, and is encoded as (value - shift) * factor.
+    """
 
     positions: list[int]  # of the attributes
     codes: list[int]  # of the values that are indicated, or 0 for numbers
@@ -75,15 +81,15 @@ class Encoder:
         values = point / np.where(self.factors, self.factors, np.inf) + self.shifts
         positions = np.array(self.positions)
         for position, attribute in enumerate(schema.attributes):
-            own = np.flatnonzero(positions == position)
-            if not len(own):
+            features = np.flatnonzero(positions == position)
+            if not len(features):
                 yield MISSING
-            elif self.codes[own[0]]:
-                yield attribute.term_of(self.codes[own[values[own].argmax()]])
+            elif self.codes[features[0]]:
+                yield attribute.term_of(self.codes[features[values[features].argmax()]])
             elif attribute.kind in (Kind.NUMERIC, Kind.INTEGER, Kind.NOMINAL):
-                yield tidy_number(rounded(values[own[0]]))
+                yield tidy_number(round_significant(values[features[0]]))
             else:
-                yield attribute.term_of(round(values[own[0]]))
+                yield attribute.term_of(round(values[features[0]]))
 
     def names(self, schema: Schema) -> Iterator[str]:
         for position, code in zip(self.positions, self.codes, strict=True):
@@ -95,17 +101,22 @@ class Encoder:
 def fit_encoder(
     table: Table, scale: bool, weights: Mapping[str, float] | None = None, centre: bool = False
 ) -> Encoder:
-    """`centre` moves even unscaled numbers near 0, where dot products keep their digits."""
+    """Fit an encoder to a table. `scale` standardises numbers; `weights` stretches attributes.
+
+    `centre` moves even unscaled numbers near 0, so that dot products lose no precision.
+    """
     table = without_identifiers(table)
-    stretches = {table.schema.position(name): weight for name, weight in (weights or {}).items()}
+    axis_weights = {table.schema.position(name): weight for name, weight in (weights or {}).items()}
     features = []
     for position, attribute in enumerate(table.schema.attributes):
-        if needs_indicators(attribute):
-            own = _indicators(table.columns[position])
+        if needs_one_hot(attribute):
+            encodings = _one_hot_features(table.columns[position])
         else:
-            own = _number(as_numbers(attribute, table.columns[position]), scale, centre)
-        for code, mean, shift, unit in own:
-            features.append((position, code, mean, shift, stretches.get(position, 1.0) / unit))
+            encodings = _numeric_features(
+                as_numbers(attribute, table.columns[position]), scale, centre
+            )
+        for code, mean, shift, unit in encodings:
+            features.append((position, code, mean, shift, axis_weights.get(position, 1.0) / unit))
     if not features:
         raise ConceptLearnError("no attribute has values to learn from. Check the table.")
     if len(features) * len(table) > MAX_CELLS:
@@ -113,20 +124,22 @@ def fit_encoder(
     return Encoder.from_array(np.array(features))
 
 
-def needs_indicators(attribute: Attribute) -> bool:
-    """A Boolean is the number 0 or 1."""
+def needs_one_hot(attribute: Attribute) -> bool:
+    """Whether an attribute is one-hot encoded. A Boolean is not: it is the number 0 or 1."""
     return attribute.kind is Kind.NOMINAL and len(attribute.truths) < 2
 
 
-def _indicators(column: Array) -> list[tuple[int, float, float, float]]:
-    """The code, mean, shift and unit of each. The unit puts two different values 1 apart."""
+def _one_hot_features(column: Array) -> list[tuple[int, float, float, float]]:
+    """Each indicator's code, mean, shift and unit. The unit puts different values 1 apart."""
     uses = np.bincount(column)[1:]
-    codes = commonest_codes(uses, MAX_INDICATORS)
+    codes = commonest_codes(uses, MAX_ONE_HOT_VALUES)
     return [(code, uses[code - 1] / uses.sum(), 0, math.sqrt(2)) for code in codes]
 
 
-def _number(column: Array, scale: bool, centre: bool) -> list[tuple[int, float, float, float]]:
-    """The same for a number: one feature, or none if it is always missing."""
+def _numeric_features(
+    column: Array, scale: bool, centre: bool
+) -> list[tuple[int, float, float, float]]:
+    """A number's code, mean, shift and unit, or no feature if it is always missing."""
     known = column[~np.isnan(column)] if np.isnan(column.sum()) else column
     if not len(known):
         return []
@@ -136,5 +149,6 @@ def _number(column: Array, scale: bool, centre: bool) -> list[tuple[int, float, 
     return [(0, mean, mean.round() if centre else 0, 1)]
 
 
-def rounded(number: float) -> float:
+def round_significant(number: float) -> float:
+    """Round to six significant digits, the precision of reasons and details."""
     return float(f"{number:.6g}")

@@ -1,4 +1,4 @@
-"""Hierarchical clustering, from the bottom up or the top down."""
+"""Hierarchical clustering: agglomerative (bottom up) or divisive (top down)."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -9,11 +9,18 @@ from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
-from conceptlearn.statistical.clusters import Centred, by_appearance, need_rows
+from conceptlearn.statistical.clusters import (
+    CentroidClustering,
+    order_of_appearance,
+    require_enough_rows,
+)
 from conceptlearn.statistical.encoder import fit_encoder
-from conceptlearn.statistical.kmeans import ClusterOptions, fit_means
+from conceptlearn.statistical.kmeans import ClusterOptions, fit_kmeans
 
-MAX_ROWS_FROM_THE_BOTTOM = 20_000
+# The distances between all pairs of this many rows take 1.6 GB.
+MAX_AGGLOMERATIVE_ROWS = 20_000
+# A cluster with no more than this is one point up to rounding, and is not split.
+MIN_SUM_OF_SQUARES = 1e-12
 
 
 @dataclass(frozen=True)
@@ -26,28 +33,28 @@ class HierarchyOptions(ClusterOptions):
     )
 
 
-class _Split(NamedTuple):
+class _Bisection(NamedTuple):
     parent: int
     child: int
     height: float
 
 
-def _learn(problem: Problem, options: HierarchyOptions) -> Centred:
+def _learn(problem: Problem, options: HierarchyOptions) -> CentroidClustering:
     table = problem.table
-    need_rows(table, max(options.k, 2))
+    require_enough_rows(table, max(options.k, 2))
     encoder = fit_encoder(table, options.scale, centre=True)
     points = encoder.encode(table)
-    cluster = _bottom_up if options.direction == "bottom_up" else _top_down
+    cluster = _cluster_agglomeratively if options.direction == "bottom_up" else _cluster_divisively
     labels, merges = cluster(points, options)
-    return Centred.of(table.schema, encoder, points, labels, merges=merges)
+    return CentroidClustering.of(table.schema, encoder, points, labels, merges=merges)
 
 
-def _bottom_up(points: Array, options: HierarchyOptions) -> tuple[Array, Array]:
+def _cluster_agglomeratively(points: Array, options: HierarchyOptions) -> tuple[Array, Array]:
     from scipy.cluster import hierarchy
 
-    if len(points) > MAX_ROWS_FROM_THE_BOTTOM:
+    if len(points) > MAX_AGGLOMERATIVE_ROWS:
         raise ResourceError(
-            f"merging is limited to {MAX_ROWS_FROM_THE_BOTTOM:,} examples. Set direction=top_down."
+            f"merging is limited to {MAX_AGGLOMERATIVE_ROWS:,} examples. Set direction=top_down."
         )
     merges = hierarchy.linkage(points, options.linkage)
     left, right, _, sizes = merges.T
@@ -56,33 +63,33 @@ def _bottom_up(points: Array, options: HierarchyOptions) -> tuple[Array, Array]:
     return hierarchy.fcluster(ranked, options.k, "maxclust") - 1, merges
 
 
-def _top_down(points: Array, options: HierarchyOptions) -> tuple[Array, Array]:
-    """Halve the cluster with the most scatter, by 2-means, until there are k."""
+def _cluster_divisively(points: Array, options: HierarchyOptions) -> tuple[Array, Array]:
+    """Bisecting k-means: split the cluster with the largest sum of squares until there are k."""
     if options.linkage != "ward":
         raise ConceptLearnError("linkage is for the direction bottom_up. Leave it out.")
     labels = np.zeros(len(points), int)
-    scatters = [_scatter(points)]
+    sums_of_squares = [_sum_of_squares(points)]
     splits = []
-    while len(scatters) < options.k and max(scatters) > 1e-12:
-        widest, new = int(np.argmax(scatters)), len(scatters)
+    while len(sums_of_squares) < options.k and max(sums_of_squares) > MIN_SUM_OF_SQUARES:
+        widest, new = int(np.argmax(sums_of_squares)), len(sums_of_squares)
         rows = np.flatnonzero(labels == widest)
-        halves, _ = fit_means(points[rows], 2, options.seed)
+        halves, _ = fit_kmeans(points[rows], 2, options.seed)
         staying, leaving = rows[halves == 0], rows[halves == 1]
         labels[leaving] = new
-        splits.append(_Split(widest, new, scatters[widest] ** 0.5))
-        scatters[widest] = _scatter(points[staying])
-        scatters.append(_scatter(points[leaving]))
-    return labels, _as_merges(splits, labels)
+        splits.append(_Bisection(widest, new, sums_of_squares[widest] ** 0.5))
+        sums_of_squares[widest] = _sum_of_squares(points[staying])
+        sums_of_squares.append(_sum_of_squares(points[leaving]))
+    return labels, _linkage_matrix(splits, labels)
 
 
-def _scatter(points: Array) -> float:
+def _sum_of_squares(points: Array) -> float:
     return float(points.var(axis=0).sum() * len(points))
 
 
-def _as_merges(splits: list[_Split], labels: Array) -> Array:
-    """Read backwards, the splits are merges of the final clusters."""
+def _linkage_matrix(splits: list[_Bisection], labels: Array) -> Array:
+    """The splits in reverse order, as merges of the final clusters in SciPy's format."""
     clusters = len(splits) + 1
-    nodes = np.argsort(by_appearance(labels, clusters))
+    nodes = np.argsort(order_of_appearance(labels, clusters))
     sizes = [1] * clusters
     merges = []
     for node, (parent, child, height) in enumerate(reversed(splits), clusters):
@@ -93,5 +100,9 @@ def _as_merges(splits: list[_Split], labels: Array) -> Array:
 
 
 hierarchical = Learner(
-    "Clusters within clusters.", HierarchyOptions, _learn, supervised=False, restore=Centred.restore
+    "Clusters within clusters.",
+    HierarchyOptions,
+    _learn,
+    supervised=False,
+    restore=CentroidClustering.restore,
 )

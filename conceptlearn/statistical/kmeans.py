@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from conceptlearn.data.table import Array
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
-from conceptlearn.statistical.clusters import Centred, need_rows
+from conceptlearn.statistical.clusters import CentroidClustering, require_enough_rows
 from conceptlearn.statistical.encoder import EncodingOptions, fit_encoder
 
-ROWS_WORTH_RESTARTS = 10_000
+# Restarts avoid poor local optima but multiply the time, so large tables get one start. Both
+# numbers are chosen defaults.
+MAX_ROWS_FOR_RESTARTS = 10_000
+RESTARTS = 10
 
 
 @dataclass(frozen=True)
@@ -18,23 +21,23 @@ class ClusterOptions(EncodingOptions):
     seed: int = option(0, "fixes the start", most=2**32 - 1)
 
 
-def fit_means(points: Array, k: int, seed: int) -> tuple[Array, Array]:
-    """The cluster of each point, and the centre of each cluster."""
+def fit_kmeans(points: Array, k: int, seed: int) -> tuple[Array, Array]:
+    """The cluster of each point, and the centroid of each cluster."""
     from sklearn.cluster import KMeans
 
-    starts = 10 if len(points) <= ROWS_WORTH_RESTARTS else 1
+    starts = RESTARTS if len(points) <= MAX_ROWS_FOR_RESTARTS else 1
     with warnings.catch_warnings(action="ignore"):  # About fewer different points than clusters.
         fitted = KMeans(k, n_init=starts, random_state=seed, copy_x=False).fit(points)
     return fitted.labels_, fitted.cluster_centers_
 
 
-def _learn(problem: Problem, options: ClusterOptions) -> Centred:
+def _learn(problem: Problem, options: ClusterOptions) -> CentroidClustering:
     table = problem.table
-    need_rows(table, options.k)
+    require_enough_rows(table, options.k)
     encoder = fit_encoder(table, options.scale, centre=True)
     points = encoder.encode(table)
-    labels, centres = fit_means(points, options.k, options.seed)
-    return Centred.of(table.schema, encoder, points, labels, centres)
+    labels, centres = fit_kmeans(points, options.k, options.seed)
+    return CentroidClustering.of(table.schema, encoder, points, labels, centres)
 
 
 kmeans = Learner(
@@ -42,5 +45,5 @@ kmeans = Learner(
     ClusterOptions,
     _learn,
     supervised=False,
-    restore=Centred.restore,
+    restore=CentroidClustering.restore,
 )

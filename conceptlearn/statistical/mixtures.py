@@ -1,4 +1,4 @@
-"""Expectation maximization: a mixture of Gaussians, or of independent attributes of any kind."""
+"""Mixture models, fitted by expectation maximization (EM)."""
 
 from __future__ import annotations
 
@@ -16,18 +16,32 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.learner import Learner, Problem, Step
 from conceptlearn.model.options import option
-from conceptlearn.statistical.bayes import NaiveBayes, fit_figures, normalised
-from conceptlearn.statistical.clusters import Clustering, by_appearance, need_rows
-from conceptlearn.statistical.encoder import fit_encoder, rounded
+from conceptlearn.statistical.bayes import NaiveBayes, estimate_parameters, normalise_logs
+from conceptlearn.statistical.clusters import Clustering, order_of_appearance, require_enough_rows
+from conceptlearn.statistical.encoder import fit_encoder, round_significant
 
+# EM stops when the log-likelihood rises by less than this for each example. A chosen default.
 TOLERANCE = 1e-5
-ROWS_WORTH_RESTARTS = 5_000
-ROWS_THAT_NAME_CLUSTERS = 2_000
+# Restarts avoid poor local optima but multiply the time, so large tables get one start. Both
+# numbers are chosen defaults.
+MAX_ROWS_FOR_RESTARTS = 5_000
+RESTARTS = 5
+# Restarts whose log-likelihoods agree to this many decimals tie, and the first wins.
+LIKELIHOOD_DECIMALS = 6
+# The share of an example's first responsibility that is spread over all clusters, so that no value
+# starts with probability 0. A chosen default.
+INITIAL_SMOOTHING = 0.1
+# Clusters are numbered by their first appearance in this many rows, which saves a full pass.
+ROWS_FOR_CLUSTER_ORDER = 2_000
 
 
 @dataclass(eq=False, repr=False)
 class Mixture(Clustering):
-    """`figures` is as in naive Bayes. Gaussians with full covariances have `correlations` too."""
+    """A mixture of naive Bayes components, or of Gaussians with full covariances.
+
+    `figures` is laid out as in `NaiveBayes`. `correlations` has a matrix for each Gaussian, and is
+    empty if the attributes are independent within a cluster.
+    """
 
     figures: Array
     correlations: Array
@@ -35,53 +49,56 @@ class Mixture(Clustering):
     noun = "a mixture"
 
     @cached_property
-    def independent(self) -> NaiveBayes:
+    def naive_bayes(self) -> NaiveBayes:
+        """The mixture without its correlations, with the clusters as classes."""
         return NaiveBayes(replace(self.schema, target=self.outcomes), self.sizes, self.figures, 0.0)
 
     @property
     def reads(self) -> Collection[int]:
-        return self.independent.reads
+        return self.naive_bayes.reads
 
     def _log_joint(self, table: Table) -> Array:
-        logs = self.independent.log_joint(table)
+        logs = self.naive_bayes.log_joint(table)
         if not (self.correlations.size and len(table)):
             return logs
         points = np.column_stack(table.columns)
-        means, variances = np.array(self.independent.by_attribute).transpose(1, 2, 0)
-        for rows, known in _by_gaps(points):
+        means, variances = np.array(self.naive_bayes.attribute_parameters).transpose(1, 2, 0)
+        for rows, known in _group_by_missing_pattern(points):
             for cluster, correlation in enumerate(self.correlations):
                 scores = (points[rows] - means[cluster]) / np.sqrt(variances[cluster])
-                logs[rows, cluster] += _dependence(scores[:, known], correlation[known][:, known])
+                logs[rows, cluster] += _log_density_correction(
+                    scores[:, known], correlation[known][:, known]
+                )
         return logs
 
     def predict(self, table: Table) -> Array:
         return np.asarray(self._log_joint(table).argmax(axis=1) + 1)
 
     def probabilities(self, table: Table) -> Array:
-        return normalised(self._log_joint(table))[0]
+        return normalise_logs(self._log_joint(table))[0]
 
     def reasons(self, table: Table) -> Iterator[list[Struct]]:
         for shares in self.probabilities(table):
             pairs = zip(self.outcomes.values, shares, strict=True)
-            yield [struct("membership", name, rounded(share)) for name, share in pairs]
+            yield [struct("membership", name, round_significant(share)) for name, share in pairs]
 
     def summary(self) -> list[str | list[str]]:
         last, iterations = self.likelihoods[-1], len(self.likelihoods)
         progress = f"Log-likelihood {last:.6g} after {iterations} iterations."
-        return [*self.independent.summary(), progress]
+        return [*self.naive_bayes.summary(), progress]
 
     def details(self, examples: Table) -> list[Term]:
         steps = enumerate(self.likelihoods, 1)
         return [struct("log_likelihood", n, float(value)) for n, value in steps]
 
-    def reordered(self, order: Array) -> Mixture:
+    def reorder_clusters(self, order: Array) -> Mixture:
         correlations = self.correlations[order] if self.correlations.size else self.correlations
         sizes, figures = self.sizes[order], self.figures[:, order]
         return Mixture(self.schema, sizes, figures, correlations, self.likelihoods)
 
 
-def _by_gaps(points: Array) -> Iterator[tuple[Array | slice, Array | slice]]:
-    """Groups of rows, each with the columns in which its rows have numbers."""
+def _group_by_missing_pattern(points: Array) -> Iterator[tuple[Array | slice, Array | slice]]:
+    """Group the rows by which values are missing. Yield the rows and their known columns."""
     is_known = ~np.isnan(points)
     if is_known.all():
         yield slice(None), slice(None)
@@ -91,8 +108,8 @@ def _by_gaps(points: Array) -> Iterator[tuple[Array | slice, Array | slice]]:
         yield groups.ravel() == group, columns
 
 
-def _dependence(scores: Array, correlation: Array) -> Array:
-    """What correlation adds to the log density of standard scores."""
+def _log_density_correction(scores: Array, correlation: Array) -> Array:
+    """The log density of z-scores with these correlations, minus that with none."""
     excess = np.linalg.inv(correlation) - np.eye(len(correlation))
     added: Array = ((scores @ excess) * scores).sum(axis=1) + np.linalg.slogdet(correlation)[1]
     return added / -2
@@ -110,7 +127,7 @@ class EmOptions:
 
 def _learn(problem: Problem, options: EmOptions) -> Mixture:
     table = without_identifiers(problem.table)
-    need_rows(table, max(options.k, 2))
+    require_enough_rows(table, max(options.k, 2))
     pairs = zip(table.schema.attributes, table.columns, strict=True)
     all_numbers = not any(a.is_coded or np.isnan(column).any() for a, column in pairs)
     if options.mixture == "gaussian" and not all_numbers:
@@ -118,18 +135,18 @@ def _learn(problem: Problem, options: EmOptions) -> Mixture:
             "a Gaussian mixture needs a number in every cell. Set mixture=independent, or name"
             " columns of 0 and 1 with --numeric."
         )
-    starts = 5 if len(table) <= ROWS_WORTH_RESTARTS else 1
+    starts = RESTARTS if len(table) <= MAX_ROWS_FOR_RESTARTS else 1
     if all_numbers and options.mixture != "independent":
-        model = _gaussian(table, options, starts)
+        model = _fit_gaussian_mixture(table, options, starts)
     else:
-        runs = (_independent(table, options, start) for start in range(starts))
-        model = max(runs, key=lambda run: round(run.likelihoods[-1], 6))
-    labels = model.predict(table.take(slice(ROWS_THAT_NAME_CLUSTERS))) - 1
-    return model.reordered(by_appearance(labels, options.k))
+        runs = (_fit_naive_bayes_mixture(table, options, start) for start in range(starts))
+        model = max(runs, key=lambda run: round(run.likelihoods[-1], LIKELIHOOD_DECIMALS))
+    labels = model.predict(table.take(slice(ROWS_FOR_CLUSTER_ORDER))) - 1
+    return model.reorder_clusters(order_of_appearance(labels, options.k))
 
 
-def _gaussian(table: Table, options: EmOptions, starts: int) -> Mixture:
-    """It is fitted to standard scores, and then put back in the attributes' own units."""
+def _fit_gaussian_mixture(table: Table, options: EmOptions, starts: int) -> Mixture:
+    """Run scikit-learn's EM on z-scores, and convert the result to the attributes' units."""
     from sklearn.mixture import GaussianMixture
 
     encoder = fit_encoder(table, scale=True)
@@ -147,30 +164,39 @@ def _gaussian(table: Table, options: EmOptions, starts: int) -> Mixture:
     return Mixture(table.schema, mixture.weights_ * len(table), figures, correlations, likelihoods)
 
 
-def _independent(table: Table, options: EmOptions, start: int) -> Mixture:
+def _fit_naive_bayes_mixture(table: Table, options: EmOptions, start: int) -> Mixture:
+    """Run EM once, for attributes that are independent within each cluster."""
     random = np.random.default_rng([options.seed, start])
-    memberships = _first_memberships(table, options.k, random)
+    responsibilities = _initial_responsibilities(table, options.k, random)
     likelihoods = []
     for iteration in range(options.iterations):
-        figures = fit_figures(table, memberships, options.k)
-        model = Mixture(table.schema, memberships.sum(axis=1), figures, np.empty(0), np.empty(0))
-        shares, logs = normalised(model.independent.log_joint(table))
-        memberships = np.ascontiguousarray(shares.T)
+        # M step: the parameters that are most likely, given the responsibilities.
+        figures = estimate_parameters(table, responsibilities, options.k)
+        model = Mixture(
+            table.schema, responsibilities.sum(axis=1), figures, np.empty(0), np.empty(0)
+        )
+        # E step: each cluster's responsibility for each example, given the parameters.
+        shares, logs = normalise_logs(model.naive_bayes.log_joint(table))
+        responsibilities = np.ascontiguousarray(shares.T)
         likelihoods.append(logs.sum())
         if iteration and likelihoods[-1] - likelihoods[-2] < TOLERANCE * len(table):
             break
     return replace(model, likelihoods=np.array(likelihoods))
 
 
-def _first_memberships(table: Table, k: int, random: np.random.Generator) -> Array:
-    """Each example leans to the nearest of k that are far apart. A uniform start would not move."""
+def _initial_responsibilities(table: Table, k: int, random: np.random.Generator) -> Array:
+    """Assign each example mostly to the nearest of k seeds, which k-means++ chooses.
+
+    Uniform responsibilities would not do, because they are a fixed point of EM.
+    """
     from sklearn.cluster import kmeans_plusplus
     from sklearn.metrics import pairwise_distances_argmin
 
     points = fit_encoder(table, scale=True).encode(table)
     starts, _ = kmeans_plusplus(points, k, random_state=int(random.integers(2**32)))
     is_nearest = pairwise_distances_argmin(points, starts) == np.arange(k)[:, None]
-    return np.where(is_nearest, 0.9 + 0.1 / k, 0.1 / k)
+    floor = INITIAL_SMOOTHING / k
+    return np.where(is_nearest, 1 - INITIAL_SMOOTHING + floor, floor)
 
 
 def _trace(problem: Problem, options: EmOptions, model: Mixture) -> Iterator[Step]:

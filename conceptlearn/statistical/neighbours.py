@@ -9,14 +9,19 @@ import numpy as np
 from conceptlearn.data.table import Array, Table
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
-from conceptlearn.statistical.arrays import map_slices
+from conceptlearn.statistical.arrays import map_batches
 from conceptlearn.statistical.encoder import EncodingOptions, fit_encoder
-from conceptlearn.statistical.memory import Memory
+from conceptlearn.statistical.instance_based import InstanceBasedModel
+
+# Each neighbour weighs this much less than the one before, which is enough to break a tie.
+TIE_BREAK_PER_RANK = 1e-12
+# Rounding to this many decimals hides the tie-break from the probabilities.
+PROBABILITY_DECIMALS = 10
 
 
 @dataclass(eq=False, repr=False)
-class Neighbours(Memory):
-    """`by_distance` weighs a neighbour by one over its squared distance."""
+class KNearestNeighbours(InstanceBasedModel):
+    """A k-NN classifier or regressor. `by_distance` weights by inverse squared distance."""
 
     by_distance: bool
     noun = "a vote of neighbours"
@@ -29,15 +34,15 @@ class Neighbours(Memory):
             return np.asarray(np.where(has_exact, is_exact, inverses))
         weights = np.ones(distances.shape)
         if self.outcomes.is_coded:  # At a tie, the nearer neighbours win.
-            weights -= 1e-12 * np.arange(distances.shape[1])
+            weights -= TIE_BREAK_PER_RANK * np.arange(distances.shape[1])
         return weights
 
-    def _means(self, points: Array) -> Array:
-        distances, rows = self.nearest(points)
+    def _weighted_means(self, points: Array) -> Array:
+        distances, rows = self.nearest_neighbours(points)
         return np.asarray(np.average(self.labels[rows], axis=1, weights=self._weights(distances)))
 
-    def _votes(self, points: Array) -> Array:
-        distances, rows = self.nearest(points)
+    def _vote_shares(self, points: Array) -> Array:
+        distances, rows = self.nearest_neighbours(points)
         weights = self._weights(distances)
         weights /= weights.sum(axis=1, keepdims=True)
         classes = len(self.outcomes.values)
@@ -48,13 +53,16 @@ class Neighbours(Memory):
     def predict(self, table: Table) -> Array:
         points = self.encoder.encode(table)
         if not self.outcomes.is_coded:
-            return map_slices(self._means, points, self.neighbours)
-        return np.asarray(map_slices(self._votes, points, self.neighbours).argmax(axis=1) + 1)
+            return map_batches(self._weighted_means, points, self.neighbour_count)
+        return np.asarray(
+            map_batches(self._vote_shares, points, self.neighbour_count).argmax(axis=1) + 1
+        )
 
     def probabilities(self, table: Table) -> Array:
         if not self.outcomes.is_coded:
             return super().probabilities(table)
-        return map_slices(self._votes, self.encoder.encode(table), self.neighbours).round(10)
+        shares = map_batches(self._vote_shares, self.encoder.encode(table), self.neighbour_count)
+        return shares.round(PROBABILITY_DECIMALS)
 
 
 @dataclass(frozen=True)
@@ -67,17 +75,17 @@ class KnnOptions(EncodingOptions):
     index: Literal["auto", "kd_tree", "brute"] = option("auto", "how neighbours are found")
 
 
-def _learn(problem: Problem, options: KnnOptions) -> Neighbours:
+def _learn(problem: Problem, options: KnnOptions) -> KNearestNeighbours:
     problem.need_examples()
     encoder = fit_encoder(problem.table, options.scale, options.attribute_weights, centre=True)
     k = None if options.weighting == "shepard" else options.k
     by_distance = options.weighting != "plain"
-    return Neighbours.of(problem.table, encoder, k, options.index, by_distance=by_distance)
+    return KNearestNeighbours.of(problem.table, encoder, k, options.index, by_distance=by_distance)
 
 
 knn = Learner(
     "The class, or the mean, of the nearest examples.",
     KnnOptions,
     _learn,
-    restore=Neighbours.restore,
+    restore=KNearestNeighbours.restore,
 )

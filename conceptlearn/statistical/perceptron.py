@@ -1,4 +1,4 @@
-"""Rosenblatt's perceptron, and Freund and Schapire's voted one. Many classes go one against all."""
+"""Rosenblatt's perceptron and Freund and Schapire's voted perceptron, one against all."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,25 +15,35 @@ from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.parallel import in_parallel
-from conceptlearn.statistical.arrays import ArrayModel, map_slices
-from conceptlearn.statistical.encoder import Encoder, EncodingOptions, fit_encoder, rounded
+from conceptlearn.statistical.arrays import ArrayModel, map_batches
+from conceptlearn.statistical.encoder import (
+    Encoder,
+    EncodingOptions,
+    fit_encoder,
+    round_significant,
+)
 
 FEATURES_SHOWN = 30
-ROWS_FOR_THE_BEST_MARGIN = 2_000
+# The maximum margin tightens the mistake bound, but takes a solver, so large tables go without.
+MAX_ROWS_FOR_MAX_MARGIN = 2_000
+# A generous limit for that solver, which raises an error if it runs out.
+NNLS_ITERATIONS_PER_ROW = 50
 # Blocks this small stay in the cache, and BLAS wakes no threads for them.
-VOTERS_AT_A_TIME = 500
-PRODUCTS_AT_A_TIME = 250_000
-EPOCHS_FORESEEN = 20
+VECTORS_PER_BLOCK = 500
+PRODUCTS_PER_BLOCK = 250_000
+# Whether compiling pays is decided for this many epochs at a time, as training may stop early.
+EPOCHS_PER_WORK_ESTIMATE = 20
 # A step of a dot product is this much quicker than the work that kernels are measured in.
-STEPS_IN_A_UNIT_OF_WORK = 8
+STEPS_PER_WORK_UNIT = 8
 
 
 @dataclass(eq=False, repr=False)
-class Perceptrons(ArrayModel):
-    """Each row of `vectors` has weights and then a bias. It votes `votes` times for a `machine`.
+class Perceptron(ArrayModel):
+    """One binary perceptron, plain or voted, for each class. Two classes share one.
 
-    With two classes there is one machine, for the second. A margin of 0 means that the machine did
-    not separate the examples.
+    Each row of `vectors` holds weights and then a bias. `machine` says which perceptron the row
+    belongs to, and `votes` how many votes it has. With two classes, a positive score means the
+    second. A margin of 0 means that the examples were not separated.
     """
 
     encoder: Encoder
@@ -47,7 +57,7 @@ class Perceptrons(ArrayModel):
 
     @property
     def _labels(self) -> tuple[Term, ...]:
-        """The class that each machine is for."""
+        """The positive class of each binary perceptron."""
         return self.outcomes.values[-len(self.mistakes) :]
 
     def _scores(self, table: Table) -> Array:
@@ -60,7 +70,7 @@ class Perceptrons(ArrayModel):
         starts = np.searchsorted(self.machine, range(1, machines))
         voters = zip(np.split(self.vectors, starts), np.split(self.votes, starts), strict=True)
         points = _with_bias(points)
-        return np.column_stack([_tally(points, vectors, votes) for vectors, votes in voters])
+        return np.column_stack([_vote_totals(points, vectors, votes) for vectors, votes in voters])
 
     def predict(self, table: Table) -> Array:
         scores = self._scores(table)
@@ -72,7 +82,7 @@ class Perceptrons(ArrayModel):
         labels = self._labels
         for scores in self._scores(table):
             pairs = zip(labels, scores, strict=True)
-            yield [struct("score", label, rounded(score)) for label, score in pairs]
+            yield [struct("score", label, round_significant(score)) for label, score in pairs]
 
     def summary(self) -> list[str | list[str]]:
         labels = [show(label) for label in self._labels]
@@ -82,10 +92,12 @@ class Perceptrons(ArrayModel):
         for n in [*range(min(len(self.encoder), FEATURES_SHOWN)), -1]:
             lines.append([names[n], *(f"{weight:.4g}" for weight in last[:, n])])
         for label, mistakes, margin in zip(labels, self.mistakes, self.margins, strict=True):
-            lines.append(f"For {label}: {plural(int(mistakes), 'mistake')}. {self._bound(margin)}")
+            bound = self._describe_mistake_bound(margin)
+            lines.append(f"For {label}: {plural(int(mistakes), 'mistake')}. {bound}")
         return lines
 
-    def _bound(self, margin: float) -> str:
+    def _describe_mistake_bound(self, margin: float) -> str:
+        """Novikoff's bound on the number of mistakes, as a sentence."""
         if not margin:
             return "The examples were not separated, so no bound applies."
         terms = f"R = {self.radius:.4g} and delta = {margin:.4g}"
@@ -96,24 +108,26 @@ def _with_bias(points: Array) -> Array:
     return np.column_stack([points, np.ones(len(points))])
 
 
-def _tally(points: Array, vectors: Array, votes: Array) -> Array:
+def _vote_totals(points: Array, vectors: Array, votes: Array) -> Array:
     """For each point, the votes of the vectors that score it above 0, less those below."""
     totals = np.zeros(len(points))
-    for start in range(0, len(vectors), VOTERS_AT_A_TIME):
-        block = slice(start, start + VOTERS_AT_A_TIME)
+    for start in range(0, len(vectors), VECTORS_PER_BLOCK):
+        block = slice(start, start + VECTORS_PER_BLOCK)
         columns = np.ascontiguousarray(vectors[block].T)
-        count = partial(_block_tally, columns, votes[block].astype(float))
-        totals += map_slices(count, points, columns.size, PRODUCTS_AT_A_TIME)
+        count = partial(_block_vote_totals, columns, votes[block].astype(float))
+        totals += map_batches(count, points, columns.size, PRODUCTS_PER_BLOCK)
     return totals
 
 
-def _block_tally(columns: Array, votes: Array, points: Array) -> Array:
+def _block_vote_totals(columns: Array, votes: Array, points: Array) -> Array:
     return np.asarray(np.sign(points @ columns) @ votes)
 
 
 @Kernel
-def _run_epoch(points: Array, signs: Array, order: Array, weights: Array, wrong: Array) -> int:
-    """Correct the weights at each mistake, and note its place in the order."""
+def _run_epoch(
+    points: Array, signs: Array, order: Array, weights: Array, mistake_places: Array
+) -> int:
+    """Make one pass of perceptron updates. Record where the mistakes were, and count them."""
     mistakes, width = 0, points.shape[1]
     for place in range(len(order)):
         point, sign = points[order[place]], signs[order[place]]
@@ -124,56 +138,58 @@ def _run_epoch(points: Array, signs: Array, order: Array, weights: Array, wrong:
             for feature in range(width):
                 weights[feature] += sign * point[feature]
             weights[width] += sign
-            wrong[mistakes] = place
+            mistake_places[mistakes] = place
             mistakes += 1
     return mistakes
 
 
-class _Machine(NamedTuple):
+class _BinaryPerceptron(NamedTuple):
     vectors: Array
     votes: Array
     mistakes: int
     margin: float
 
 
-def _train(points: Array, signs: Array, order: Array, epochs: int, voted: bool) -> _Machine:
+def _train_binary(
+    points: Array, signs: Array, order: Array, epochs: int, voted: bool
+) -> _BinaryPerceptron:
     size = len(points)
     weights = np.zeros(points.shape[1] + 1)
-    wrong = np.empty(size, np.intp)
+    mistake_places = np.empty(size, np.intp)
     mistakes_by_epoch = []
     for epoch in range(epochs):
-        if epoch % EPOCHS_FORESEEN == 0:
-            steps = points.size * min(epochs - epoch, EPOCHS_FORESEEN)
-            run_epoch = _run_epoch.sized(steps / STEPS_IN_A_UNIT_OF_WORK)
-        count = run_epoch(points, signs, order, weights, wrong)
-        mistakes_by_epoch.append(wrong[:count] + epoch * size)
+        if epoch % EPOCHS_PER_WORK_ESTIMATE == 0:
+            steps = points.size * min(epochs - epoch, EPOCHS_PER_WORK_ESTIMATE)
+            run_epoch = _run_epoch.sized(steps / STEPS_PER_WORK_UNIT)
+        count = run_epoch(points, signs, order, weights, mistake_places)
+        mistakes_by_epoch.append(mistake_places[:count] + epoch * size)
         if not count:
             break
     times = np.concatenate(mistakes_by_epoch)
     margin = 0.0 if count else _margin(points, signs, weights)
     if not voted:
-        return _Machine(weights[None], np.ones(1), len(times), margin)
+        return _BinaryPerceptron(weights[None], np.ones(1), len(times), margin)
     # Each vector is the sum of the corrections so far, and votes for as long as it lasted.
     rows = order[times % size]
     vectors = np.cumsum(_with_bias(points[rows]) * signs[rows, None], axis=0)
-    return _Machine(vectors, np.diff(times, append=epochs * size), len(times), margin)
+    return _BinaryPerceptron(vectors, np.diff(times, append=epochs * size), len(times), margin)
 
 
 def _margin(points: Array, signs: Array, weights: Array) -> float:
-    """Any separating vector gives a bound. The one with the widest margin gives the best."""
+    """The margin for the mistake bound: that of `weights`, or the maximum if it is affordable."""
     signed = _with_bias(points) * signs[:, None]
     vectors = [weights]
-    if len(points) <= ROWS_FOR_THE_BEST_MARGIN:
-        vectors.append(_widest_separator(signed))
+    if len(points) <= MAX_ROWS_FOR_MAX_MARGIN:
+        vectors.append(_max_margin_separator(signed))
     return max(float((signed @ vector).min() / (np.linalg.norm(vector) or 1)) for vector in vectors)
 
 
-def _widest_separator(signed: Array) -> Array:
-    """It points at the nearest point of the hull of the signed examples."""
+def _max_margin_separator(signed: Array) -> Array:
+    """The maximum-margin direction: to the nearest point of the signed examples' convex hull."""
     from scipy.optimize import nnls
 
     goal = np.append(np.zeros(signed.shape[1]), 1)
-    shares, _ = nnls(_with_bias(signed).T, goal, maxiter=50 * len(signed))
+    shares, _ = nnls(_with_bias(signed).T, goal, maxiter=NNLS_ITERATIONS_PER_ROW * len(signed))
     return np.asarray(shares @ signed)
 
 
@@ -183,7 +199,7 @@ class PerceptronOptions(EncodingOptions):
     seed: int | None = option(0, "shuffles the examples once; none keeps their order")
 
 
-def _learn(problem: Problem, options: PerceptronOptions, voted: bool) -> Perceptrons:
+def _learn(problem: Problem, options: PerceptronOptions, voted: bool) -> Perceptron:
     problem.need_classes("a perceptron")
     table = problem.table
     encoder = fit_encoder(table, options.scale)
@@ -192,13 +208,13 @@ def _learn(problem: Problem, options: PerceptronOptions, voted: bool) -> Percept
     if options.seed is not None:
         np.random.default_rng(options.seed).shuffle(order)
 
-    def train(code: int) -> _Machine:
+    def train(code: int) -> _BinaryPerceptron:
         signs = np.where(table.labels == code, 1.0, -1.0)
-        return _train(points, signs, order, options.epochs, voted)
+        return _train_binary(points, signs, order, options.epochs, voted)
 
     codes = range(1, table.schema.target.other_code)
     machines = in_parallel(train, codes[1:] if len(codes) == 2 else codes, len(table))
-    return Perceptrons(
+    return Perceptron(
         table.schema,
         encoder,
         vectors=np.concatenate([machine.vectors for machine in machines]),
@@ -214,11 +230,11 @@ perceptron = Learner(
     "A line that is corrected at each mistake.",
     PerceptronOptions,
     partial(_learn, voted=False),
-    restore=Perceptrons.restore,
+    restore=Perceptron.restore,
 )
 voted_perceptron = Learner(
     "A vote of all the lines that a perceptron went through.",
     PerceptronOptions,
     partial(_learn, voted=True),
-    restore=Perceptrons.restore,
+    restore=Perceptron.restore,
 )

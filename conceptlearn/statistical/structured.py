@@ -12,9 +12,10 @@ Features = Mapping[Hashable, float] | Iterable[Hashable]
 
 
 class StructuredPerceptron(Generic[_X, _Y]):
-    """`features(x, y)` gives a dict of numbers, or keys that each count once for each time.
+    """A linear model that picks the best of `candidates(x)`.
 
-    After `fit`, `weights` holds a weight for each feature, and `mistakes` the number of updates.
+    `features(x, y)` gives a dict of numbers, or an iterable of keys, which are counted. After
+    `fit`, `weights` holds a weight for each feature, and `mistakes` the number of updates.
     """
 
     def __init__(
@@ -28,7 +29,7 @@ class StructuredPerceptron(Generic[_X, _Y]):
         features = self.features(x, y)
         return features if isinstance(features, Mapping) else Counter(features)
 
-    def _correction(self, x: _X, truth: _Y, guess: _Y) -> Iterator[tuple[Hashable, float]]:
+    def _update(self, x: _X, truth: _Y, guess: _Y) -> Iterator[tuple[Hashable, float]]:
         for sign, answer in (1, truth), (-1, guess):
             for key, value in self._vector(x, answer).items():
                 yield key, sign * value
@@ -45,24 +46,26 @@ class StructuredPerceptron(Generic[_X, _Y]):
     def fit(
         self, examples: Iterable[tuple[_X, _Y]], epochs: int = 20, averaged: bool = False
     ) -> Self:
-        """With `averaged`, the weights are their mean over all the steps."""
+        """Learn the weights. With `averaged`, they are the mean over all steps."""
         self.weights, self.mistakes = {}, 0
         pairs = list(examples)
         steps = 0
-        # Each update times the steps before it, which is what the mean lacks of the last weights.
-        late = defaultdict[Hashable, float](float)
+        # The sum of each update times its step, from which the averaged weights follow.
+        weighted_updates = defaultdict[Hashable, float](float)
         for _ in range(epochs):
             before = self.mistakes
             for x, y in pairs:
                 guess = self.predict(x)
                 if guess != y:
                     self.mistakes += 1
-                    for key, change in self._correction(x, y, guess):
+                    for key, change in self._update(x, y, guess):
                         self.weights[key] = self.weights.get(key, 0) + change
-                        late[key] += steps * change
+                        weighted_updates[key] += steps * change
                 steps += 1
             if self.mistakes == before:
                 break
         if averaged:
-            self.weights = {key: weight - late[key] / steps for key, weight in self.weights.items()}
+            self.weights = {
+                key: weight - weighted_updates[key] / steps for key, weight in self.weights.items()
+            }
         return self

@@ -1,4 +1,4 @@
-"""Support vector machines. scikit-learn solves each; the model keeps only their arrays."""
+"""Support vector machines (SVMs), solved by LIBSVM or LIBLINEAR through scikit-learn."""
 
 import threading
 import warnings
@@ -16,24 +16,46 @@ from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.parallel import in_parallel
-from conceptlearn.statistical.arrays import ArrayModel, example_at, map_slices
-from conceptlearn.statistical.encoder import Encoder, EncodingOptions, fit_encoder, rounded
+from conceptlearn.statistical.arrays import ArrayModel, example_at, map_batches
+from conceptlearn.statistical.encoder import (
+    Encoder,
+    EncodingOptions,
+    fit_encoder,
+    round_significant,
+)
 
-ROWS_FOR_THE_EXACT_SOLVER = 5_000
+# Above this, a linear SVM goes to LIBLINEAR, which is faster but less exact. A chosen default.
+MAX_ROWS_FOR_LINEAR_LIBSVM = 5_000
+# LIBSVM's time grows at least quadratically with the rows. A chosen limit.
 MAX_ROWS_WITH_A_KERNEL = 200_000
+# Chosen limits, so that a solver that does not converge still ends.
+LIBSVM_MAX_ITERATIONS = 10_000_000
+LIBLINEAR_MAX_ITERATIONS = 5_000
+# LIBLINEAR's own default. With the hinge loss, scikit-learn's is seldom reached.
+LIBLINEAR_TOLERANCE = 0.1
+# LIBLINEAR names no support vectors. They have a functional margin of at most 1, plus rounding.
+SUPPORT_MARGIN = 1.001
+# Rows are slow to solve, so each counts as this many when `in_parallel` decides on threads.
+ROW_COST_FACTOR = 50
+# Keeps the margin of a zero weight vector finite.
+MIN_SQUARED_NORM = 1e-300
+# Keeps the sum of a class's tie-breaks below a quarter of a vote.
+TIE_BREAK_DIVISOR = 4
 MACHINES_SHOWN = 20
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf"}
+# In place of a class code: all the other classes, in one-versus-all.
 REST = 0
 # LIBLINEAR has one random generator, so machines solved at once would differ from run to run.
-_liblinear = threading.Lock()
+_liblinear_lock = threading.Lock()
 
 
 @dataclass(eq=False, repr=False)
-class Machines(ArrayModel):
-    """Each row of `sides` has the class that a machine is for, and the one it is against or REST.
+class SupportVectorMachine(ArrayModel):
+    """A multiclass SVM, made of binary machines: one-versus-one or one-versus-all.
 
-    `support` pairs machines with the rows of their support vectors. A linear machine keeps its one
-    weight vector in `vectors`.
+    Each row of `sides` holds a machine's positive class, and its negative class or REST. `support`
+    pairs machines with the rows of their support vectors. `vectors` holds the support vectors, or
+    for a linear kernel each machine's weight vector.
     """
 
     encoder: Encoder
@@ -45,7 +67,7 @@ class Machines(ArrayModel):
     support: Array
     noun = "a support vector machine"
 
-    def _weighted_sums(self, points: Array, vectors: Array, weights: Array) -> Array:
+    def _kernel_sums(self, points: Array, vectors: Array, weights: Array) -> Array:
         """For each point, the kernel with each of the vectors, weighted and added up."""
         from sklearn.metrics.pairwise import pairwise_kernels
 
@@ -56,47 +78,50 @@ class Machines(ArrayModel):
         def sums(part: Array) -> Array:
             return np.asarray(pairwise_kernels(part, vectors, name, **settings) @ weights)
 
-        return map_slices(sums, points, len(vectors))
+        return map_batches(sums, points, len(vectors))
 
-    def _scores(self, table: Table) -> Array:
+    def _decision_values(self, table: Table) -> Array:
         if not len(table):
             return np.empty((0, len(self.biases)))
-        sums = self._weighted_sums(self.encoder.encode(table), self.vectors, self.coefficients)
+        sums = self._kernel_sums(self.encoder.encode(table), self.vectors, self.coefficients)
         return np.asarray(sums + self.biases)
 
     def predict(self, table: Table) -> Array:
         sides = self.sides.astype(int)
         votes = np.full((len(table), self.outcomes.other_code), -np.inf)
         votes[:, sides.ravel()] = 0
-        for (own, other), score in zip(sides, self._scores(table).T, strict=True):
+        for (own, other), score in zip(sides, self._decision_values(table).T, strict=True):
             if other == REST:
                 votes[:, own] += score
                 continue
             # The size of a score only breaks ties between votes.
-            lean = score / (1 + np.abs(score)) / (4 * len(self.biases))
-            votes[:, own] += (score > 0) + lean
-            votes[:, other] += (score <= 0) - lean
+            tie_break = score / (1 + np.abs(score)) / (TIE_BREAK_DIVISOR * len(self.biases))
+            votes[:, own] += (score > 0) + tie_break
+            votes[:, other] += (score <= 0) - tie_break
         return np.asarray(votes[:, 1:].argmax(axis=1) + 1)
 
     def margin(self, machine: int) -> float:
-        """The distance from the boundary to the nearest examples that are not inside the margin."""
+        """The geometric margin of a binary machine, 1 / |w|."""
         used = np.flatnonzero(self.coefficients[:, machine])
         vectors, weights = self.vectors[used], self.coefficients[used, machine]
-        squared_length = weights @ self._weighted_sums(vectors, vectors, weights)
-        return float(max(squared_length, 1e-300) ** -0.5)
+        squared_length = weights @ self._kernel_sums(vectors, vectors, weights)
+        return float(max(squared_length, MIN_SQUARED_NORM) ** -0.5)
 
-    def side_names(self, machine: int) -> tuple[Term, Term]:
+    def class_pair_names(self, machine: int) -> tuple[Term, Term]:
         own, other = self.sides[machine]
         return self.outcomes.term_of(own), self.outcomes.term_of(other) if other else "rest"
 
     def reasons(self, table: Table) -> Iterator[list[Struct]]:
-        for scores in self._scores(table):
-            yield [struct("score", *self.side_names(n), rounded(s)) for n, s in enumerate(scores)]
+        for scores in self._decision_values(table):
+            yield [
+                struct("score", *self.class_pair_names(n), round_significant(s))
+                for n, s in enumerate(scores)
+            ]
 
     def summary(self) -> list[str | list[str]]:
         counts = np.bincount(self.support[:, 0].astype(int), minlength=len(self.biases))
         rows = [
-            [*map(show, self.side_names(n)), f"{count:,}", f"{self.margin(n):.4g}"]
+            [*map(show, self.class_pair_names(n)), f"{count:,}", f"{self.margin(n):.4g}"]
             for n, count in enumerate(counts[:MACHINES_SHOWN])
         ]
         title = f"Kernel: {list(_KERNELS)[int(self.kernel[0])]}. Machines: {len(counts)}."
@@ -105,8 +130,8 @@ class Machines(ArrayModel):
     def details(self, examples: Table) -> list[Term]:
         details: list[Term] = []
         for machine in range(len(self.biases)):
-            margin = rounded(self.margin(machine))
-            details.append(struct("margin", *self.side_names(machine), margin))
+            margin = round_significant(self.margin(machine))
+            details.append(struct("margin", *self.class_pair_names(machine), margin))
         for row in np.unique(self.support[:, 1]):
             details.append(struct("support_vector", example_at(examples, int(row))))
         return details
@@ -128,7 +153,7 @@ class SvmOptions(EncodingOptions):
 
 
 class _Solution(NamedTuple):
-    """`weights` are those of the features for a linear kernel, and else of the support vectors."""
+    """One binary SVM. `weights` is primal for a linear kernel, and otherwise dual."""
 
     support: Array
     weights: Array
@@ -139,9 +164,14 @@ def _solve(points: Array, positive: Array, options: SvmOptions, gamma: float) ->
     from sklearn.svm import SVC
 
     is_linear = options.kernel == "linear"
-    if is_linear and len(points) > ROWS_FOR_THE_EXACT_SOLVER:
+    if is_linear and len(points) > MAX_ROWS_FOR_LINEAR_LIBSVM:
         return _solve_large_linear(points, positive, options.c)
-    settings = {"gamma": gamma, "degree": options.degree, "coef0": 1, "max_iter": 10_000_000}
+    settings = {
+        "gamma": gamma,
+        "degree": options.degree,
+        "coef0": 1,
+        "max_iter": LIBSVM_MAX_ITERATIONS,
+    }
     machine = SVC(C=options.c, kernel=_KERNELS[options.kernel], **settings).fit(points, positive)
     weights = machine.coef_ if is_linear else machine.dual_coef_
     return _Solution(machine.support_, weights[0], machine.intercept_[0])
@@ -150,12 +180,17 @@ def _solve(points: Array, positive: Array, options: SvmOptions, gamma: float) ->
 def _solve_large_linear(points: Array, positive: Array, c: float) -> _Solution:
     from sklearn.svm import LinearSVC
 
-    # The tolerance is LIBLINEAR's own. With the hinge loss, scikit-learn's is seldom reached.
-    machine = LinearSVC(C=c, loss="hinge", tol=0.1, max_iter=5_000, random_state=0)
-    with _liblinear:
+    machine = LinearSVC(
+        C=c,
+        loss="hinge",
+        tol=LIBLINEAR_TOLERANCE,
+        max_iter=LIBLINEAR_MAX_ITERATIONS,
+        random_state=0,
+    )
+    with _liblinear_lock:
         machine.fit(points, positive)
     scores = machine.decision_function(points)
-    support = np.flatnonzero(np.where(positive, scores, -scores) < 1.001)
+    support = np.flatnonzero(np.where(positive, scores, -scores) < SUPPORT_MARGIN)
     return _Solution(support, machine.coef_[0], machine.intercept_[0])
 
 
@@ -169,14 +204,14 @@ def _solve_all(
         solution = _solve(part, labels[rows] == own, options, gamma)
         return solution._replace(support=rows[solution.support])
 
-    with warnings.catch_warnings(record=True) as complaints:
-        solutions = in_parallel(solve, sides, 50 * len(points))
-    if complaints:
+    with warnings.catch_warnings(record=True) as caught:
+        solutions = in_parallel(solve, sides, ROW_COST_FACTOR * len(points))
+    if caught:
         notify("the solver stopped before it had converged. A lower c would help.")
     return solutions
 
 
-def _sides(labels: Array, options: SvmOptions) -> list[tuple[int, int]]:
+def _class_pairs(labels: Array, options: SvmOptions) -> list[tuple[int, int]]:
     codes = np.flatnonzero(np.bincount(labels)).tolist()
     if len(codes) < 2:
         raise ConceptLearnError("svm needs examples of two classes. Add some of another.")
@@ -185,7 +220,7 @@ def _sides(labels: Array, options: SvmOptions) -> list[tuple[int, int]]:
     return [(code, REST) for code in codes]
 
 
-def _pooled(points: Array, solutions: list[_Solution]) -> tuple[Array, Array]:
+def _pool_support_vectors(points: Array, solutions: list[_Solution]) -> tuple[Array, Array]:
     """The support vectors of all the machines, and their weights in each."""
     rows = np.unique(np.concatenate([solution.support for solution in solutions]))
     coefficients = np.zeros((len(rows), len(solutions)))
@@ -194,17 +229,17 @@ def _pooled(points: Array, solutions: list[_Solution]) -> tuple[Array, Array]:
     return points[rows], coefficients
 
 
-def _learn(problem: Problem, options: SvmOptions) -> Machines:
+def _learn(problem: Problem, options: SvmOptions) -> SupportVectorMachine:
     problem.need_classes("svm")
     table = problem.table
-    sides = _sides(table.labels, options)
+    sides = _class_pairs(table.labels, options)
     is_linear = options.kernel == "linear"
     if len(table) > MAX_ROWS_WITH_A_KERNEL and not is_linear:
         raise ResourceError(
             f"a kernel is limited to {MAX_ROWS_WITH_A_KERNEL:,} examples. Set kernel=linear."
         )
     # The fast linear solver holds its bias near 0, so the points must be there too.
-    centre = len(table) > ROWS_FOR_THE_EXACT_SOLVER if is_linear else options.kernel == "radial"
+    centre = len(table) > MAX_ROWS_FOR_LINEAR_LIBSVM if is_linear else options.kernel == "radial"
     encoder = fit_encoder(table, options.scale, centre=centre)
     points = encoder.encode(table)
     gamma = options.gamma or (1.0 if is_linear else 1 / (points.shape[1] * points.var() or 1))
@@ -215,14 +250,17 @@ def _learn(problem: Problem, options: SvmOptions) -> Machines:
     if is_linear:
         vectors, coefficients = np.array([s.weights for s in solutions]), np.eye(len(sides))
     else:
-        vectors, coefficients = _pooled(points, solutions)
+        vectors, coefficients = _pool_support_vectors(points, solutions)
     machines = np.repeat(range(len(sides)), list(map(len, supports)))
     support = np.column_stack([machines, np.concatenate(supports)])
-    return Machines(
+    return SupportVectorMachine(
         table.schema, encoder, kernel, np.array(sides), vectors, coefficients, biases, support
     )
 
 
 svm = Learner(
-    "The boundary with the widest soft margin.", SvmOptions, _learn, restore=Machines.restore
+    "The boundary with the widest soft margin.",
+    SvmOptions,
+    _learn,
+    restore=SupportVectorMachine.restore,
 )

@@ -1,4 +1,4 @@
-"""Learning by remembering: a model that keeps its examples, and finds the nearest ones."""
+"""Instance-based learning: a model that stores its examples and searches for the nearest."""
 
 from __future__ import annotations
 
@@ -12,23 +12,31 @@ import numpy as np
 from conceptlearn.data.table import Array, Table, code_type
 from conceptlearn.errors import plural
 from conceptlearn.logic.terms import Struct, struct
-from conceptlearn.statistical.arrays import CELLS_IN_THE_CACHE, ArrayModel, in_slices, map_slices
-from conceptlearn.statistical.encoder import Encoder, rounded
+from conceptlearn.statistical.arrays import (
+    CELLS_PER_CACHED_BATCH,
+    ArrayModel,
+    map_batches,
+    row_batches,
+)
+from conceptlearn.statistical.encoder import Encoder, round_significant
 
 if TYPE_CHECKING:
     from sklearn.neighbors import NearestNeighbors
 
 NEIGHBOURS_SHOWN = 20
 # Starting threads takes as long as finding the neighbours of some hundreds of points.
-POINTS_WORTH_THREADS = 500
-# Nominal values give few different distances, and one wide search is cheaper than two.
-TIES_AMONG_NOMINALS = 24
+MIN_POINTS_FOR_THREADS = 500
+# Nominal data has many tied distances, so extra neighbours are fetched to save a second search.
+# Speed only.
+EXTRA_NEIGHBOURS_FOR_TIES = 24
+# A search that ends within a tie is repeated for this many times the neighbours. Speed only.
+WIDENING_FACTOR = 8
 _INDEXES = ("auto", "kd_tree", "brute")
 
 
 @dataclass(eq=False, repr=False)
-class Memory(ArrayModel):
-    """The examples themselves. `k` is 0 where all of them count."""
+class InstanceBasedModel(ArrayModel):
+    """The stored examples, with a nearest-neighbour search. A `k` of 0 means all examples."""
 
     encoder: Encoder
     cells: Array
@@ -45,7 +53,7 @@ class Memory(ArrayModel):
         return cls(table.schema, encoder, cells, table.labels, k, _INDEXES.index(index), **rest)
 
     @property
-    def neighbours(self) -> int:
+    def neighbour_count(self) -> int:
         return self.k or len(self.labels)
 
     @cached_property
@@ -65,50 +73,59 @@ class Memory(ArrayModel):
 
         return NearestNeighbors(algorithm=_INDEXES[self.index]).fit(self.points)
 
-    def nearest(self, points: Array) -> tuple[Array, Array]:
+    def nearest_neighbours(self, points: Array) -> tuple[Array, Array]:
         """The distances and the rows of each point's neighbours. With `k`, the nearest is first."""
         from scipy.spatial.distance import cdist
 
         if self.k and len(points):
-            ties_expected = TIES_AMONG_NOMINALS if all(self.encoder.codes) else 0
+            ties_expected = EXTRA_NEIGHBOURS_FOR_TIES if all(self.encoder.codes) else 0
             rows = self._nearest_rows(points, self.k + 1 + ties_expected)
             return self._distances(points, rows), rows
         distances = cdist(points, self.points)
         return distances, np.broadcast_to(np.arange(len(self.points)), distances.shape)
 
-    def _nearest_rows(self, points: Array, asked: int) -> Array:
-        """The earlier example wins a tie. The library's choice varies with the other points."""
-        asked = min(asked, len(self.points))
-        self._search.n_jobs = -1 if len(points) >= POINTS_WORTH_THREADS else 1
-        rows = self._search.kneighbors(points, asked, return_distance=False)
-        distances = self._distances(points, rows).astype(np.float32)  # Rounding is no difference.
+    def _nearest_rows(self, points: Array, wanted: int) -> Array:
+        """The rows of the k nearest examples, from a search for `wanted` of them.
+
+        The earlier example wins a tie, because scikit-learn's choice depends on the other queries.
+        """
+        wanted = min(wanted, len(self.points))
+        self._search.n_jobs = -1 if len(points) >= MIN_POINTS_FOR_THREADS else 1
+        rows = self._search.kneighbors(points, wanted, return_distance=False)
+        # Single precision makes distances that differ only by rounding compare as ties.
+        distances = self._distances(points, rows).astype(np.float32)
         order = np.lexsort((rows, distances))
         rows, distances = (np.take_along_axis(part, order, 1) for part in (rows, distances))
         nearest: Array = rows[:, : self.k]
-        may_go_on = distances[:, self.k - 1] == distances[:, -1]
-        if asked < len(self.points) and may_go_on.any():
-            different, kinds = np.unique(points[may_go_on], axis=0, return_inverse=True)
-            wider = partial(self._nearest_rows, asked=8 * asked)
-            nearest[may_go_on] = map_slices(wider, different, 8 * asked)[kinds]
+        tie_is_cut_off = distances[:, self.k - 1] == distances[:, -1]
+        if wanted < len(self.points) and tie_is_cut_off.any():
+            unique_points, inverse = np.unique(points[tie_is_cut_off], axis=0, return_inverse=True)
+            wider = WIDENING_FACTOR * wanted
+            search = partial(self._nearest_rows, wanted=wider)
+            nearest[tie_is_cut_off] = map_batches(search, unique_points, wider)[inverse]
         return nearest
 
     def _distances(self, points: Array, rows: Array) -> Array:
-        def of(some: Array) -> Array:
-            differences = self.points.take(rows[some], axis=0)
-            differences -= points[some, None]
+        def batch_distances(batch: Array) -> Array:
+            differences = self.points.take(rows[batch], axis=0)
+            differences -= points[batch, None]
             return np.asarray(np.einsum("pkf,pkf->pk", differences, differences) ** 0.5)
 
         width = rows.shape[1] * points.shape[1]
-        return map_slices(of, np.arange(len(points)), width, CELLS_IN_THE_CACHE)
+        return map_batches(batch_distances, np.arange(len(points)), width, CELLS_PER_CACHED_BATCH)
 
     def reasons(self, table: Table) -> Iterator[list[Struct]]:
         example = cache(lambda row: (self.examples.instance(row), self.examples.label(row)))
-        few = replace(self, k=NEIGHBOURS_SHOWN) if self.neighbours > NEIGHBOURS_SHOWN else self
-        for points in in_slices(self.encoder.encode(table), few.neighbours):
-            for distances, rows in zip(*few.nearest(points), strict=True):
+        has_too_many = self.neighbour_count > NEIGHBOURS_SHOWN
+        shown = replace(self, k=NEIGHBOURS_SHOWN) if has_too_many else self
+        for points in row_batches(self.encoder.encode(table), shown.neighbour_count):
+            for distances, rows in zip(*shown.nearest_neighbours(points), strict=True):
                 order = np.argsort(distances, kind="stable")
                 pairs = zip(rows[order].tolist(), distances[order].tolist(), strict=True)
-                yield [struct("neighbour", *example(row), rounded(far)) for row, far in pairs]
+                yield [
+                    struct("neighbour", *example(row), round_significant(distance))
+                    for row, distance in pairs
+                ]
 
     def summary(self) -> list[str]:
         scope = f"the nearest {self.k}" if self.k else "all"
