@@ -1,1 +1,1 @@
-"""Learning a logic program from examples and background facts, a set of bindings at a time."""
+"""Inductive logic programming: learning a program from examples and background facts."""

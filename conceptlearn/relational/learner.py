@@ -1,4 +1,4 @@
-"""The learner `relational`."""
+"""The learner `relational`: top-down induction of a logic program, in the manner of FOIL."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,15 +15,25 @@ from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.program import Coverage, Program, Report
 from conceptlearn.parallel import collector_paused
-from conceptlearn.relational.bindings import MAX_ROWS, Bindings, reachable
-from conceptlearn.relational.clause_search import BITS_FOR_A_LITERAL, Candidate
-from conceptlearn.relational.covering import MAX_BINDINGS, Bounds, Covering, literals
+from conceptlearn.relational.bindings import MAX_ROWS, BindingTable, transitive_closure
+from conceptlearn.relational.clause_search import BITS_PER_LITERAL, CandidateClause
+from conceptlearn.relational.covering import (
+    MAX_BINDING_TABLES,
+    ProgramLimits,
+    SequentialCovering,
+    program_size,
+)
 from conceptlearn.relational.relations import Lookup, Relations
 from conceptlearn.relational.writing import clause_of, recursive_clause
 
-RECURSION_BITS = 3 * BITS_FOR_A_LITERAL
+# A recursive clause has three literals: its head, the step and the recursive call.
+RECURSION_BITS = 3 * BITS_PER_LITERAL
 # A recursive clause and its base have this many literals at least.
-SHORTEST_RECURSION = 5
+MIN_RECURSIVE_SIZE = 5
+# An exact program of up to this many clauses counts as short. A chosen default.
+SHORT_PROGRAM_CLAUSES = 2
+# Nondeterminate literals in a base clause. Few, because every possible step takes its own search.
+MAX_BASE_CHOICES = 1
 
 
 @dataclass(frozen=True)
@@ -37,16 +47,16 @@ class RelationalOptions:
 
 
 class _Recursion(NamedTuple):
-    """The argument of the head that a recursive clause moves, and the step by which it does."""
+    """A linear recursion: the head argument that changes, and the relation that changes it."""
 
     position: int
     step: Lookup
 
 
-class _Found(NamedTuple):
+class _ScoredProgram(NamedTuple):
     cost: float
-    covering: Covering
-    clauses: list[Candidate]
+    covering: SequentialCovering
+    clauses: list[CandidateClause]
     recursion: _Recursion | None = None
 
 
@@ -80,38 +90,46 @@ def _relations(target: Indicator, table: Table, background: Background) -> Relat
     return Relations(background.relations(declared or keys), examples, modes)
 
 
-def _best_program(relations: Relations, positive: Mask, options: RelationalOptions) -> _Found:
-    bounds = Bounds(options.max_literals, options.max_clauses, options.max_choices)
-    start = Bindings.of(relations, np.arange(len(positive)), list(relations.examples.T))
-    covering = Covering(start, positive, bounds)
-    clauses = covering.program()
-    best = _Found(covering.cost(clauses), covering, clauses)
+def _best_program(
+    relations: Relations, positive: Mask, options: RelationalOptions
+) -> _ScoredProgram:
+    limits = ProgramLimits(options.max_literals, options.max_clauses, options.max_choices)
+    start = BindingTable.of(relations, np.arange(len(positive)), list(relations.examples.T))
+    covering = SequentialCovering(start, positive, limits)
+    clauses = covering.learn_program()
+    best = _ScoredProgram(covering.cost(clauses), covering, clauses)
     if not options.recursion:
         return best
     for recursion, start in _recursions(relations):
         fits = not best.covering.errors(best.clauses)
-        if fits and literals(best.clauses) <= SHORTEST_RECURSION:
+        if fits and program_size(best.clauses) <= MIN_RECURSIVE_SIZE:
             break
         # Against a short program that fits, only the simplest recursion stands a chance.
-        choices = 0 if fits and len(best.clauses) <= 2 else min(bounds.choices, 1)
-        covering = Covering(start, positive, Bounds(bounds.literals, bounds.clauses - 1, choices))
-        clauses = covering.program(best.cost - RECURSION_BITS, only_exact=fits)
+        is_short = fits and len(best.clauses) <= SHORT_PROGRAM_CLAUSES
+        choices = 0 if is_short else min(limits.max_choices, MAX_BASE_CHOICES)
+        covering = SequentialCovering(
+            start, positive, ProgramLimits(limits.max_literals, limits.max_clauses - 1, choices)
+        )
+        clauses = covering.learn_program(best.cost - RECURSION_BITS, only_exact=fits)
         cost = covering.cost(clauses) + RECURSION_BITS
         if clauses and cost < best.cost:
-            best = _Found(cost, covering, clauses, recursion)
+            best = _ScoredProgram(cost, covering, clauses, recursion)
     return best
 
 
-def _recursions(relations: Relations) -> Iterator[tuple[_Recursion, Bindings]]:
-    """A recursive clause lets the other clauses apply to all that its step can reach."""
+def _recursions(relations: Relations) -> Iterator[tuple[_Recursion, BindingTable]]:
+    """Each possible recursion, with the bindings on which to learn its base clauses.
+
+    An example is covered if a base clause holds anywhere in the step's transitive closure.
+    """
     for position, kind in enumerate(relations.head_types):
         for step in relations.lookups:
             is_step = list(step.types) == [kind, kind] and step.outputs
-            if is_step and (reached := reachable(step, relations.examples[:, position])):
+            if is_step and (reached := transitive_closure(step, relations.examples[:, position])):
                 example, values = reached
                 heads = list(relations.examples[example].T)
                 heads[position] = values
-                yield _Recursion(position, step), Bindings.of(relations, example, heads)
+                yield _Recursion(position, step), BindingTable.of(relations, example, heads)
 
 
 def _has_cycle(step: Lookup) -> bool:
@@ -122,29 +140,31 @@ def _has_cycle(step: Lookup) -> bool:
     return False
 
 
-def _report(key: Indicator, found: _Found, options: RelationalOptions) -> Report:
+def _report(key: Indicator, found: _ScoredProgram, options: RelationalOptions) -> Report:
     covering, positive = found.covering, found.covering.positive
 
-    def counted(covered: Mask) -> Coverage:
+    def coverage_of(covered: Mask) -> Coverage:
         return Coverage(int((covered & positive).sum()), int((covered & ~positive).sum()))
 
     covered = covering.covered(found.clauses)
-    by_clause = [None if found.recursion else counted(clause.covered) for clause in found.clauses]
-    total = counted(np.ones(len(positive), bool))
-    report = Report(counted(covered), total, [*by_clause, None])
+    by_clause = [
+        None if found.recursion else coverage_of(clause.covered) for clause in found.clauses
+    ]
+    total = coverage_of(np.ones(len(positive), bool))
+    report = Report(coverage_of(covered), total, [*by_clause, None])
     if not covering.errors(found.clauses):
         return report
-    if nearest := covering.nearest:
-        gained = counted(nearest.covered & ~covered)
+    if nearest := covering.rejected_clause:
+        gained = coverage_of(nearest.covered & ~covered)
         report = report._replace(nearest=(clause_of(*key, nearest), gained))
     return report._replace(stopped_by=_why_stopped(found, options))
 
 
-def _why_stopped(found: _Found, options: RelationalOptions) -> str:
+def _why_stopped(found: _ScoredProgram, options: RelationalOptions) -> str:
     met = found.covering.limits_met
     limits = [f"{name} = {getattr(options, name)}" for name in sorted(met - {"size"})]
     if "size" in met:
-        limits.append(f"{MAX_BINDINGS} sets of {MAX_ROWS:,} bindings")
+        limits.append(f"{MAX_BINDING_TABLES} sets of {MAX_ROWS:,} bindings")
     if limits and not found.clauses:
         return f"its limits: {', '.join(limits)}. Within them, no clause pays for itself."
     reason = "the description length: no other clause saves as many bits as it costs."
