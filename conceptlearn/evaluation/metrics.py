@@ -1,4 +1,4 @@
-"""The figures for one set of predictions."""
+"""Metrics for classification and regression."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from conceptlearn.model.model import Model
 
 
 class Predictions(NamedTuple):
-    """Truth and answers, coded alike. Not every model has probabilities."""
+    """The true labels and a model's answers in the same codes, with any class probabilities."""
 
     outcomes: Attribute
     truth: Array
@@ -32,14 +32,14 @@ class Predictions(NamedTuple):
         return cls(*truth_for(model, table), model.predict(table), probabilities)
 
     @classmethod
-    def joined(cls, parts: list[Predictions]) -> Predictions:
+    def concatenate(cls, parts: list[Predictions]) -> Predictions:
         outcomes, truth, answers, probabilities = zip(*parts, strict=True)
         shares = None if probabilities[0] is None else np.concatenate(probabilities)
         return cls(outcomes[0], np.concatenate(truth), np.concatenate(answers), shares)
 
     @property
     def score(self) -> float:
-        """The accuracy, or for numbers the root of the mean squared error."""
+        """The accuracy, or for a numeric target the root mean squared error."""
         if self.outcomes.is_coded:
             return float(np.mean(self.truth == self.answers))
         return float(metrics.root_mean_squared_error(self.truth, self.answers))
@@ -56,7 +56,11 @@ class ClassFigures:
 
 @dataclass(frozen=True)
 class Classification:
-    """`interval` is Wilson's, at 95%. A row of `confusion` is a true class."""
+    """Metrics for a nominal target.
+
+    `interval` is the 95% Wilson score interval of the accuracy. A row of `confusion` is a true
+    class.
+    """
 
     accuracy: float
     interval: tuple[float, float]
@@ -67,6 +71,8 @@ class Classification:
 
 @dataclass(frozen=True)
 class Regression:
+    """Metrics for a numeric target. The three errors are means: MAE, MSE and RMSE."""
+
     absolute_error: float
     squared_error: float
     root_squared_error: float
@@ -82,13 +88,13 @@ def measure(predictions: Predictions) -> Classification | Regression:
 def _regression(predictions: Predictions) -> Regression:
     _, truth, answers, _ = predictions
     absolute = float(metrics.mean_absolute_error(truth, answers))
-    root = predictions.score
+    rmse = predictions.score
     r_squared = float(metrics.r2_score(truth, answers)) if truth.var() else None
-    return Regression(absolute, root**2, root, r_squared)
+    return Regression(absolute, rmse**2, rmse, r_squared)
 
 
 def _classification(predictions: Predictions) -> Classification:
-    """The rows are counted once, into the confusion matrix, from which the figures follow."""
+    """Build the confusion matrix once, and derive the metrics from it."""
     outcomes, truth, answers, _ = predictions
     codes = np.union1d(truth, answers)
     if len(codes) > 1:
@@ -101,23 +107,25 @@ def _classification(predictions: Predictions) -> Classification:
         accuracy=correct / len(truth),
         interval=(float(low), float(high)),
         log_loss=_log_loss(predictions),
-        classes=_by_class([plain_text(outcomes.term_of(code)) for code in codes], confusion),
+        classes=_class_figures([plain_text(outcomes.term_of(code)) for code in codes], confusion),
         confusion=confusion.tolist(),
     )
 
 
-def _by_class(labels: list[str], confusion: Array) -> list[ClassFigures]:
+def _class_figures(labels: list[str], confusion: Array) -> list[ClassFigures]:
     truth, answers = np.nonzero(confusion)
     columns = metrics.precision_recall_fscore_support(
         truth, answers, average=None, sample_weight=confusion[truth, answers], zero_division=np.nan
     )
     return [
-        ClassFigures(label, _known(precision), _known(recall), float(f_measure), int(examples))
+        ClassFigures(
+            label, _none_if_nan(precision), _none_if_nan(recall), float(f_measure), int(examples)
+        )
         for label, precision, recall, f_measure, examples in zip(labels, *columns, strict=True)
     ]
 
 
-def _known(share: float) -> float | None:
+def _none_if_nan(share: float) -> float | None:
     return None if np.isnan(share) else float(share)
 
 

@@ -1,4 +1,4 @@
-"""The right answers, in a model's own codes."""
+"""Matching the labels of test examples to a model's classes."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from conceptlearn.model.verdicts import NEGATIVE, POSITIVE
 
 
 def with_positive(model: Model, table: Table, stated: object) -> Table:
-    """Test examples may name their classes otherwise than the model's examples did."""
+    """Set a test table's positive class: the model's own, or else the `stated` one."""
     target, own = table.schema.target, model.outcomes.values
     used = [target.term_of(code) for code in np.unique(table.labels)]
     known = {*own, *model.schema.target.values}

@@ -20,11 +20,14 @@ from conceptlearn.model.options import checked, option
 from conceptlearn.parallel import run_jobs
 from conceptlearn.registry import find_learner
 
+# The learning curve's shares of the training rows, closer together where it tends to be steep.
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The options of an evaluation: how to split the examples, and whether to compute a curve."""
+
     folds: int = option(10, "the parts of a cross-validation", least=2)
     holdout: float | None = option(None, "test once, on this share", least=0.001, most=0.999)
     seed: int = option(0, "fixes how the rows are dealt", most=2**32 - 1)
@@ -32,7 +35,7 @@ class Plan:
 
 
 class CurvePoint(NamedTuple):
-    """Accuracy, or the root of the mean squared error, after learning from some examples."""
+    """A point of a learning curve. The scores are accuracy, or root mean squared error."""
 
     examples: int
     on_training: float
@@ -55,12 +58,14 @@ class Evaluation:
     rules: list[RuleScore] = field(default_factory=list)
 
 
-class _Split(NamedTuple):
+class _TrainTestSplit(NamedTuple):
     train: Array
     test: Array
 
 
 class _Trial(NamedTuple):
+    """The result of training and testing on one split."""
+
     held_out: Predictions
     on_training: float
     rules: int | None
@@ -69,17 +74,19 @@ class _Trial(NamedTuple):
 def evaluate(
     problem: Problem, learners: Mapping[str, Mapping[str, object]], plan: Plan
 ) -> list[Evaluation]:
-    """Every learner, with its options, sees the same splits."""
+    """Evaluate each learner, with its options, on the same splits."""
     problem = replace(problem, locate=None)
     if not problem.may_be_structured:
         problem = replace(problem, background=None)  # So jobs need not carry the whole program.
     splits, method = _splits(problem.table, plan)
     shares = CURVE_SHARES if plan.curve else (1.0,)
-    stages = [[_thinned(split, share, plan.seed) for split in splits] for share in shares]
+    stages = [
+        [_subsample_training(split, share, plan.seed) for split in splits] for share in shares
+    ]
     evaluations = []
     for name, given in learners.items():
-        trials = _trials(problem, name, given, stages, plan.curve)
-        figures = measure(Predictions.joined([trial.held_out for trial in trials[-1]]))
+        trials = _run_trials(problem, name, given, stages, plan.curve)
+        figures = measure(Predictions.concatenate([trial.held_out for trial in trials[-1]]))
         sizes = [trial.rules for trial in trials[-1] if trial.rules is not None]
         mean_rules = fmean(sizes) if sizes else None
         curve = list(map(_curve_point, stages, trials)) if plan.curve else []
@@ -107,7 +114,7 @@ def _rule_scores(model: DecisionList, table: Table, predictions: Predictions) ->
     return scores
 
 
-def _splits(table: Table, plan: Plan) -> tuple[list[_Split], str]:
+def _splits(table: Table, plan: Plan) -> tuple[list[_TrainTestSplit], str]:
     """The splits, and the name of their method. They are stratified if the classes allow it."""
     size = len(table)
     if size < 2 or (plan.holdout is None and size < plan.folds):
@@ -128,31 +135,33 @@ def _splits(table: Table, plan: Plan) -> tuple[list[_Split], str]:
         method = f"hold-out of {held:,}"
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # About small classes.
         pairs = splitter.split(table.labels, table.labels)
-        splits = [_Split(np.sort(train), test) for train, test in pairs]
+        splits = [_TrainTestSplit(np.sort(train), test) for train, test in pairs]
     prefix = "stratified " if stratified else ""
     return splits, f"{prefix}{method} on {plural(size, 'example')}"
 
 
 def _class_sizes(table: Table) -> Array:
-    """Where the target is a number, each example is a class of its own."""
+    """The size of each class. With a numeric target all are 1, which rules out stratifying."""
     if not table.schema.target.is_coded:
         return np.ones(len(table))
     return np.unique(table.labels, return_counts=True)[1]
 
 
-def _thinned(split: _Split, share: float, seed: int) -> _Split:
-    """With only a share of its training rows."""
+def _subsample_training(split: _TrainTestSplit, share: float, seed: int) -> _TrainTestSplit:
+    """The split with a random share of its training rows."""
     if share == 1:
         return split
     size = max(1, round(share * len(split.train)))
-    return _Split(np.sort(np.random.default_rng(seed).permutation(split.train)[:size]), split.test)
+    return _TrainTestSplit(
+        np.sort(np.random.default_rng(seed).permutation(split.train)[:size]), split.test
+    )
 
 
-def _trials(
+def _run_trials(
     problem: Problem,
     name: str,
     given: Mapping[str, object],
-    stages: list[list[_Split]],
+    stages: list[list[_TrainTestSplit]],
     curve: bool,
 ) -> list[list[_Trial]]:
     """A trial for each split of each stage of the curve."""
@@ -162,11 +171,13 @@ def _trials(
     problem.need_labels(name)
     options = checked(learner.options, name, given)
     jobs = [(problem, name, options, split, curve) for stage in stages for split in stage]
-    results = run_jobs(_try, jobs, name)
+    results = run_jobs(_train_and_test, jobs, name)
     return [[next(results) for _ in stage] for stage in stages]
 
 
-def _try(problem: Problem, name: str, options: Any, split: _Split, curve: bool) -> _Trial:
+def _train_and_test(
+    problem: Problem, name: str, options: Any, split: _TrainTestSplit, curve: bool
+) -> _Trial:
     if np.shape(getattr(options, "weights", ())) == (len(problem.table),):
         options = replace(options, weights=options.weights[split.train])
     training = problem.part(split.train)
@@ -178,7 +189,7 @@ def _try(problem: Problem, name: str, options: Any, split: _Split, curve: bool) 
     return _Trial(held_out, on_training, model.rule_count)
 
 
-def _curve_point(splits: list[_Split], trials: list[_Trial]) -> CurvePoint:
-    held_out = Predictions.joined([trial.held_out for trial in trials]).score
+def _curve_point(splits: list[_TrainTestSplit], trials: list[_Trial]) -> CurvePoint:
+    held_out = Predictions.concatenate([trial.held_out for trial in trials]).score
     size = round(fmean(len(split.train) for split in splits))
     return CurvePoint(size, fmean(trial.on_training for trial in trials), held_out)

@@ -8,10 +8,12 @@ from conceptlearn.evaluation.metrics import Classification, Regression
 from conceptlearn.evaluation.validation import Evaluation
 from conceptlearn.model.grid import aligned
 
-CLASSES_IN_A_MATRIX = 20
+# With more classes, the confusion matrix is too wide to print.
+MAX_CLASSES_IN_MATRIX = 20
+UNUSED_RULES_SHOWN = 50
 
 
-def _number(value: float | None, form: str = ".3f") -> str:
+def _format_number(value: float | None, form: str = ".3f") -> str:
     return "-" if value is None else format(value, form)
 
 
@@ -19,31 +21,33 @@ def summary_rows(evaluations: Sequence[Evaluation]) -> list[list[str]]:
     """A header, and a row for each learner."""
     rows = [["", *_summary(evaluations[0].figures), "rules"]]
     for evaluation in evaluations:
-        rules = _number(evaluation.mean_rules or len(evaluation.rules) or None, ".3g")
+        rules = _format_number(evaluation.mean_rules or len(evaluation.rules) or None, ".3g")
         rows.append([harmless(evaluation.name), *_summary(evaluation.figures).values(), rules])
     return rows
 
 
 def _summary(figures: Classification | Regression) -> dict[str, str]:
     if isinstance(figures, Regression):
-        names = "absolute error", "squared error", "its root", "R squared"
-        return {name: _number(n, ".4g") for name, n in zip(names, astuple(figures), strict=True)}
+        names = "mean absolute error", "mean squared error", "root mean squared error", "R squared"
+        return {
+            name: _format_number(n, ".4g") for name, n in zip(names, astuple(figures), strict=True)
+        }
     low, high = figures.interval
     return {
         "accuracy": f"{figures.accuracy:.1%}",
         "95% interval": f"{low:.1%} to {high:.1%}",
-        "log loss": _number(figures.log_loss),
+        "log loss": _format_number(figures.log_loss),
     }
 
 
 def class_rows(figures: Classification) -> list[list[str]]:
-    """Each true class with its figures, and with how often it was given each answer."""
+    """A header, then each class's precision, recall, F-measure and row of the confusion matrix."""
     labels = [harmless(c.label).replace("\n", " ") for c in figures.classes]
-    shown = len(labels) if len(labels) <= CLASSES_IN_A_MATRIX else 0
+    shown = len(labels) if len(labels) <= MAX_CLASSES_IN_MATRIX else 0
     answers = [f"as {label}" for label in labels[:shown]]
     rows = [["true class", "precision", "recall", "F", *answers]]
     for label, own, counts in zip(labels, figures.classes, figures.confusion, strict=True):
-        scores = map(_number, (own.precision, own.recall, own.f_measure))
+        scores = map(_format_number, (own.precision, own.recall, own.f_measure))
         rows.append([label, *scores, *map(str, counts[:shown])])
     return rows
 
@@ -54,7 +58,7 @@ def evaluation_lines(evaluations: Sequence[Evaluation]) -> Iterator[str]:
     yield from _table(summary_rows(evaluations))
     for evaluation in evaluations:
         name = harmless(evaluation.name)
-        measure = "root squared error"
+        measure = "root mean squared error"
         if isinstance(evaluation.figures, Classification):
             measure = "accuracy"
             yield f"\n{name}, by class:"
@@ -79,12 +83,12 @@ def _curve_lines(evaluation: Evaluation) -> list[str]:
 def _rule_lines(evaluation: Evaluation) -> Iterator[str]:
     rows = [["rule", "fired", "right", "confidence", ""]]
     for number, (clause, fired, correct) in enumerate(evaluation.rules, 1):
-        confidence = _number(correct / fired if fired and correct is not None else None)
+        confidence = _format_number(correct / fired if fired and correct is not None else None)
         one_line = clause.replace("\n    ", " ")
-        rows.append([str(number), f"{fired:,}", _number(correct, ","), confidence, one_line])
+        rows.append([str(number), f"{fired:,}", _format_number(correct, ","), confidence, one_line])
     yield from aligned(rows, right=range(4), indent="  ")
-    if idle := [number for number, rule in enumerate(evaluation.rules, 1) if not rule.fired]:
-        yield f"These rules never fire: {listing(idle, 50)}."
+    if unused := [number for number, rule in enumerate(evaluation.rules, 1) if not rule.fired]:
+        yield f"These rules never fire: {listing(unused, UNUSED_RULES_SHOWN)}."
 
 
 def evaluation_json(evaluation: Evaluation) -> dict[str, object]:

@@ -78,6 +78,14 @@ def test_the_errors_for_a_numeric_target_are_scikit_learns():
     assert result.r_squared == pytest.approx(metrics.r2_score(truth, said))
 
 
+def test_the_errors_for_a_numeric_target_are_printed_under_their_usual_names():
+    frame = FRAME.select("x", "y", z=pl.col("x") * 2.5 + pl.col("y"))
+    text = str(cl.load(frame, numeric="z").evaluate("tree", folds=3, curve=True))
+    header = " ".join(text.splitlines()[1].split())
+    assert header.startswith("mean absolute error mean squared error root mean squared error")
+    assert "tree, root mean squared error as the examples grow:" in text
+
+
 def test_several_learners_see_the_same_folds():
     kb = cl.load(FRAME)
     together = kb.evaluate({"id3": {"max_depth": 2}, "tree": {}}, folds=3)
