@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.shapes import Dendrogram
-from conceptlearn.output.pictures.picture import GREY, Picture, clipped, color
+from conceptlearn.output.pictures.picture import GREY, Picture, color, truncate
 
 if TYPE_CHECKING:
     from conceptlearn.evaluation.validation import Evaluation
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 CLASSES_DRAWN = 15
 CLUSTERS_DRAWN = 30
 MARKERS = "os^DvPX*"
+# Above this share of its row, a cell of the confusion matrix is dark enough to need white text.
+DARK_CELL_SHARE = 0.6
 
 
 def new_axes(width: float = 6.4, height: float = 4.2) -> tuple[Figure, Axes]:
@@ -36,10 +38,10 @@ def draw_curves(evaluations: Sequence[Evaluation]) -> Picture:
         raise ConceptLearnError("there is no learning curve. Evaluate with curve=True.")
     figure, axes = new_axes()
     for number, evaluation in enumerate(evaluations):
-        sizes, seen, unseen = zip(*evaluation.curve, strict=True)
+        sizes, training, held_out = zip(*evaluation.curve, strict=True)
         ink, marker = color(number), MARKERS[number % len(MARKERS)]
-        axes.plot(sizes, unseen, color=ink, marker=marker, label=f"{evaluation.name}, held out")
-        axes.plot(sizes, seen, color=ink, linestyle=":", label=f"{evaluation.name}, training")
+        axes.plot(sizes, held_out, color=ink, marker=marker, label=f"{evaluation.name}, held out")
+        axes.plot(sizes, training, color=ink, linestyle=":", label=f"{evaluation.name}, training")
     is_accuracy = isinstance(evaluations[0].figures, Classification)
     axes.set_xlabel("examples learned from")
     axes.set_ylabel("accuracy" if is_accuracy else "root mean squared error")
@@ -54,16 +56,16 @@ def draw_confusion(evaluation: Evaluation) -> Picture:
     if not isinstance(figures, Classification):
         raise ConceptLearnError("numbers have no confusion matrix. Draw the curve.")
     counts = np.array(figures.confusion)
-    labels = [clipped(each.label, 20) for each in figures.classes]
+    labels = [truncate(each.label, 20) for each in figures.classes]
     if len(labels) > CLASSES_DRAWN:
-        counts, labels = _with_rare_classes_merged(counts, labels)
+        counts, labels = _merge_rare_classes(counts, labels)
     side = 2.6 + 0.45 * len(labels)
     figure, axes = new_axes(side, side)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     size = 8 if len(labels) > 5 else 10
     for (row, column), count in np.ndenumerate(counts):
-        ink = "white" if shares[row, column] > 0.6 else "black"
+        ink = "white" if shares[row, column] > DARK_CELL_SHARE else "black"
         ink = ink if count else "#BBBBBB"
         axes.text(column, row, f"{count:,}", ha="center", va="center", color=ink, size=size)
     axes.set_xticks(range(len(labels)), labels, rotation=40, ha="right", rotation_mode="anchor")
@@ -72,7 +74,7 @@ def draw_confusion(evaluation: Evaluation) -> Picture:
     return Picture(figure, "confusion matrix")
 
 
-def _with_rare_classes_merged(counts: Array, labels: list[str]) -> tuple[Array, list[str]]:
+def _merge_rare_classes(counts: Array, labels: list[str]) -> tuple[Array, list[str]]:
     common = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[: CLASSES_DRAWN - 1])
     own = np.eye(len(labels), dtype=int)[:, common]
     groups = np.column_stack([own, 1 - own.sum(axis=1)])
@@ -83,7 +85,7 @@ def _with_rare_classes_merged(counts: Array, labels: list[str]) -> tuple[Array, 
 def draw_dendrogram(tree: Dendrogram) -> Picture:
     from scipy.cluster.hierarchy import dendrogram
 
-    owners = tree.clusters
+    clusters = tree.clusters
     figure, axes = new_axes(6.4, 1.2 + 0.2 * min(len(tree.merges) + 1, CLUSTERS_DRAWN))
     dendrogram(
         tree.merges,
@@ -93,7 +95,7 @@ def draw_dendrogram(tree: Dendrogram) -> Picture:
         ax=axes,
         leaf_label_func=tree.label,
         leaf_font_size=9,
-        link_color_func=lambda node: color(owners[node]) if node < len(owners) else GREY,
+        link_color_func=lambda node: color(clusters[node]) if node < len(clusters) else GREY,
     )
     axes.set_xlabel("distance at which they merge")
     return Picture(figure, "dendrogram")

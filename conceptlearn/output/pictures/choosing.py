@@ -1,4 +1,4 @@
-"""Each kind of picture, by its name."""
+"""Choosing and drawing a picture by the name of its kind."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ from conceptlearn.logic.syntax import read_term
 from conceptlearn.model.shapes import Graph
 from conceptlearn.output.pictures import charts, structures
 from conceptlearn.output.pictures.diagrams import draw_graph
-from conceptlearn.output.pictures.picture import Picture, styled
-from conceptlearn.output.pictures.regions import draw_regions, plane_for
+from conceptlearn.output.pictures.picture import Picture, picture_style
+from conceptlearn.output.pictures.regions import choose_axes, draw_regions
 
 if TYPE_CHECKING:
     from conceptlearn.evaluation.validation import Evaluation
@@ -22,7 +22,7 @@ LEAVES_DRAWN = 14
 
 
 def kinds_for(learned: Learned) -> list[str]:
-    """The pictures of a model, with its own first."""
+    """The kinds of picture that a model has, with its default first."""
     return [kind for kind in (learned.model.picture_name, "regions") if kind]
 
 
@@ -31,7 +31,7 @@ def _check_kind(kind: str, kinds: Sequence[str]) -> None:
         raise ConceptLearnError(f"there is no picture '{kind}' of this.{suggestion(kind, kinds)}")
 
 
-@styled()
+@picture_style()
 def draw_model(
     learned: Learned, kind: str | None = None, x: str | None = None, y: str | None = None
 ) -> Picture:
@@ -42,7 +42,7 @@ def draw_model(
         has_own_classes = model.outcomes.name != model.schema.target.name
         are_clusters = has_own_classes or learned.fidelity is not None
         examples = learned.state.problem.table
-        return draw_regions(model, examples, plane_for(model, x, y), are_clusters)
+        return draw_regions(model, examples, choose_axes(model, x, y), are_clusters)
     shape = model.picture(LEAVES_DRAWN)
     return (
         draw_graph(shape, shape.title)
@@ -51,7 +51,7 @@ def draw_model(
     )
 
 
-@styled()
+@picture_style()
 def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> Picture:
     _check_kind(kind, ["hierarchy", "proof"])
     if kind == "hierarchy":
@@ -64,7 +64,7 @@ def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> 
     raise ConceptLearnError(f"{brief(term)} has no proof.")
 
 
-@styled()
+@picture_style()
 def draw_evaluation(evaluations: "Sequence[Evaluation]", kind: str | None = None) -> Picture:
     kind = kind or ("curve" if evaluations[0].curve else "confusion")
     _check_kind(kind, ["curve", "confusion"])

@@ -10,25 +10,25 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.textpath import text_to_path
 
 from conceptlearn.model.shapes import Box, Graph
-from conceptlearn.output.pictures.layout import GAP, Layout
-from conceptlearn.output.pictures.picture import GREY, Picture, clipped, color, tint
+from conceptlearn.output.pictures.layout import GAP, GraphLayout
+from conceptlearn.output.pictures.picture import GREY, Picture, color, tint, truncate
 
 # All lengths are in points.
 FONT, LINE, PADDING, ARROW, INCH = 10, 13, 7, 34, 72
 MAX_LINES = 8
 
 
-class _Place(NamedTuple):
-    middle: float
+class _BoxBounds(NamedTuple):
+    centre: float
     top: float
     width: float
     height: float
 
 
 def draw_graph(graph: Graph, title: str) -> Picture:
-    boxes = list(map(_shortened, graph.boxes))
-    labels = [textwrap.wrap(clipped(arrow.label, 60), 22) for arrow in graph.arrows]
-    places, right, bottom = _measured(Graph(boxes, graph.arrows), labels)
+    boxes = list(map(_truncate_box, graph.boxes))
+    labels = [textwrap.wrap(truncate(arrow.label, 60), 22) for arrow in graph.arrows]
+    places, right, bottom = _lay_out(Graph(boxes, graph.arrows), labels)
     figure = Figure(figsize=(right / INCH, bottom / INCH))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, right), ylim=(bottom, 0))
     axes.set_axis_off()
@@ -39,29 +39,30 @@ def draw_graph(graph: Graph, title: str) -> Picture:
     return Picture(figure, title)
 
 
-def _shortened(box: Box) -> Box:
-    lines = [clipped(line) for line in box.lines[:MAX_LINES]]
+def _truncate_box(box: Box) -> Box:
+    lines = [truncate(line) for line in box.lines[:MAX_LINES]]
     if len(box.lines) > MAX_LINES:
         lines.append("...")
     return Box(lines or [""], box.color)
 
 
-def _measured(graph: Graph, labels: list[list[str]]) -> tuple[list[_Place], float, float]:
+def _lay_out(graph: Graph, labels: list[list[str]]) -> tuple[list[_BoxBounds], float, float]:
     """The place of each box, and the width and height of the whole."""
     widths = [_width(box.lines) + 2 * PADDING for box in graph.boxes]
     heights = [LINE * len(box.lines) + PADDING for box in graph.boxes]
-    rooms = list(widths)  # A label stands above its box, and may be the wider.
+    full_widths = list(widths)  # A label stands above its box, and may be the wider.
     for arrow, label in zip(graph.arrows, labels, strict=True):
-        rooms[arrow.target] = max(rooms[arrow.target], _width(label))
-    layout = Layout(graph, rooms)
-    drop = ARROW + LINE * max(map(len, labels), default=0)
+        full_widths[arrow.target] = max(full_widths[arrow.target], _width(label))
+    layout = GraphLayout(graph, full_widths)
+    row_gap = ARROW + LINE * max(map(len, labels), default=0)
     tops = [GAP]
     for row in range(max(layout.rows) + 1):
         tallest = max(height for box, height in enumerate(heights) if layout.rows[box] == row)
-        tops.append(tops[-1] + tallest + drop)
-    places = list(map(_Place, layout.middles, [tops[row] for row in layout.rows], widths, heights))
-    right = max(x + room / 2 for x, room in zip(layout.middles, rooms, strict=True))
-    return places, right + GAP, tops[-1] - drop + GAP
+        tops.append(tops[-1] + tallest + row_gap)
+    box_tops = [tops[row] for row in layout.rows]
+    places = list(map(_BoxBounds, layout.centres, box_tops, widths, heights))
+    right = max(x + width / 2 for x, width in zip(layout.centres, full_widths, strict=True))
+    return places, right + GAP, tops[-1] - row_gap + GAP
 
 
 def _width(lines: list[str]) -> float:
@@ -70,17 +71,17 @@ def _width(lines: list[str]) -> float:
     return float(max((width for width, _, _ in sizes), default=0))
 
 
-def _draw_arrow(axes: Axes, source: _Place, target: _Place, label: list[str]) -> None:
-    """It slants until it is above its target, and then drops behind its label."""
-    x, y = target.middle, target.top
+def _draw_arrow(axes: Axes, source: _BoxBounds, target: _BoxBounds, label: list[str]) -> None:
+    """Draw an edge that slants to above its target, and then runs down behind its label."""
+    x, y = target.centre, target.top
     bend = y - (LINE * len(label) + 8 if label else 0)
-    xs, ys = [source.middle, x, x], [source.top + source.height, bend, y]
+    xs, ys = [source.centre, x, x], [source.top + source.height, bend, y]
     axes.plot(xs, ys, color="#777777", linewidth=0.9, zorder=1)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1} if label else None
     axes.text(x, y - 5, "\n".join(label), ha="center", va="bottom", size=FONT - 1, bbox=backing)
 
 
-def _draw_box(axes: Axes, box: Box, place: _Place) -> None:
+def _draw_box(axes: Axes, box: Box, place: _BoxBounds) -> None:
     x, top, width, height = place
     fill, edge = ("white", GREY) if box.color is None else (tint(box.color), color(box.color))
     corner, shape = (x - width / 2, top), "round,pad=0,rounding_size=4"

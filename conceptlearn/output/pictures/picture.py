@@ -1,4 +1,4 @@
-"""A finished picture."""
+"""A figure that can be saved as SVG or PNG, and the style that all pictures share."""
 
 import io
 import os
@@ -16,7 +16,9 @@ from conceptlearn.errors import ConceptLearnError, Location, harmless
 from conceptlearn.files import write_bytes
 from conceptlearn.output.colors import COLORS
 
+# A large figure gets a lower resolution, so that its longer side stays within this.
 MAX_PIXELS = 8_000
+DPI = 150
 GREY = "#555555"
 # Users' text stays text, and the same picture gives the same file.
 STYLE: Any = {
@@ -29,8 +31,8 @@ STYLE: Any = {
 
 
 @contextmanager
-def styled(ignored: type[Warning] = UserWarning) -> Iterator[None]:
-    """Matplotlib warns of missing glyphs and tight layouts, about which a user can do nothing."""
+def picture_style(ignored: type[Warning] = UserWarning) -> Iterator[None]:
+    """Apply STYLE, and silence warnings of glyphs and layout, which a user cannot act on."""
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore", category=ignored):
         yield
 
@@ -44,7 +46,7 @@ def tint(number: int, strength: float = 0.3) -> tuple[float, float, float]:
     return red, green, blue
 
 
-def clipped(text: str, width: int = 40) -> str:
+def truncate(text: str, width: int = 40) -> str:
     text = harmless(text).replace("\n", " ")
     return text if len(text) <= width else text[: width - 3] + "..."
 
@@ -53,25 +55,25 @@ class Picture:
     def __init__(self, figure: Figure, title: str) -> None:
         self.figure, self.title = figure, title
 
-    def _encoded(self, form: str) -> bytes:
-        dots = min(150, MAX_PIXELS / max(self.figure.get_size_inches()))
+    def _render(self, form: str) -> bytes:
+        dpi = min(DPI, MAX_PIXELS / max(self.figure.get_size_inches()))
         metadata = {"Date": None, "Creator": None} if form == "svg" else {}
         buffer = io.BytesIO()
-        with styled(ignored=Warning):
-            self.figure.savefig(buffer, format=form, dpi=dots, metadata=metadata, facecolor="white")
+        with picture_style(ignored=Warning):
+            self.figure.savefig(buffer, format=form, dpi=dpi, metadata=metadata, facecolor="white")
         return buffer.getvalue()
 
     def svg(self) -> str:
-        return self._encoded("svg").decode()
+        return self._render("svg").decode()
 
     def png(self) -> bytes:
-        return self._encoded("png")
+        return self._render("png")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         form = Path(path).suffix.lower().removeprefix(".")
         if form not in ("svg", "png"):
             raise ConceptLearnError("a picture's name ends in .svg or .png.", Location(str(path)))
-        write_bytes(Path(path), self._encoded(form))
+        write_bytes(Path(path), self._render(form))
 
     _repr_svg_ = svg
 

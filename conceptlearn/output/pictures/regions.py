@@ -1,4 +1,4 @@
-"""Two attributes as a plane: the examples, and what the model answers around them."""
+"""A model's decision regions over two attributes, with the examples as a scatter plot."""
 
 from collections.abc import Iterable, Iterator
 from itertools import cycle, groupby
@@ -18,18 +18,21 @@ from conceptlearn.model.model import Model
 from conceptlearn.model.shapes import Outline
 from conceptlearn.output.colors import COLORS
 from conceptlearn.output.pictures.charts import MARKERS, new_axes
-from conceptlearn.output.pictures.picture import GREY, Picture, clipped, color, tint
+from conceptlearn.output.pictures.picture import GREY, Picture, color, tint, truncate
 
 POINTS_DRAWN = 800
-STEPS = 120
+GRID_STEPS = 120
+MAX_NOMINAL_STEPS = 1_200
+# Less than half the distance between codes, so that a point stays in its own cell.
+JITTER = 0.3
 VALUES_LABELLED = 20
 CLASSES_NAMED = 16
 REGION_TINT = 0.22
-DAY = 86_400
+SECONDS_PER_DAY = 86_400
 
 
-def plane_for(model: Model, x: str | None, y: str | None) -> list[int]:
-    """The attributes across and up. One that is not named is chosen for its importance."""
+def choose_axes(model: Model, x: str | None, y: str | None) -> list[int]:
+    """The positions of the x and y attributes. One that is not named is chosen by importance."""
     named = [model.schema.position(name) for name in (x, y) if name]
     others = [position for position in _by_importance(model) if position not in named]
     plane = [*named, *others][:2]
@@ -48,10 +51,10 @@ def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: 
         raise ConceptLearnError(
             "this picture needs examples, two attributes, and none that is derived."
         )
-    steps = [_steps(examples.schema.attributes[n], examples.columns[n]) for n in plane]
+    steps = [_axis_values(examples.schema.attributes[n], examples.columns[n]) for n in plane]
     answers = model.predict(_grid(examples, plane, steps)).reshape(-1, len(steps[0]))
     shown = _sample(examples)
-    points = np.array([_jittered(shown.columns[n], seed) for seed, n in enumerate(plane)])
+    points = np.array([_jitter(shown.columns[n], seed) for seed, n in enumerate(plane)])
     figure, axes = new_axes(7, 4.6)
     if model.outcomes.is_coded:
         _shade_classes(axes, steps, answers, len(model.outcomes.values))
@@ -59,7 +62,7 @@ def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: 
         _mark_classes(axes, model.outcomes, points, labels, answers)
     else:
         mesh = axes.pcolormesh(*steps, answers, cmap="cividis", shading="nearest", rasterized=True)
-        figure.colorbar(mesh, label=clipped(model.outcomes.name))
+        figure.colorbar(mesh, label=truncate(model.outcomes.name))
         axes.scatter(points[0], points[1], s=14, color="white", edgecolors="black", linewidths=0.5)
     for axis, position in zip((axes.xaxis, axes.yaxis), plane, strict=True):
         _label_axis(axis, examples.schema.attributes[position])
@@ -70,28 +73,28 @@ def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: 
     return Picture(figure, "regions")
 
 
-def _steps(attribute: Attribute, column: Array) -> Array:
+def _axis_values(attribute: Attribute, column: Array) -> Array:
     if attribute.is_coded:
-        return np.arange(1, max(attribute.other_code, 2))[: 10 * STEPS]
+        return np.arange(1, max(attribute.other_code, 2))[:MAX_NOMINAL_STEPS]
     if attribute.kind is Kind.INTEGER:
-        return np.unique(np.linspace(attribute.low, attribute.high, STEPS).round())
+        return np.unique(np.linspace(attribute.low, attribute.high, GRID_STEPS).round())
     known = column[~np.isnan(column)]
     low, high = (known.min(), known.max()) if len(known) else (0, 1)
     margin = (high - low) / 12 or 1
-    return np.linspace(low - margin, high + margin, STEPS)
+    return np.linspace(low - margin, high + margin, GRID_STEPS)
 
 
 def _grid(examples: Table, plane: list[int], steps: list[Array]) -> Table:
     """An instance for each point of the plane, with the other attributes at typical values."""
     size = len(steps[0]) * len(steps[1])
-    columns = [np.full(size, _typical(column), column.dtype) for column in examples.columns]
+    columns = [np.full(size, _median_or_mode(column), column.dtype) for column in examples.columns]
     for position, values in zip(plane, np.meshgrid(*steps), strict=True):
         columns[position] = values.ravel().astype(code_type(examples.schema.attributes[position]))
     return Table.unlabelled(examples.schema, columns, size)
 
 
-def _typical(column: Array) -> float:
-    """The middle number, or the commonest code."""
+def _median_or_mode(column: Array) -> float:
+    """The median of a numeric column, or the mode of a nominal one."""
     known = column[~is_missing(column)]
     if not len(known):
         return float(column[0])
@@ -105,11 +108,11 @@ def _sample(examples: Table) -> Table:
     return examples.take(np.sort(rows))
 
 
-def _jittered(column: Array, seed: int) -> Array:
-    """Codes are spread a little, so that equal examples do not hide each other."""
+def _jitter(column: Array, seed: int) -> Array:
+    """Add noise to nominal codes, so that equal examples do not hide each other."""
     if column.dtype.kind == "f":
         return column
-    noise = np.random.default_rng(seed).uniform(-0.3, 0.3, len(column))
+    noise = np.random.default_rng(seed).uniform(-JITTER, JITTER, len(column))
     return np.where(is_missing(column), np.nan, column + noise)
 
 
@@ -122,11 +125,11 @@ def _shade_classes(axes: Axes, steps: list[Array], answers: Array, classes: int)
 def _mark_classes(
     axes: Axes, outcomes: Attribute, points: Array, labels: Array, answers: Array
 ) -> None:
-    """Each class has a shape too, so that colour is never the only cue."""
+    """Plot the examples, with a marker for each class so that colour is never the only cue."""
     present = np.union1d(labels, answers)
     for place, code in enumerate(present[present <= len(outcomes.values)].tolist()):
         # A label that starts with _ would be left out of the legend.
-        name = " " + clipped(plain_text(outcomes.term_of(code)), 20)
+        name = " " + truncate(plain_text(outcomes.term_of(code)), 20)
         label = name if place < CLASSES_NAMED else None
         x, y = points[:, labels == code]
         number = code - 1
@@ -140,14 +143,14 @@ def _mark_classes(
 
 
 def _label_axis(axis: Axis, attribute: Attribute) -> None:
-    axis.set_label_text(clipped(attribute.name))
+    axis.set_label_text(truncate(attribute.name))
     if attribute.is_coded:
         ticks = list(range(1, attribute.other_code, len(attribute.values) // VALUES_LABELLED + 1))
     elif attribute.kind is Kind.DATE:
-        ticks = list(np.linspace(*axis.get_view_interval(), 4) // DAY * DAY)
+        ticks = list(np.linspace(*axis.get_view_interval(), 4) // SECONDS_PER_DAY * SECONDS_PER_DAY)
     else:
         return
-    axis.set_ticks(ticks, [clipped(plain_text(attribute.term_of(tick)), 14) for tick in ticks])
+    axis.set_ticks(ticks, [truncate(plain_text(attribute.term_of(tick)), 14) for tick in ticks])
 
 
 def _draw_outlines(axes: Axes, outlines: Iterable[Outline]) -> None:

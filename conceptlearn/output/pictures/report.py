@@ -1,4 +1,4 @@
-"""One HTML page about a model, which needs nothing else to be shown."""
+"""A self-contained HTML report on a model."""
 
 import base64
 import html
@@ -30,8 +30,13 @@ from conceptlearn.registry import find_learner
 _T = TypeVar("_T")
 COLUMNS_SHOWN = 200
 STEPS_SHOWN = 200
-ROWS_WORTH_FOLDS = 5_000
-ROWS_WORTH_A_CURVE = 1_000
+# Chosen so that a report stays quick: a large table gets one hold-out, and no learning curve.
+MAX_ROWS_FOR_FOLDS = 5_000
+MAX_ROWS_FOR_CURVE = 1_000
+FOLDS = 10
+HOLDOUT_SHARE = 0.25
+# With fewer rows, the first point of a curve would rest on about one example.
+MIN_ROWS_FOR_CURVE = 20
 
 
 def report(learned: Learned, title: str) -> str:
@@ -40,27 +45,27 @@ def report(learned: Learned, title: str) -> str:
 
 
 def _body(learned: Learned) -> Iterator[str]:
-    evaluations, why_not = _evaluated(learned)
-    yield render(_data(learned), "html")
+    evaluations, why_not = _try_to_evaluate(learned)
+    yield render(_data_section(learned), "html")
     yield render([Heading("The model"), *model_blocks(learned)], "html")
     for kind in kinds_for(learned):
         yield from _figure(draw_model, learned, kind)
     yield from _figure(draw_knowledge, learned.knowledge, "hierarchy")
     yield from _stepper(learned)
-    yield render(_evaluation(evaluations, why_not), "html")
+    yield render(_evaluation_section(evaluations, why_not), "html")
     if evaluations:
         yield from _figure(draw_evaluation, evaluations, "confusion")
         yield from _figure(draw_evaluation, evaluations, "curve")
 
 
-def _evaluated(learned: Learned) -> tuple[list[Evaluation], str]:
+def _try_to_evaluate(learned: Learned) -> tuple[list[Evaluation], str]:
     problem, size = learned.state.problem, len(learned.state.examples)
     if not (learned.name and learned.options and find_learner(learned.name).supervised):
         return [], "This model has no target to be scored against, or was not learned here."
     plan = Plan(
-        min(10, max(size, 2)),
-        0.25 if size > ROWS_WORTH_FOLDS else None,
-        curve=20 <= size <= ROWS_WORTH_A_CURVE,
+        min(FOLDS, max(size, 2)),
+        HOLDOUT_SHARE if size > MAX_ROWS_FOR_FOLDS else None,
+        curve=MIN_ROWS_FOR_CURVE <= size <= MAX_ROWS_FOR_CURVE,
     )
     try:
         return evaluate(problem, {learned.name: vars(learned.options)}, plan), ""
@@ -68,7 +73,7 @@ def _evaluated(learned: Learned) -> tuple[list[Evaluation], str]:
         return [], f"It could not be evaluated: {error.message}"
 
 
-def _data(learned: Learned) -> Iterator[Block]:
+def _data_section(learned: Learned) -> Iterator[Block]:
     table = learned.state.problem.table
     header, *attributes, target = column_rows(table)
     yield Heading("The data")
@@ -78,7 +83,7 @@ def _data(learned: Learned) -> Iterator[Block]:
         yield paragraph("The other attributes are listed by conceptlearn describe.")
 
 
-def _evaluation(evaluations: list[Evaluation], why_not: str) -> Iterator[Block]:
+def _evaluation_section(evaluations: list[Evaluation], why_not: str) -> Iterator[Block]:
     yield Heading("Evaluation")
     if not evaluations:
         yield paragraph(why_not)
@@ -99,7 +104,7 @@ def _figure(draw: Callable[[_T, str], Picture], subject: _T, kind: str) -> Itera
         yield f"<figure>{image}<figcaption>The {picture.title}</figcaption></figure>"
 
 
-def _steps(learned: Learned) -> Iterator[Block]:
+def _trace_steps(learned: Learned) -> Iterator[Block]:
     """The start of an incremental search, and what each example did."""
     if learned.has_trace and learned.is_incremental:
         with suppress(ConceptLearnError):  # A trace that outgrows its limit ends early.
@@ -109,7 +114,7 @@ def _steps(learned: Learned) -> Iterator[Block]:
 
 
 def _stepper(learned: Learned) -> Iterator[str]:
-    steps = list(_steps(learned))
+    steps = list(_trace_steps(learned))
     examples = len(steps) - 1
     if examples < 1:
         return
