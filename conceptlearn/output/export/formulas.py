@@ -5,7 +5,7 @@ number is a real symbol.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, assert_never
 
 import sympy
 from sympy.printing.str import StrPrinter
@@ -53,46 +53,53 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
 def simplified_formula(model: DecisionList, label: Term, missing: bool) -> Any:
     """The condition for one class. Without `missing`, it holds for complete instances only."""
     schema = model.schema
-    whole = sympy.Or(*(_region(schema, region) for region in regions_of(model, label, missing)))
+    whole = sympy.Or(
+        *(_region_formula(schema, region) for region in regions_of(model, label, missing))
+    )
     if missing:
         return whole
     tests = (test for _, tests in only_tests(model, "SymPy") for test in tests)
     asked = {test.attribute for test in tests if Missing(test.attribute) in (test, negated(test))}
     complete = (attribute for n, attribute in enumerate(schema.attributes) if n not in asked)
-    return whole.xreplace({has_value(a, MISSING_CODE): sympy.false for a in complete})
+    return whole.xreplace({value_symbol(a, MISSING_CODE): sympy.false for a in complete})
 
 
-def _region(schema: Schema, region: Region) -> Any:
+def _region_formula(schema: Schema, region: Region) -> Any:
     exceptions = ([test for test in tests if test not in region.tests] for tests in region.unless)
-    denied = (~conjunction(schema, tests) for tests in exceptions)
-    return sympy.And(conjunction(schema, region.tests), *denied)
+    exclusions = (~conjunction(schema, tests) for tests in exceptions)
+    return sympy.And(conjunction(schema, region.tests), *exclusions)
 
 
-def has_value(attribute: Attribute, code: int) -> Any:
+def value_symbol(attribute: Attribute, code: int) -> Any:
     value = show(attribute.term_of(code)) if code else "?"
     return sympy.Symbol(f"{show(attribute.name)}={value}")
 
 
-def number(attribute: Attribute) -> Any:
+def number_symbol(attribute: Attribute) -> Any:
     return sympy.Symbol(show(attribute.name), real=True)
 
 
 def conjunction(schema: Schema, tests: Iterable[Test]) -> Any:
-    return sympy.And(*(formula(schema.attributes[test.attribute], test) for test in tests))
+    return sympy.And(*(test_formula(schema.attributes[test.attribute], test) for test in tests))
 
 
-def formula(attribute: Attribute, test: Test) -> Any:
-    known = ~has_value(attribute, MISSING_CODE)
+def test_formula(attribute: Attribute, test: Test) -> Any:
+    known = ~value_symbol(attribute, MISSING_CODE)
     match test:
         case OneOf(_, codes):
-            return sympy.Or(*(has_value(attribute, code) for code in codes))
+            return sympy.Or(*(value_symbol(attribute, code) for code in codes))
         case NoneOf(_, codes):
-            return sympy.And(known, *(~has_value(attribute, code) for code in codes))
+            return sympy.And(known, *(~value_symbol(attribute, code) for code in codes))
         case Compare(_, relation, bound):
-            return known & sympy.Rel(number(attribute), tidy_number(bound), _RELATIONS[relation])
+            return known & sympy.Rel(
+                number_symbol(attribute), tidy_number(bound), _RELATIONS[relation]
+            )
         case Not(inner):
-            return ~formula(attribute, inner)
-    return ~known
+            return ~test_formula(attribute, inner)
+        case Missing():
+            return ~known
+        case _:
+            assert_never(test)
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]

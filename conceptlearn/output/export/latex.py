@@ -1,12 +1,13 @@
 """A model as a numbered list for a LaTeX document. It needs no package."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from conceptlearn.data.schema import Attribute
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
-from conceptlearn.model.conditions import Compare, NoneOf, Not, OneOf, Test
+from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
 from conceptlearn.model.decision_list import only_tests
 from conceptlearn.model.figures import figures
 from conceptlearn.output.latex import escaped
@@ -48,4 +49,7 @@ def _condition(attribute: Attribute, test: Test) -> str:
             return f"{name} {_RELATIONS.get(relation, relation)} {_value(attribute.term_of(bound))}"
         case Not(inner):
             return rf"\neg({_condition(attribute, inner)})"
-    return rf"\textrm{{missing}}({name})"
+        case Missing():
+            return rf"\textrm{{missing}}({name})"
+        case _:
+            assert_never(test)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import assert_never
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from conceptlearn.data.schema import Attribute, Kind
 from conceptlearn.data.words import NOT_A_NUMBER, PLAIN_NUMBER
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.model.conditions import Compare, NoneOf, Not, OneOf, Test
+from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
 from conceptlearn.model.decision_list import only_tests
 
 _RELATIONS = {"=<": "<=", "=:=": "==", "=\\=": "!="}
@@ -114,11 +115,11 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
     yield f"_MISSING = {('', '?', *reading.missing, *reading.missing_numbers)!a}"
     yield "# For each nominal column, the value that each spelling stands for."
     yield "_NAMES = {"
-    yield from (f"    {a.name!a}: {_names(a)!a}," for a in read if a.is_coded)
+    yield from (f"    {a.name!a}: {_values_by_spelling(a)!a}," for a in read if a.is_coded)
     yield '}\n\n\ndef predict(row):\n    """The answer for a dict of cells by column name."""'
     yield "    x = {"
     for attribute in read:
-        yield f"        {attribute.name!a}: {_reader(attribute, reading)},"
+        yield f"        {attribute.name!a}: {_reader_call(attribute, reading)},"
     yield "    }"
     condition = cache(lambda test: _condition(attributes[test.attribute], test))
     answers = labels(model.outcomes, np.array([rule.outcome for rule, _ in rules])).tolist()
@@ -134,7 +135,7 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
     yield '    raise ValueError("no rule covers this row")'
 
 
-def _names(attribute: Attribute) -> dict[object, str]:
+def _values_by_spelling(attribute: Attribute) -> dict[object, str]:
     texts = enumerate(map(plain_text, attribute.values), 1)
     return {cell: text for code, text in texts for cell in attribute.cells_for(code)}
 
@@ -143,7 +144,7 @@ def _reader_source(attribute: Attribute) -> str:
     return _NAME if attribute.is_coded else _DATE if attribute.kind is Kind.DATE else _NUMBER
 
 
-def _reader(attribute: Attribute, reading: Reading) -> str:
+def _reader_call(attribute: Attribute, reading: Reading) -> str:
     name = attribute.name
     cell = f"row.get({name!a})"
     if attribute.is_coded:
@@ -168,4 +169,7 @@ def _condition(attribute: Attribute, test: Test) -> str:
             return f"{cell} is not None and {cell} {sign} {attribute.term_of(bound)!a}"
         case Not(inner):
             return f"not ({_condition(attribute, inner)})"
-    return f"{cell} is None"
+        case Missing():
+            return f"{cell} is None"
+        case _:
+            assert_never(test)

@@ -1,4 +1,4 @@
-"""SQL that reads one column: as it stands if it is typed and clean, or else as `predict` does."""
+"""SQL that reads one column: directly if it is typed, or else by parsing as `predict` does."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -16,9 +16,11 @@ from conceptlearn.output.export.sql_dialects import fill, traits_of
 
 # Whole numbers below this keep every digit when any engine prints them.
 _PRINTED_EXACTLY = 1e15
+# A double keeps any 15 decimal digits, so a numeral no longer than this needs no exponent.
+_MAX_PLAIN_NUMERAL_LENGTH = 15
 
 
-class Writer:
+class SqlWriter:
     """Names and constants in one dialect."""
 
     def __init__(self, dialect: str | None) -> None:
@@ -26,7 +28,7 @@ class Writer:
         self._target = Dialect.get_or_raise(dialect).generator()
         self._draft = Dialect().generator() if self.traits.is_translated else self._target
 
-    def finished(self, sql: str) -> str:
+    def translate(self, sql: str) -> str:
         """Translate a whole expression, if it was not written in the dialect itself."""
         return self._target.generate(parse_one(sql)) if self.traits.is_translated else sql
 
@@ -46,13 +48,15 @@ class Writer:
 
 
 def numeral(number: float) -> str:
-    """Some engines read a long decimal exactly, and not as the float that it stands for."""
+    """A number as SQL. A long decimal gets an exponent, so that engines read it as a float."""
     digits = repr(number)
-    is_long = type(number) is float and len(digits) > 15 and "e" not in digits
+    is_long = (
+        type(number) is float and len(digits) > _MAX_PLAIN_NUMERAL_LENGTH and "e" not in digits
+    )
     return f"{digits}e0" if is_long else digits
 
 
-def _among(operand: str, constants: Iterable[str]) -> str:
+def _in_list(operand: str, constants: Iterable[str]) -> str:
     match list(dict.fromkeys(constants)):
         case []:
             return "1 = 0"
@@ -72,7 +76,7 @@ class Cell:
     `missing` is never NULL, and no other condition is unless the cell is missing.
     """
 
-    def __init__(self, attribute: Attribute, reading: Reading, writer: Writer) -> None:
+    def __init__(self, attribute: Attribute, reading: Reading, writer: SqlWriter) -> None:
         self.attribute, self.reading, self.writer = attribute, reading, writer
         self.traits = writer.traits
         self.column = writer.name(attribute.name)
@@ -81,7 +85,7 @@ class Cell:
     @cached_property
     def missing(self) -> str:
         conditions = [f"{self.column} IS NULL"]
-        if self.reading.missing_numbers and not self.is_date and not self._holds_truths:
+        if self.reading.missing_numbers and not self.is_date and not self._is_boolean_column:
             conditions.append(self._is_one_of(self.reading.missing_numbers))
         return _any_of(conditions)
 
@@ -89,39 +93,41 @@ class Cell:
     def value(self) -> str:
         """A number or a time to compare, which is NULL if it is missing."""
         if self.is_date:
-            return fill(self.traits.typed_moment, self.column)
-        return self._without_codes(self.column)
+            return fill(self.traits.typed_timestamp, self.column)
+        return self._null_missing_codes(self.column)
 
-    def moment(self, iso: str) -> str:
+    def timestamp(self, iso: str) -> str:
         return fill(self.traits.typed_bound, f"'{iso}'")
 
     def has_value(self, codes: Sequence[int]) -> str:
         attribute = self.attribute
-        if self._holds_truths:
-            return _among(self.column, (self.writer.truth(attribute.truths[c - 1]) for c in codes))
+        if self._is_boolean_column:
+            return _in_list(
+                self.column, (self.writer.truth(attribute.truths[c - 1]) for c in codes)
+            )
         if attribute.holds_numbers:
             return self._is_one_of([attribute.term_of(code) for code in codes])
         return self._is_one_of([text for code in codes for text in attribute.spellings_of(code)])
 
-    def legible(self) -> list[str]:
-        """Conditions of which one holds unless the cell cannot be read, if there are such cells."""
+    def validity_conditions(self) -> list[str]:
+        """Conditions of which one holds if the cell can be read. Empty if it always can."""
         return []
 
-    def limit(self) -> str:
+    def limitation(self) -> str:
         """What the dialect cannot do with this column, and what to do about it."""
         return ""
 
     @property
-    def _holds_truths(self) -> bool:
+    def _is_boolean_column(self) -> bool:
         values = self.attribute.values
         return self.attribute.is_boolean and number_in(plain_text(values[0])) is None
 
     def _is_one_of(self, values: Sequence[Term]) -> str:
         exact = "@" if self.attribute.holds_numbers else self.traits.exact
         constants = (self.writer.constant(self.attribute, value) for value in values)
-        return _among(fill(exact, self.column), constants)
+        return _in_list(fill(exact, self.column), constants)
 
-    def _without_codes(self, number: str) -> str:
+    def _null_missing_codes(self, number: str) -> str:
         for code in dict.fromkeys(self.reading.missing_numbers):
             number = f"NULLIF({number}, {numeral(code)})"
         return number
@@ -143,17 +149,17 @@ class RawCell(Cell):
         return list(map(self.writer.string, forms))
 
     @cached_property
-    def _says_missing(self) -> list[str]:
-        """Among numbers and dates, more words mean missing."""
+    def _missing_word_tests(self) -> list[str]:
+        """Tests for the words that mean missing. Numbers and dates have more, such as NA."""
         known, words = f"COALESCE({self._text}, '?')", self.reading.missing
         if self.attribute.is_coded and not self.attribute.has_no_words:
-            return [_among(known, self._strings([*self.traits.blanks, *words]))]
+            return [_in_list(known, self._strings([*self.traits.blanks, *words]))]
         usual = [*self.traits.blanks, *NOT_A_NUMBER, *self.traits.nans]
-        named = [_among(known, self._strings(words))] if words else []
-        return [_among(f"LOWER({known})", self._strings(usual)), *named]
+        named = [_in_list(known, self._strings(words))] if words else []
+        return [_in_list(f"LOWER({known})", self._strings(usual)), *named]
 
     @cached_property
-    def _has_missing_code(self) -> list[str]:
+    def _missing_code_tests(self) -> list[str]:
         numbers = self.reading.missing_numbers
         return [self._has_number(numbers)] if numbers else []
 
@@ -168,14 +174,14 @@ class RawCell(Cell):
         if self.attribute.is_coded and any(map(_needs_every_digit, self.attribute.values)):
             branches = self._number_branches(self._text, self._is_text(self._text))
         number = f"CASE WHEN NOT ({is_plain}) THEN NULL {branches} END"
-        return f"CASE WHEN {_among(number, map(numeral, numbers))} THEN 1 ELSE 0 END = 1"
+        return f"CASE WHEN {_in_list(number, map(numeral, numbers))} THEN 1 ELSE 0 END = 1"
 
     def _is_text(self, cleaned: str) -> str:
-        """Where the type cannot be asked for, text that needs no cleaning passes for typed."""
+        """Whether the cell is text. If the dialect cannot tell, whether cleaning changes it."""
         return fill(self.traits.is_text, self.column) or f"{cleaned} <> {self._untrimmed}"
 
     def _number_branches(self, cleaned: str, is_text: str) -> str:
-        """A typed number is cast as it is, since its text may have fewer digits."""
+        """CASE branches for the number. A typed one is cast directly, as its text may round."""
         from_text, typed = fill(self.traits.number, cleaned), fill(self.traits.number, self.column)
         return f"WHEN {is_text} THEN {from_text} ELSE {typed}"
 
@@ -187,18 +193,21 @@ def _needs_every_digit(value: Term) -> bool:
 class NominalCell(RawCell):
     @cached_property
     def missing(self) -> str:
-        return _any_of([*self._says_missing, *self._has_missing_code])
+        return _any_of([*self._missing_word_tests, *self._missing_code_tests])
 
     def has_value(self, codes: Sequence[int]) -> str:
         cells = [cell for code in codes for cell in self.attribute.cells_for(code)]
         cells = [cell for cell in cells if not self.reading.is_missing(cell)]
         numbers = [cell for cell in cells if is_number(cell) and self._has_any_spelling(cell)]
         texts = [cell for cell in cells if type(cell) is str and number_in(cell) not in numbers]
-        conditions = [_among(self._text, self._strings(texts))] if texts or not numbers else []
+        conditions = [_in_list(self._text, self._strings(texts))] if texts or not numbers else []
         return _any_of([*conditions, self._has_number(numbers)] if numbers else conditions)
 
     def _has_any_spelling(self, number: float) -> bool:
-        """Only their text tells long integers apart, or `1` from `1.0` where both are values."""
+        """Whether to match this value as a number, however it is spelled.
+
+        Only text tells long integers apart, or `1` from `1.0` where both are values.
+        """
         if type(number) is int and abs(number) >= MAX_EXACT:
             return False
         return self.attribute.code_of_cell(f"{number:.17e}") != self.attribute.other_code
@@ -209,22 +218,22 @@ class NumberCell(RawCell):
     def missing(self) -> str:
         if self.reading.missing_numbers:
             return f"{self.value} IS NULL"
-        return _any_of(self._says_missing)
+        return _any_of(self._missing_word_tests)
 
     @cached_property
     def value(self) -> str:
-        branches = self._number_branches(self._cleaned, self._is_written)
-        number = f"CASE WHEN {' OR '.join(self._says_missing)} THEN NULL {branches} END"
-        return self._without_codes(number)
+        branches = self._number_branches(self._cleaned, self._is_read_as_text)
+        number = f"CASE WHEN {' OR '.join(self._missing_word_tests)} THEN NULL {branches} END"
+        return self._null_missing_codes(number)
 
-    def legible(self) -> list[str]:
+    def validity_conditions(self) -> list[str]:
         is_number = fill(self.traits.is_number, self._cleaned)
         if self._cleaned == self._text:
-            return [*self._says_missing, is_number]
-        typed = f"NOT ({self._is_written}) AND {fill(self.traits.is_number, self._text)}"
-        return [*self._says_missing, typed, f"{is_number} AND {self._is_in_threes}"]
+            return [*self._missing_word_tests, is_number]
+        typed = f"NOT ({self._is_read_as_text}) AND {fill(self.traits.is_number, self._text)}"
+        return [*self._missing_word_tests, typed, f"{is_number} AND {self._has_valid_grouping}"]
 
-    def limit(self) -> str:
+    def limitation(self) -> str:
         if self.traits.is_text or not self._has_decimal_comma:
             return ""
         return (
@@ -237,7 +246,7 @@ class NumberCell(RawCell):
         return self.reading.decimal.get(self.attribute.name) == ","
 
     @property
-    def _marks(self) -> tuple[str, str]:
+    def _separators(self) -> tuple[str, str]:
         """The decimal mark, and the mark between thousands."""
         return (",", ".") if self._has_decimal_comma else (".", ",")
 
@@ -246,7 +255,7 @@ class NumberCell(RawCell):
         """The text, with one mark for every way of setting thousands apart."""
         text = self._text
         for gap in GAPS if self.attribute.name in self.reading.thousands else "":
-            text = f"REPLACE({text}, {self.writer.string(gap)}, '{self._marks[1]}')"
+            text = f"REPLACE({text}, {self.writer.string(gap)}, '{self._separators[1]}')"
         return text
 
     @cached_property
@@ -256,16 +265,16 @@ class NumberCell(RawCell):
         return self._text if self._grouped == self._text else f"REPLACE({self._grouped}, ',', '')"
 
     @cached_property
-    def _is_written(self) -> str:
+    def _is_read_as_text(self) -> str:
         """Whether to read the cell's text, and not the cell itself."""
         if self._has_decimal_comma and not self.traits.is_text:
             return f"NOT ({fill(self.traits.is_number, self._untrimmed)})"
         return self._is_text(self._cleaned)
 
     @property
-    def _is_in_threes(self) -> str:
-        """A number with the other decimal mark is a mistake: 1.5 is not fifteen."""
-        point, gap = self._marks
+    def _has_valid_grouping(self) -> str:
+        """Whether any thousands separators are in plausible places, so 1.5 is not read as 15."""
+        point, gap = self._separators
         unsigned = "REPLACE(REPLACE(@, '-', ''), '+', '')"
         starts = f"SUBSTRING({unsigned}, 1, 4) LIKE '_%{gap}%' AND {unsigned} NOT LIKE '0%'"
         ends = f"(@ LIKE '%{gap}___{point}%' OR @ LIKE '%{gap}___' AND @ NOT LIKE '%{point}%')"
@@ -275,44 +284,50 @@ class NumberCell(RawCell):
 class DateCell(RawCell):
     @cached_property
     def missing(self) -> str:
-        return _any_of([*self._says_missing, *self._has_missing_code])
+        return _any_of([*self._missing_word_tests, *self._missing_code_tests])
 
     @cached_property
     def value(self) -> str:
         traits, text = self.traits, self._text
         branches = [f"WHEN {self.missing} THEN NULL"]
-        if self._reordered:
-            moment = fill(traits.moment, self._reordered)
-            branches.append(f"WHEN {text} NOT LIKE '____-%-%' THEN {moment}")
-        if traits.zoned_moment:
-            branches.append(f"WHEN {self._has_offset} THEN {fill(traits.zoned_moment, text)}")
-        return f"CASE {' '.join(branches)} ELSE {fill(traits.moment, text)} END"
+        if self._iso_text:
+            timestamp = fill(traits.timestamp, self._iso_text)
+            branches.append(f"WHEN {text} NOT LIKE '____-%-%' THEN {timestamp}")
+        if traits.zoned_timestamp:
+            branches.append(f"WHEN {self._has_offset} THEN {fill(traits.zoned_timestamp, text)}")
+        return f"CASE {' '.join(branches)} ELSE {fill(traits.timestamp, text)} END"
 
-    def moment(self, iso: str) -> str:
+    def timestamp(self, iso: str) -> str:
         return fill(self.traits.bound, f"'{iso}'")
 
-    def legible(self) -> list[str]:
-        ways = [*self._says_missing, *self._has_missing_code, fill(self.traits.is_iso, self._text)]
-        if self._reordered:
-            ways.append(f"NOT ({self._has_offset}) AND {fill(self.traits.is_iso, self._reordered)}")
-        return ways
+    def validity_conditions(self) -> list[str]:
+        conditions = [
+            *self._missing_word_tests,
+            *self._missing_code_tests,
+            fill(self.traits.is_iso, self._text),
+        ]
+        if self._iso_text:
+            conditions.append(
+                f"NOT ({self._has_offset}) AND {fill(self.traits.is_iso, self._iso_text)}"
+            )
+        return conditions
 
-    def limit(self) -> str:
-        return self.traits.time_limit
+    def limitation(self) -> str:
+        return self.traits.time_limitation
 
     @property
     def _has_offset(self) -> str:
         return f"REPLACE({self._text}, '+', '-') LIKE '%:%-%'"
 
     @cached_property
-    def _reordered(self) -> str:
-        """The text as ISO's, in a column that has the day or the month first."""
+    def _iso_text(self) -> str:
+        """The text in ISO order, if the column has the day or the month first. Otherwise empty."""
         templates = {"dmy": self.traits.dmy, "mdy": self.traits.mdy}
         order = self.reading.dates.get(self.attribute.name)
         return fill(templates[order], self._text) if order else ""
 
 
-def cell_of(attribute: Attribute, reading: Reading, writer: Writer, typed: bool) -> Cell:
+def cell_of(attribute: Attribute, reading: Reading, writer: SqlWriter, typed: bool) -> Cell:
     if typed:
         return Cell(attribute, reading, writer)
     if attribute.is_coded:

@@ -1,4 +1,4 @@
-"""What each dialect of SQL says to read a cell. In a template, `@` stands for the operand."""
+"""The SQL templates that read a cell in each dialect. In a template, `@` is the operand."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ from conceptlearn.errors import ConceptLearnError, suggestion
 
 
 def fill(template: str, operand: str) -> str:
-    """Users' names and text are only ever operands, so an `@` among them stays as it is."""
+    """Put the operand in a template. An `@` in the operand, such as a user's text, is kept."""
     return template.replace("@", operand)
 
 
@@ -38,10 +38,10 @@ _MYSQL_CLOCK = "CAST(REPLACE(REGEXP_SUBSTR(@, '^[-0-9]+([T ][0-9:.]+)?'), 'T', '
 _MYSQL_OFFSET = (
     "INSERT(RPAD(REPLACE(REGEXP_SUBSTR(@, '[-+][0-9:]+$'), ':', ''), 5, '0'), 4, 0, ':')"
 )
-_TSQL_MOMENT = "TRY_CAST(REPLACE(@, ' UTC', '') AS DATETIMEOFFSET)"
+_TSQL_TIMESTAMP = "TRY_CAST(REPLACE(@, ' UTC', '') AS DATETIMEOFFSET)"
 
 
-def _reordered_by_trimming(day_first: bool) -> str:
+def _portable_iso_template(day_first: bool) -> str:
     """`5/1/2024 9:30` as ISO text, with only the functions that every engine has."""
 
     def two_digits(text: str) -> str:
@@ -57,14 +57,16 @@ def _reordered_by_trimming(day_first: bool) -> str:
     return f"RTRIM({' || '.join([*parts, gap, time])})"
 
 
-def _reordered_in_mysql(form: str) -> str:
-    moment = f"STR_TO_DATE(@, '{form}%.%Y%. %H:%i:%s.%f')"
-    return f"CASE WHEN @ REGEXP '{_YEAR_LAST}( {_TIME})?$' THEN CAST({moment} AS CHAR) ELSE '' END"
+def _mysql_iso_template(form: str) -> str:
+    timestamp = f"STR_TO_DATE(@, '{form}%.%Y%. %H:%i:%s.%f')"
+    return (
+        f"CASE WHEN @ REGEXP '{_YEAR_LAST}( {_TIME})?$' THEN CAST({timestamp} AS CHAR) ELSE '' END"
+    )
 
 
 @dataclass(frozen=True)
-class Traits:
-    """The defaults run on SQLite, DuckDB and PostgreSQL alike."""
+class DialectTraits:
+    """One dialect's templates. The defaults run on SQLite, DuckDB and PostgreSQL alike."""
 
     # Any cell as text, that text without its padding, and text that is compared exactly.
     text: str = "CAST(@ AS VARCHAR)"
@@ -91,16 +93,16 @@ class Traits:
         f" AND LTRIM(SUBSTR({_SORTABLE}, 11), ' :.{_DIGITS}') = ''"
     )
     # ISO text as something to compare: in UTC, with an offset, and as a rule's bound.
-    moment: str = _SORTABLE
-    zoned_moment: str = ""
+    timestamp: str = _SORTABLE
+    zoned_timestamp: str = ""
     bound: str = "RTRIM(@, '0:. ')"
-    typed_moment: str = "@"
+    typed_timestamp: str = "@"
     typed_bound: str = "@"
     # Text with the year last as ISO text.
-    dmy: str = _reordered_by_trimming(day_first=True)
-    mdy: str = _reordered_by_trimming(day_first=False)
+    dmy: str = _portable_iso_template(day_first=True)
+    mdy: str = _portable_iso_template(day_first=False)
     # What cannot be done with times, and what to do about it.
-    time_limit: str = (
+    time_limitation: str = (
         "a time with an offset from UTC gives NULL. Name the database with --dialect, or keep"
         " times and the session's time zone in UTC"
     )
@@ -111,8 +113,8 @@ class Traits:
     is_translated: bool = False
 
 
-_STANDARD = Traits()
-_SQLITE = Traits(
+_STANDARD = DialectTraits()
+_SQLITE = DialectTraits(
     text="CAST(@ AS TEXT)",
     trimmed="TRIM(@, CHAR(32, 9, 10, 13, 160))",
     is_text="TYPEOF(@) = 'text'",
@@ -124,10 +126,10 @@ _SQLITE = Traits(
         f"DATE(SUBSTR(@, 1, 10), '+0 days') IS SUBSTR(@, 1, 10) AND {_SQLITE_IN_UTC} IS NOT NULL"
         f" AND RTRIM({_SQLITE_ZONE}, '{_DIGITS}') IN ('', 'Z', 'UTC', '+', '-')"
     ),
-    zoned_moment=f"RTRIM({_SQLITE_IN_UTC} || {_SQLITE_SECONDS}, '0:. ')",
-    time_limit="",
+    zoned_timestamp=f"RTRIM({_SQLITE_IN_UTC} || {_SQLITE_SECONDS}, '0:. ')",
+    time_limitation="",
 )
-_POSTGRES = Traits(
+_POSTGRES = DialectTraits(
     text="CAST(@ AS TEXT)",
     trimmed=r"BTRIM(@, E' \t\n\r\u00a0')",
     is_text="CAST(PG_TYPEOF(@) AS TEXT) ~ 'text|char'",
@@ -135,15 +137,15 @@ _POSTGRES = Traits(
     is_number=f"@ ~ {_NUMBER}",
     date_text="TO_JSON(@) #>> '{}'",
     is_iso=f"@ ~ {_ISO}",
-    moment="CAST(@ AS TIMESTAMP)",
-    zoned_moment="CAST(@ AS TIMESTAMPTZ) AT TIME ZONE 'UTC'",
+    timestamp="CAST(@ AS TIMESTAMP)",
+    zoned_timestamp="CAST(@ AS TIMESTAMPTZ) AT TIME ZONE 'UTC'",
     bound="TIMESTAMP @",
     # Unlike a comparison of times, this does not depend on the session's time zone.
-    typed_moment="EXTRACT(EPOCH FROM @)",
+    typed_timestamp="EXTRACT(EPOCH FROM @)",
     typed_bound="EXTRACT(EPOCH FROM TIMESTAMP @)",
     dmy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\2-\1')",
     mdy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\1-\2')",
-    time_limit="",
+    time_limitation="",
 )
 # DuckDB reads a zone only after seconds, and only without a space before it.
 _DUCKDB_TIME = r"REGEXP_REPLACE(@, '([T ]\d+:\d+)([-+Z ])', '\1:00\2')"
@@ -155,10 +157,12 @@ _DUCKDB = replace(
     is_number=f"REGEXP_MATCHES(@, {_NUMBER})",
     date_text="",
     is_iso=f"REGEXP_MATCHES(@, {_ISO})",
-    moment="CAST(RTRIM(@, 'Z UTC') AS TIMESTAMP)",
-    zoned_moment=fill(_POSTGRES.zoned_moment, rf"REGEXP_REPLACE({_DUCKDB_TIME}, ' ([-+])', '\1')"),
+    timestamp="CAST(RTRIM(@, 'Z UTC') AS TIMESTAMP)",
+    zoned_timestamp=fill(
+        _POSTGRES.zoned_timestamp, rf"REGEXP_REPLACE({_DUCKDB_TIME}, ' ([-+])', '\1')"
+    ),
 )
-_MYSQL = Traits(
+_MYSQL = DialectTraits(
     text="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
     trimmed="REGEXP_REPLACE(@, '^[[:space:]]+|[[:space:]]+$', '')",
     exact="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
@@ -168,17 +172,17 @@ _MYSQL = Traits(
     number="CAST(@ AS DOUBLE)",
     # Adding nothing turns `0000-00-00` and other impossible dates into NULL.
     is_iso=f"@ REGEXP {_ISO} AND {_MYSQL_CLOCK} + INTERVAL 0 DAY IS NOT NULL",
-    moment=_MYSQL_CLOCK,
-    zoned_moment=f"{_MYSQL_CLOCK} - INTERVAL {_MYSQL_OFFSET} HOUR_MINUTE",
+    timestamp=_MYSQL_CLOCK,
+    zoned_timestamp=f"{_MYSQL_CLOCK} - INTERVAL {_MYSQL_OFFSET} HOUR_MINUTE",
     bound="CAST(@ AS DATETIME(6))",
-    dmy=_reordered_in_mysql("%d%.%m"),
-    mdy=_reordered_in_mysql("%m%.%d"),
-    time_limit=(
+    dmy=_mysql_iso_template("%d%.%m"),
+    mdy=_mysql_iso_template("%m%.%d"),
+    time_limitation=(
         "a TIMESTAMP, unlike a DATETIME or text, is read in the session's time zone."
         " For those, first SET time_zone = '+00:00'"
     ),
 )
-_TSQL = Traits(
+_TSQL = DialectTraits(
     text="CONVERT(NVARCHAR(4000), @, 126) COLLATE Latin1_General_100_BIN2",
     trimmed="TRIM(NCHAR(32) + NCHAR(9) + NCHAR(10) + NCHAR(13) + NCHAR(160) FROM @)",
     exact="CAST(@ AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
@@ -187,26 +191,26 @@ _TSQL = Traits(
     nans=("nan",),
     is_number="@ LIKE '%[0-9]%' AND TRY_CAST(@ AS FLOAT) IS NOT NULL",
     number="TRY_CAST(@ AS FLOAT)",
-    is_iso=f"@ LIKE '____-__-__%' AND {_TSQL_MOMENT} IS NOT NULL",
-    moment=_TSQL_MOMENT,
+    is_iso=f"@ LIKE '____-__-__%' AND {_TSQL_TIMESTAMP} IS NOT NULL",
+    timestamp=_TSQL_TIMESTAMP,
     bound="CAST(@ AS DATETIMEOFFSET)",
     typed_bound="CAST(@ AS DATETIMEOFFSET)",
     dmy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 103), 126), '')",
     mdy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 101), 126), '')",
-    time_limit=(
+    time_limitation=(
         "text with an offset such as +02 or +0200, or with a T but no seconds, may give NULL."
         " Write it as 2024-01-15T10:30:00+02:00"
     ),
     has_booleans=False,
     string_prefix="N",
 )
-_TRANSLATED = Traits(
+_TRANSLATED = DialectTraits(
     is_number=f"REGEXP_LIKE(@, {_NUMBER})",
     is_iso=(
         "REGEXP_LIKE(@, '^[0-9]{4}-(0[1-9]|1[0-2])-[0-3][0-9]"
         "([T ][0-9]{2}:[0-9:.]+(Z| UTC| ?[+]00[0:]*)?)?$')"
     ),
-    time_limit=(
+    time_limitation=(
         "times are compared as ISO text, and one with an offset from UTC gives NULL. Keep times"
         " in UTC, and have the session print them in UTC and in ISO's order"
     ),
@@ -232,7 +236,7 @@ _TRAITS = {
 }
 
 
-def traits_of(dialect: str | None) -> Traits:
+def traits_of(dialect: str | None) -> DialectTraits:
     if not dialect:
         return _STANDARD
     known = [member.value for member in Dialects if member.value]
