@@ -131,7 +131,7 @@ def commonest_codes(uses: Array, most: int) -> Array:
     return np.sort(np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), most)]) + 1
 
 
-def on_a_line(attribute: Attribute, column: Array) -> Array:
+def ordinal_ranks(attribute: Attribute, column: Array) -> Array:
     """A column as it is compared with thresholds: ordered values as their ranks."""
     if attribute.kind is not Kind.ORDERED:
         return column
@@ -139,9 +139,9 @@ def on_a_line(attribute: Attribute, column: Array) -> Array:
 
 
 def as_numbers(attribute: Attribute, column: Array) -> Array:
-    """Like `on_a_line`, but Booleans are 0 and 1, and other nominal numbers are themselves."""
+    """Like `ordinal_ranks`, but Booleans are 0 and 1, and other nominal numbers are themselves."""
     if attribute.kind is not Kind.NOMINAL:
-        return on_a_line(attribute, column)
+        return ordinal_ranks(attribute, column)
     texts = map(plain_text, attribute.values)
     numbers = [truth_of(text) if (n := number_in(text)) is None else n for text in texts]
     return np.array([None, *numbers, None], float).take(column, mode="clip")

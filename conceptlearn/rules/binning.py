@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Mask, Table, commonest_codes, on_a_line
+from conceptlearn.data.table import Array, Mask, Table, commonest_codes, ordinal_ranks
 from conceptlearn.parallel import in_parallel
 
 MAX_NAMED_VALUES = 254
@@ -52,7 +52,7 @@ class Binned:
         def binned(n: int) -> tuple[Array, Array]:
             if self.is_nominal[n]:
                 return _by_value(table.columns[n])
-            values = on_a_line(attributes[n], table.columns[n])
+            values = ordinal_ranks(attributes[n], table.columns[n])
             return _by_quantile(values, weights, cuts.get(n, []))
 
         # `contents` has the code in each bin from 1, or the highest number in it.

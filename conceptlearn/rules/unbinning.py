@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conceptlearn.data.table import Mask, blank_column, on_a_line
+from conceptlearn.data.table import Mask, blank_column, ordinal_ranks
 from conceptlearn.model.conditions import Missing, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule, holds
@@ -46,7 +46,9 @@ def _test(binned: Binned, choice: Choice) -> Test:
         return Missing(position) if with_missing else Not(Missing(position))
     if not binned.is_nominal[position]:
         below = np.count_nonzero(passing != choice.upward)
-        values = on_a_line(binned.table.schema.attributes[position], binned.table.columns[position])
+        values = ordinal_ranks(
+            binned.table.schema.attributes[position], binned.table.columns[position]
+        )
         gap = np.array([contents[below - 1], values[values > contents[below - 1]].min()])
         return threshold_test(binned.table, position, gap, choice.upward, with_missing)
     if not with_missing:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Table, on_a_line
+from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.data.thresholds import thresholds_between
 from conceptlearn.model.conditions import Test
 from conceptlearn.trees.grower import kernel_for, seedling
@@ -61,7 +61,7 @@ def _gain(table: Table, position: int, best: Array, keys: Array | None) -> Gain:
     if keys is not None:
         attribute = table.schema.attributes[position]
         beside = keys[best["cut"] - 1 : best["cut"] + 1] >> FLAG_BITS
-        low, high = on_a_line(attribute, table.columns[position][beside])[:, None]
+        low, high = ordinal_ranks(attribute, table.columns[position][beside])[:, None]
         threshold = thresholds_between(attribute, low, high).item()
     return Gain(position, round(float(best["gain"]), 14), float(best["spread"]), threshold)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Table, on_a_line
+from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.data.thresholds import thresholds_between
 from conceptlearn.parallel import CORES, ROWS_WORTH_THREADS, in_parallel
 from conceptlearn.trees.layout import Layout
@@ -119,7 +119,7 @@ def _set_thresholds(table: Table, nodes: Array, gaps: Array) -> None:
     used = nodes["attribute"][at_threshold]
     for position in np.flatnonzero(np.bincount(used)):
         chosen, attribute = at_threshold[used == position], table.schema.attributes[position]
-        low, high = on_a_line(attribute, table.columns[position][gaps[chosen]]).T
+        low, high = ordinal_ranks(attribute, table.columns[position][gaps[chosen]]).T
         nodes["threshold"][chosen] = thresholds_between(attribute, low, high)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table, on_a_line
+from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.parallel import in_parallel
 from conceptlearn.trees.keys import MAX_ROWS, keep_rows, sort_rows
@@ -96,7 +96,7 @@ def _keys(table: Table, positions: list[int]) -> Array:
 
     def fill(line: int) -> None:
         n = positions[line]
-        sort_rows(on_a_line(table.schema.attributes[n], table.columns[n]), keys[line])
+        sort_rows(ordinal_ranks(table.schema.attributes[n], table.columns[n]), keys[line])
 
     in_parallel(fill, range(len(positions)), len(table))
     return keys

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Table, on_a_line
+from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.kernels import Kernel, helper, unsigned
 
 NONE = -1
@@ -47,7 +47,7 @@ class RowBlock(NamedTuple):
     def of(cls, table: Table, reads: Collection[int]) -> "RowBlock":
         slots = np.zeros(len(table.columns), np.int32)
         slots[list(reads)] = range(len(reads))
-        lines = [on_a_line(table.schema.attributes[n], table.columns[n]) for n in reads]
+        lines = [ordinal_ranks(table.schema.attributes[n], table.columns[n]) for n in reads]
         kind = np.uint8 if all(line.dtype == np.uint8 for line in lines) else float
         return cls(slots, np.array(lines, kind).reshape(len(reads), len(table)))
 
