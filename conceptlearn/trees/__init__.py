@@ -1,1 +1,1 @@
-"""One grower for every kind of tree."""
+"""Decision trees (ID3, C4.5), regression trees and random forests, which share one grower."""

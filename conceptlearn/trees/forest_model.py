@@ -1,4 +1,4 @@
-"""Trees that vote."""
+"""A learned random forest: prediction, saving and restoring."""
 
 import math
 from collections import Counter
@@ -17,14 +17,20 @@ from conceptlearn.parallel import CORES, in_parallel
 from conceptlearn.trees.nodes import BRANCH, NODE, Node, RowBlock, are_sound
 from conceptlearn.trees.tree import Tree
 
-FEW_ROWS = 1_000
-ROWS_AT_A_TIME = 20_000
+# A table this small is predicted in one piece, not shared among the cores. Chosen default.
+MAX_ROWS_UNDIVIDED = 1_000
+# Bounds the memory of a prediction; smaller batches make more calls. Chosen default.
+ROWS_PER_BATCH = 20_000
 _SAVED_FIELDS = [name for name in Node._fields if name not in ("depth", "start", "end")]
 
 
 @dataclass(eq=False)
 class Forest(PartsModel):
-    """`out_of_bag` is the accuracy, or R squared, on the rows that each tree did not see."""
+    """Trees whose class distributions, or means, are averaged.
+
+    `out_of_bag` is the accuracy, or R squared, when each row is predicted by the trees whose
+    bootstrap samples left it out.
+    """
 
     schema: Schema
     trees: Sequence[Tree] = field(repr=False)
@@ -35,32 +41,37 @@ class Forest(PartsModel):
     def reads(self) -> Collection[int]:
         return {position for tree in self.trees for position in tree.reads}
 
-    def _mean_opinion(self, table: Table) -> Array:
+    def _mean_distribution(self, table: Table) -> Array:
         def mean_for(rows: Array) -> Array:
             block, total = RowBlock.of(table.take(rows), self.reads), np.zeros(())
-            for tree, opinions in zip(self.trees, self._opinions, strict=True):
-                total = total + opinions.take(tree.resting(block), axis=0)
+            for tree, distributions in zip(self.trees, self._distributions, strict=True):
+                total = total + distributions.take(tree.route_block(block), axis=0)
             return total / len(self.trees)
 
-        count = CORES * math.ceil(len(table) / ROWS_AT_A_TIME) if len(table) > FEW_ROWS else 1
+        batches = math.ceil(len(table) / ROWS_PER_BATCH)
+        count = CORES * batches if len(table) > MAX_ROWS_UNDIVIDED else 1
         parts = np.array_split(np.arange(len(table)), count)
         return np.concatenate(in_parallel(mean_for, parts, len(table) * len(self.trees)))
 
     @cached_property
-    def _opinions(self) -> list[Array]:
-        return [tree.opinions for tree in self.trees]
+    def _distributions(self) -> list[Array]:
+        return [tree.distributions for tree in self.trees]
 
     def predict(self, table: Table) -> Array:
-        mean = self._mean_opinion(table)
+        mean = self._mean_distribution(table)
         return mean.argmax(axis=1) + 1 if self.outcomes.is_coded else mean[:, 1]
 
     def probabilities(self, table: Table) -> Array:
-        return self._mean_opinion(table) if self.outcomes.is_coded else super().probabilities(table)
+        return (
+            self._mean_distribution(table)
+            if self.outcomes.is_coded
+            else super().probabilities(table)
+        )
 
     def reasons(self, table: Table) -> Iterator[list[Struct]]:
         term_of = self.outcomes.term_of
-        for start in range(0, len(table), ROWS_AT_A_TIME):
-            part = table.take(slice(start, start + ROWS_AT_A_TIME))
+        for start in range(0, len(table), ROWS_PER_BATCH):
+            part = table.take(slice(start, start + ROWS_PER_BATCH))
             for answers in np.array([tree.predict(part) for tree in self.trees]).T.tolist():
                 votes = Counter(answers).most_common()
                 yield [struct("trees", term_of(answer), count) for answer, count in votes]

@@ -1,4 +1,4 @@
-"""The entropy and the gains at one node, for people to read."""
+"""The impurity and each attribute's gain at a node, for traces, worked solutions and queries."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,12 +10,15 @@ import numpy as np
 from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.data.thresholds import thresholds_between
 from conceptlearn.model.conditions import Test
-from conceptlearn.trees.grower import kernel_for, seedling
-from conceptlearn.trees.impurity import impurity_from, weigh
+from conceptlearn.trees.grower import kernel_for, new_root
+from conceptlearn.trees.impurity import impurity_from, weight_and_terms
 from conceptlearn.trees.keys import FLAG_BITS
 from conceptlearn.trees.layout import lay_out
 from conceptlearn.trees.tree import Tree
 from conceptlearn.trees.workspace import GINI, UNUSABLE, Settings, new_workspace
+
+# Gains are rounded to this many decimals, to hide floating-point error.
+GAIN_DECIMALS = 14
 
 
 class Gain(NamedTuple):
@@ -27,7 +30,7 @@ class Gain(NamedTuple):
     threshold: float | None
 
 
-class NodeScored(NamedTuple):
+class ScoredNode(NamedTuple):
     """One step of a tree's trace. A leaf has no gains."""
 
     tree: Tree
@@ -45,13 +48,13 @@ def score(
     """The impurity of the examples, and the gain of each attribute."""
     layout = lay_out(table, weights)
     work, keys = new_workspace(layout), layout.keys.copy()
-    tree = seedling(layout, room=1 + len(work.starts))
+    tree = new_root(layout, room=1 + len(work.starts))
     # A budget of one row stops the kernel after the root, whose scores it leaves behind.
     kernel_for(layout, len(table) * len(layout.slots))(layout, settings, work, tree, 1, 1)
-    weight, terms = weigh(layout, settings.criterion == GINI, tree.totals[0])
+    weight, terms = weight_and_terms(layout, settings.criterion == GINI, tree.totals[0])
     impurity = impurity_from(layout.xlogx, settings.criterion == GINI, weight, terms) / weight
-    lines = (keys[~slot] if slot < 0 else None for slot in layout.slots)
-    return float(impurity), list(map(partial(_gain, table), count(), work.scores, lines))
+    sorted_keys = (keys[~slot] if slot < 0 else None for slot in layout.slots)
+    return float(impurity), list(map(partial(_gain, table), count(), work.scores, sorted_keys))
 
 
 def _gain(table: Table, position: int, best: Array, keys: Array | None) -> Gain:
@@ -63,12 +66,14 @@ def _gain(table: Table, position: int, best: Array, keys: Array | None) -> Gain:
         beside = keys[best["cut"] - 1 : best["cut"] + 1] >> FLAG_BITS
         low, high = ordinal_ranks(attribute, table.columns[position][beside])[:, None]
         threshold = thresholds_between(attribute, low, high).item()
-    return Gain(position, round(float(best["gain"]), 14), float(best["spread"]), threshold)
+    gain = round(float(best["gain"]), GAIN_DECIMALS)
+    return Gain(position, gain, float(best["split_information"]), threshold)
 
 
 def trace(
     table: Table, settings: Settings, tree: Tree, weights: Array | None = None
-) -> Iterator[NodeScored]:
+) -> Iterator[ScoredNode]:
+    """Each node of the tree in preorder, scored on the examples that reach it."""
     reaching = [np.arange(len(table))]
     for node, path, empty in tree.walk():
         if path:
@@ -79,4 +84,4 @@ def trace(
         if not empty and tree.nodes[node]["children"]:
             own_weights = None if weights is None else weights[reaching[-1]]
             impurity, gains = score(examples, settings, own_weights)
-        yield NodeScored(tree, node, path, examples, settings.criterion, impurity, gains)
+        yield ScoredNode(tree, node, path, examples, settings.criterion, impurity, gains)

@@ -14,9 +14,14 @@ from conceptlearn.model.shapes import Box, Graph
 if TYPE_CHECKING:
     from conceptlearn.trees.tree import Tree, Visit
 
+# Only the largest nodes may be opened: this many for each leaf that is drawn. Chosen default.
+CANDIDATES_PER_LEAF = 4
+# With more classes than this, a box gives only the number of examples, so that it stays narrow.
+MAX_CLASSES_NAMED = 3
+
 
 def tree_graph(tree: Tree, most_leaves: int | None) -> Graph:
-    opened = _busiest_splits(tree, most_leaves)
+    opened = _splits_to_show(tree, most_leaves)
     graph = Graph()
     ancestors: list[int] = []
     for visit in tree.walk(opened):
@@ -29,15 +34,15 @@ def tree_graph(tree: Tree, most_leaves: int | None) -> Graph:
     return graph
 
 
-def _busiest_splits(tree: Tree, most_leaves: int | None) -> set[int]:
-    """A large tree shows the splits that most examples pass, and the rest as summaries."""
+def _splits_to_show(tree: Tree, most_leaves: int | None) -> set[int]:
+    """The splits that most examples pass through, as many as fit in `most_leaves` leaves."""
     sizes = tree.sizes
-    busiest = (-sizes).argsort(kind="stable")
+    largest_first = (-sizes).argsort(kind="stable")
     if most_leaves:
-        busiest = busiest[: 4 * most_leaves]
+        largest_first = largest_first[: CANDIDATES_PER_LEAF * most_leaves]
     opened: set[int] = set()
     leaves = 1
-    for node in busiest.tolist():
+    for node in largest_first.tolist():
         added = int(tree.nodes[node]["children"]) - 1
         is_reached = node == 0 or tree.nodes[node]["parent"] in opened
         fits = not most_leaves or leaves + added <= most_leaves
@@ -62,4 +67,4 @@ def _node_box(tree: Tree, visit: Visit, is_opened: bool) -> Box:
 def _counts_text(model: Model, counts: Sequence[float]) -> str:
     classes = zip(model.outcomes.values, counts, strict=False)
     named = [f"{count:g} {show(value)}" for value, count in classes if count]
-    return ", ".join(named) if 0 < len(named) <= 3 else f"{sum(counts):g} examples"
+    return ", ".join(named) if 0 < len(named) <= MAX_CLASSES_NAMED else f"{sum(counts):g} examples"

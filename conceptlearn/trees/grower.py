@@ -1,4 +1,7 @@
-"""Growing a tree: the kernel runs in short turns, so all cores help and Ctrl-C is heard."""
+"""Top-down induction of a decision tree.
+
+The kernel splits nodes in short batches, so that all cores can help and Ctrl-C is answered.
+"""
 
 from collections.abc import Callable
 
@@ -9,14 +12,28 @@ from conceptlearn.data.thresholds import thresholds_between
 from conceptlearn.parallel import CORES, ROWS_WORTH_THREADS, in_parallel
 from conceptlearn.trees.layout import Layout
 from conceptlearn.trees.nodes import BRANCH, NONE
-from conceptlearn.trees.splitting import PENDING, is_mixed, split_nodes
+from conceptlearn.trees.splitting import PENDING, is_impure, split_nodes
 from conceptlearn.trees.tree import Tree
-from conceptlearn.trees.workspace import Growth, Settings, Workspace, new_growth, new_workspace
+from conceptlearn.trees.workspace import (
+    PartialTree,
+    Settings,
+    Workspace,
+    new_partial_tree,
+    new_workspace,
+)
 
-CELLS_IN_A_TURN = 20_000_000
-NODES_IN_A_TURN = 15_000
-# Interpreted, thresholds add to an attribute the work of this many nominal ones.
+# Limits on one call of the kernel. Larger batches need fewer merges; smaller ones balance the
+# threads better and answer Ctrl-C sooner. The nodes are for two classes. Chosen defaults.
+CELLS_PER_BATCH = 20_000_000
+NODES_PER_BATCH = 15_000
+# A rough estimate: interpreted, a threshold search costs as much as this many nominal attributes.
 WORK_OF_THRESHOLDS = 5
+# A rough estimate of the passes over the table that growing takes, as a share of log2(rows).
+WORK_SHARE_PER_LEVEL = 0.25
+# Full node arrays grow by one part in this many, which trades spare memory against copying.
+SPARE_ROOM_DIVISOR = 16
+# The rows first searched for the order of the classes. The window then doubles.
+FIRST_CLASS_WINDOW = 64
 
 
 def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -> Tree:
@@ -36,37 +53,38 @@ class _Grower:
         threads = cores if self.rows >= ROWS_WORTH_THREADS else 1
         self.workspaces = [new_workspace(layout) for _ in range(threads)]
         self.kernel = kernel_for(layout, work_to_grow(layout))
-        self.grown, self.count = seedling(layout, 1), 1
+        self.grown, self.count = new_root(layout, 1), 1
         self.branches, self.branch_count = [np.zeros(0, BRANCH)], 0
 
     def grow(self) -> None:
         root, total = self.grown.nodes[0], self.grown.totals[0]
-        can_split = self.settings.max_depth and is_mixed(self.layout, root, total)
+        can_split = self.settings.max_depth and is_impure(self.layout, root, total)
         pending = np.zeros(1 if can_split else 0, int)
         while len(pending):
-            shares = self._share_out(pending)
+            shares = self._assign_to_threads(pending)
             jobs = zip(self.workspaces, shares, strict=False)
-            turns = in_parallel(self._take_turn, jobs, self.rows)
-            pending = np.concatenate(list(map(self._merge, shares, turns)))
+            parts = in_parallel(self._grow_batch, jobs, self.rows)
+            pending = np.concatenate(list(map(self._merge, shares, parts)))
 
-    def _share_out(self, pending: Array) -> list[Array]:
+    def _assign_to_threads(self, pending: Array) -> list[Array]:
         """Deal the nodes to the threads, largest first."""
         sizes = self.grown.nodes["end"][pending] - self.grown.nodes["start"][pending]
-        ordered, hands = pending[np.argsort(-sizes, kind="stable")], len(self.workspaces)
-        return [ordered[hand::hands] for hand in range(min(hands, len(ordered)))]
+        ordered, threads = pending[np.argsort(-sizes, kind="stable")], len(self.workspaces)
+        return [ordered[thread::threads] for thread in range(min(threads, len(ordered)))]
 
-    def _take_turn(self, job: tuple[Workspace, Array]) -> Growth:
+    def _grow_batch(self, job: tuple[Workspace, Array]) -> PartialTree:
         (work, share), layout = job, self.layout
-        new_nodes = min(2 * self.rows, NODES_IN_A_TURN * 2 // max(layout.width, 2))
-        part = new_growth(len(share) + len(work.starts) + new_nodes, layout.width)
+        new_nodes = min(2 * self.rows, NODES_PER_BATCH * 2 // max(layout.width, 2))
+        part = new_partial_tree(len(share) + len(work.starts) + new_nodes, layout.width)
         part.nodes[: len(share)] = self.grown.nodes[share]
         part.totals[: len(share)] = self.grown.totals[share]
-        budget = CELLS_IN_A_TURN // len(layout.slots) + 1
-        count, listed = self.kernel(layout, self.settings, work, part, len(share), budget)
-        return Growth(*(array[:count] for array in part))._replace(branches=part.branches[:listed])
+        budget = CELLS_PER_BATCH // len(layout.slots) + 1
+        count, branch_count = self.kernel(layout, self.settings, work, part, len(share), budget)
+        used = PartialTree(*(array[:count] for array in part))
+        return used._replace(branches=part.branches[:branch_count])
 
-    def _merge(self, share: Array, part: Growth) -> Array:
-        """Copy a turn's nodes into the tree, and return those that are still pending."""
+    def _merge(self, share: Array, part: PartialTree) -> Array:
+        """Copy a batch's nodes into the tree, and return those that are still pending."""
         given, end = len(share), self.count + len(part.nodes) - len(share)
         places = np.concatenate([share, np.arange(self.count, end)])
         part.nodes["parent"][given:] = places[part.nodes["parent"][given:]]
@@ -74,7 +92,7 @@ class _Grower:
         part.nodes["first_branch"] += self.branch_count
         for whole, new in zip(self.grown[:3], part, strict=False):
             if end > len(whole):
-                whole.resize((end + end // 16, *whole.shape[1:]), refcheck=False)
+                whole.resize((end + end // SPARE_ROOM_DIVISOR, *whole.shape[1:]), refcheck=False)
             whole[share], whole[self.count : end] = new[:given], new[given:]
         self.branches.append(part.branches.copy())
         self.count, self.branch_count = end, self.branch_count + len(part.branches)
@@ -86,13 +104,14 @@ def kernel_for(layout: Layout, work: float) -> Callable[..., tuple[int, int]]:
 
 
 def work_to_grow(layout: Layout) -> float:
+    """An estimate of the cells visited in growing a tree, which decides whether to compile."""
     rows, attributes = len(layout.codes), len(layout.slots) + WORK_OF_THRESHOLDS * len(layout.keys)
-    return float(rows * attributes * np.log2(rows + 1) / 4)
+    return float(rows * attributes * np.log2(rows + 1) * WORK_SHARE_PER_LEVEL)
 
 
-def seedling(layout: Layout, room: int) -> Growth:
-    """A tree that is just its root."""
-    tree = new_growth(room, layout.width)
+def new_root(layout: Layout, room: int) -> PartialTree:
+    """A tree of only the root, with room for `room` nodes."""
+    tree = new_partial_tree(room, layout.width)
     root, total = tree.nodes[0], tree.totals[0]
     root["parent"], root["attribute"], root["end"] = NONE, NONE, len(layout.codes)
     weights = layout.weights[layout.rows] if len(layout.weights) else None
@@ -106,7 +125,7 @@ def class_order(table: Table) -> Array:
     """The classes, counted from 0, in the order in which the examples first show them."""
     classes = len(table.schema.target.values)
     seen: dict[int, None] = {}
-    start, end = 0, 64
+    start, end = 0, FIRST_CLASS_WINDOW
     while len(seen) < classes and start < len(table):
         seen |= dict.fromkeys(table.labels[start:end].tolist())
         start, end = end, 2 * end
@@ -115,6 +134,7 @@ def class_order(table: Table) -> Array:
 
 
 def _set_thresholds(table: Table, nodes: Array, gaps: Array) -> None:
+    """Give each threshold split a round number between the two rows on either side of its cut."""
     at_threshold = np.flatnonzero((nodes["children"] > 0) & (nodes["branches"] == 0))
     used = nodes["attribute"][at_threshold]
     for position in np.flatnonzero(np.bincount(used)):
@@ -124,8 +144,8 @@ def _set_thresholds(table: Table, nodes: Array, gaps: Array) -> None:
 
 
 def _target_sums(table: Table, layout: Layout, nodes: Array) -> Array:
-    """The kernel saw standardised numbers. These are the sums of the real ones."""
+    """Each node's sum of the target in its own units, as the kernel saw it standardised."""
     amounts = table.labels * layout.weights if len(layout.weights) else table.labels
-    stretches = np.stack([nodes["start"], nodes["end"]], axis=1).ravel()
-    sums: Array = np.add.reduceat(np.append(amounts[layout.rows], 0), stretches)
+    ranges = np.stack([nodes["start"], nodes["end"]], axis=1).ravel()
+    sums: Array = np.add.reduceat(np.append(amounts[layout.rows], 0), ranges)
     return sums[::2]

@@ -1,4 +1,8 @@
-"""Impurity as a total over the examples, not a mean, so that those of branches simply add."""
+"""Impurity measures: entropy, the Gini index and squared error.
+
+Each is summed over the examples, not averaged, so the impurities of branches add. A "total" holds
+the weight of each class, or for a numeric target the weight and the weighted sum.
+"""
 
 import math
 
@@ -6,16 +10,21 @@ from conceptlearn.data.table import Array
 from conceptlearn.kernels import helper, unsigned
 from conceptlearn.trees.layout import Layout
 
+# A weight up to this is the rounding error of a subtraction, and counts as zero.
+NEGLIGIBLE_WEIGHT = 1e-12
+
 
 @helper
 def xlogx(table: Array, x: float) -> float:
+    """x * log2(x), looked up in `table` if it reaches that far."""
     if 0 <= x < len(table):
         return float(table[unsigned(x)])
-    return x * math.log2(x) if x > 1e-12 else 0.0
+    return x * math.log2(x) if x > NEGLIGIBLE_WEIGHT else 0.0
 
 
 @helper
 def term(table: Array, squares: bool, x: float) -> float:
+    """One class's term in the impurity: x squared with `squares`, and otherwise x * log2(x)."""
     return x * x if squares else xlogx(table, x)
 
 
@@ -28,12 +37,12 @@ def term_change(table: Array, squares: bool, x: float, more: float) -> float:
 def impurity_from(table: Array, squares: bool, weight: float, terms: float) -> float:
     """Entropy, or with `squares` Gini's index or squared error, up to a constant for each row."""
     if squares:
-        return weight - terms / weight if weight > 1e-12 else 0.0
+        return weight - terms / weight if weight > NEGLIGIBLE_WEIGHT else 0.0
     return xlogx(table, weight) - terms
 
 
 @helper
-def weigh(data: Layout, squares: bool, total: Array) -> tuple[float, float]:
+def weight_and_terms(data: Layout, squares: bool, total: Array) -> tuple[float, float]:
     """The weight of a total, and the sum of its terms."""
     if len(data.targets):
         return total[0], total[1] * total[1]
@@ -54,5 +63,5 @@ def add_row(data: Layout, total: Array, row: int, label: int) -> None:
 
 @helper
 def impurity(data: Layout, squares: bool, total: Array) -> float:
-    weight, terms = weigh(data, squares, total)
+    weight, terms = weight_and_terms(data, squares, total)
     return impurity_from(data.xlogx, squares, weight, terms)

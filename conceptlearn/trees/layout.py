@@ -10,22 +10,29 @@ from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.parallel import in_parallel
 from conceptlearn.trees.keys import MAX_ROWS, keep_rows, sort_rows
 
+# Limits that turn an excessive use of memory into an error. Classes must also fit in 16 bits.
 MAX_CLASSES = 10_000
 MAX_TALLY_CELLS = 200_000_000
+# Codes are moved in words of this many bytes.
+WORD_BYTES = 8
+# Columns are transposed in blocks meant to fit in the cache, several to a job. Chosen defaults.
 _BLOCK_ROWS = 8_192
-_SMALL_TABLE = 65_536
+_JOB_ROWS = 16 * _BLOCK_ROWS
+# Nominal splits take few logarithms, so without thresholds their table is capped. Chosen default.
+_NOMINAL_XLOGX_SIZE = 65_536
 
 
 class Layout(NamedTuple):
-    """A node owns one stretch of places: in `codes`, in `rows` and in each line of `keys`.
+    """The training examples, arranged so that each node's are contiguous.
 
-    Splitting a node reorders its stretch, so every node is read in one sweep of memory.
+    A node owns one range of places in `codes`, in `rows` and in each line of `keys`. Splitting it
+    reorders that range, so every node is read in one sweep of memory.
     """
 
     codes: Array  # for each place, the nominal attributes and then the class
     words: Array  # the same memory as `codes`, for moving it eight bytes at a time
     offsets: Array  # where each nominal attribute's codes start in a tally
-    keys: Array  # a line for each other attribute
+    keys: Array  # a line of sorted keys for each numeric or ordered attribute
     slots: Array  # for each attribute, its column of `codes`, or else ~(its line of `keys`)
     rows: Array  # for each place; empty if the three below are
     labels: Array  # for each row, its class from 0; empty if there are no keys
@@ -41,36 +48,39 @@ class Layout(NamedTuple):
 def lay_out(table: Table, weights: Array | None = None) -> Layout:
     size, attributes, target = len(table), table.schema.attributes, table.schema.target
     nominal = [n for n, attribute in enumerate(attributes) if attribute.kind is Kind.NOMINAL]
-    lined = [n for n, attribute in enumerate(attributes) if attribute.kind is not Kind.NOMINAL]
+    ordinal = [n for n, attribute in enumerate(attributes) if attribute.kind is not Kind.NOMINAL]
     slots = np.zeros(len(attributes), np.int64)
-    slots[nominal], slots[lined] = np.arange(len(nominal)), ~np.arange(len(lined))
+    slots[nominal], slots[ordinal] = np.arange(len(nominal)), ~np.arange(len(ordinal))
     offsets = np.cumsum([0, *(attributes[n].other_code for n in nominal)])
     width = len(target.values) if target.is_coded else 2
     _check_size(table, width, int(offsets[-1]))
     labels = table.labels - 1 if target.is_coded else np.zeros(size, np.uint8)
-    codes = _row_by_row([*(table.columns[n] for n in nominal), labels])
-    rows = np.arange(size if lined or not target.is_coded else 0, dtype=np.int32)
+    codes = _row_major([*(table.columns[n] for n in nominal), labels])
+    rows = np.arange(size if ordinal or not target.is_coded else 0, dtype=np.int32)
     layout = Layout(
         codes=codes,
         words=codes.view(np.int64).ravel(),
         offsets=offsets,
-        keys=_keys(table, lined),
+        keys=_sorted_keys(table, ordinal),
         slots=slots,
         rows=rows,
-        labels=labels[: size if lined else 0].astype(np.uint16),
-        targets=np.empty(0) if target.is_coded else standardised(table.labels),
+        labels=labels[: size if ordinal else 0].astype(np.uint16),
+        targets=np.empty(0) if target.is_coded else standardise(table.labels),
         weights=np.empty(0),
-        child_of=np.empty(size if lined else 0, np.int32),
+        child_of=np.empty(size if ordinal else 0, np.int32),
         spare_rows=np.empty_like(rows),
-        spare_words=np.empty(codes.nbytes // 8, np.int64),
-        xlogx=_xlogx_table(size if lined else min(size, _SMALL_TABLE)),
+        spare_words=np.empty(codes.nbytes // WORD_BYTES, np.int64),
+        xlogx=_xlogx_table(size if ordinal else min(size, _NOMINAL_XLOGX_SIZE)),
         width=width,
     )
-    return layout if weights is None else reweighted(layout, weights)
+    return layout if weights is None else with_weights(layout, weights)
 
 
-def reweighted(layout: Layout, weights: Array) -> Layout:
-    """From an unused layout, one of the rows whose weight is not zero. It needs no new sort."""
+def with_weights(layout: Layout, weights: Array) -> Layout:
+    """A weighted copy of a layout, without the rows of weight zero and without sorting again.
+
+    No tree may have been grown on `layout`, since growing reorders it.
+    """
     present = weights > 0
     rows = np.flatnonzero(present).astype(np.int32)
     keys = np.empty((len(layout.keys), len(rows)), np.int32)
@@ -91,7 +101,7 @@ def reweighted(layout: Layout, weights: Array) -> Layout:
     )
 
 
-def _keys(table: Table, positions: list[int]) -> Array:
+def _sorted_keys(table: Table, positions: list[int]) -> Array:
     keys = np.empty((len(positions), len(table)), np.int32)
 
     def fill(line: int) -> None:
@@ -102,24 +112,25 @@ def _keys(table: Table, positions: list[int]) -> Array:
     return keys
 
 
-def standardised(numbers: Array) -> Array:
+def standardise(numbers: Array) -> Array:
     scaled = numbers / (np.abs(numbers).max() or 1)
     centred: Array = (scaled - scaled.mean()) / (scaled.std() or 1)
     return centred
 
 
-def _row_by_row(columns: list[Array]) -> Array:
+def _row_major(columns: list[Array]) -> Array:
     size, small = len(columns[0]), all(column.dtype == np.uint8 for column in columns)
-    codes = np.zeros((size, -(-len(columns) // 8) * 8), np.uint8 if small else np.uint32)
+    padded_width = -(-len(columns) // WORD_BYTES) * WORD_BYTES
+    codes = np.zeros((size, padded_width), np.uint8 if small else np.uint32)
 
     def fill(start: int) -> None:
-        # Blocks that fit in the cache turn round several times faster than whole columns.
-        for first in range(start, min(start + 16 * _BLOCK_ROWS, size), _BLOCK_ROWS):
+        # Blocks that fit in the cache transpose several times faster than whole columns.
+        for first in range(start, min(start + _JOB_ROWS, size), _BLOCK_ROWS):
             rows = slice(first, first + _BLOCK_ROWS)
             for position, column in enumerate(columns):
                 codes[rows, position] = column[rows]
 
-    in_parallel(fill, range(0, size, 16 * _BLOCK_ROWS), size)
+    in_parallel(fill, range(0, size, _JOB_ROWS), size)
     return codes
 
 

@@ -1,4 +1,4 @@
-"""The learners of single trees."""
+"""The learners `id3` and `tree`, which grow one tree and may then prune it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,37 +17,38 @@ from conceptlearn.trees import gains, pruning
 from conceptlearn.trees.grower import grow
 from conceptlearn.trees.layout import lay_out
 from conceptlearn.trees.options import Id3Options, TreeOptions
-from conceptlearn.trees.rule_pruning import pruned_rules
+from conceptlearn.trees.rule_pruning import prune_as_rules
 from conceptlearn.trees.trace import node_lines
 from conceptlearn.trees.tree import Tree
 
 
 class _Examples(NamedTuple):
     table: Table
-    weights: Array | None  # 0 for the rows that are kept back
-    kept_back: Array  # the weights of just those
+    weights: Array | None  # 0 for the rows of the holdout set
+    holdout_weights: Array  # 0 for all other rows; empty if there is no holdout set
 
 
-def _examples(problem: Problem, options: Id3Options) -> _Examples:
-    table, weights = options.weighed(problem.table)
-    is_textbook = not isinstance(options, TreeOptions)
-    table = without_identifiers(table, certain_identifiers(table) if is_textbook else None)
+def _training_examples(problem: Problem, options: Id3Options) -> _Examples:
+    table, weights = options.example_weights(problem.table)
+    is_id3 = not isinstance(options, TreeOptions)
+    table = without_identifiers(table, certain_identifiers(table) if is_id3 else None)
     if options.prune != "reduced_error":
         return _Examples(table, weights, np.empty(0))
     weights = np.ones(len(table)) if weights is None else weights
-    kept_back = held_out(options.holdout, options.seed, table.labels, weights == 0)
-    return _Examples(table, weights * ~kept_back, weights * kept_back)
+    is_held_out = held_out(options.holdout, options.seed, table.labels, weights == 0)
+    return _Examples(table, weights * ~is_held_out, weights * is_held_out)
 
 
-def _tree(examples: _Examples, options: Id3Options) -> Tree:
-    table, weights, kept_back = examples
+def _fit_tree(examples: _Examples, options: Id3Options) -> Tree:
+    table, weights, holdout_weights = examples
     tree = grow(table, lay_out(table, weights), options.settings(table))
     if isinstance(options, TreeOptions):
         tree = replace(tree, shows_empty_branches=False)
     if options.prune == "reduced_error":
-        tree = pruning.by_held_out_errors(tree, table.take(kept_back > 0), kept_back[kept_back > 0])
+        held = holdout_weights > 0
+        tree = pruning.prune_by_held_out_errors(tree, table.take(held), holdout_weights[held])
     elif options.prune == "error_based":
-        tree = pruning.by_error_estimate(tree, table, weights, options.confidence_for(table))
+        tree = pruning.prune_by_error_estimate(tree, table, weights, options.confidence_for(table))
     if weights is None or np.isin(weights, (0, 1)).all():
         return tree
     return tree.with_rows_counted(table.take(weights > 0))
@@ -55,15 +56,16 @@ def _tree(examples: _Examples, options: Id3Options) -> Tree:
 
 def _learn(problem: Problem, options: Id3Options) -> Model:
     if options.prune != "rules":
-        return _tree(_examples(problem, options), options)
+        return _fit_tree(_training_examples(problem, options), options)
     problem.need_classes("prune(rules)")
-    table, weights, _ = examples = _examples(problem, options)
-    return pruned_rules(_tree(examples, options), table, weights, options.confidence_for(table))
+    table, weights, _ = examples = _training_examples(problem, options)
+    unpruned = _fit_tree(examples, options)
+    return prune_as_rules(unpruned, table, weights, options.confidence_for(table))
 
 
-def scored_nodes(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.NodeScored]:
-    table, weights, _ = examples = _examples(problem, options)
-    tree = model if isinstance(model, Tree) else _tree(examples, options)
+def scored_nodes(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.ScoredNode]:
+    table, weights, _ = examples = _training_examples(problem, options)
+    tree = model if isinstance(model, Tree) else _fit_tree(examples, options)
     if weights is not None:
         table, weights = table.take(weights > 0), weights[weights > 0]
     return gains.trace(table, options.settings(table), tree, weights)

@@ -9,12 +9,16 @@ from conceptlearn.data.table import Array, Table, ordinal_ranks
 from conceptlearn.kernels import Kernel, helper, unsigned
 
 NONE = -1
-ROWS_TOGETHER = 256
+# Rows that descend together, so that their reads of memory overlap. Chosen default.
+INTERLEAVED_ROWS = 256
+# A block has about this many cells, to stay in the cache, and at least this many rows, to spread
+# the cost of making it. Chosen defaults.
 BLOCK_CELLS = 100_000
+MIN_BLOCK_ROWS = 1_000
 
 
 class Node(NamedTuple):
-    """Its children are consecutive. At a threshold, the first takes the lower values.
+    """One node. Its children are consecutive, and at a threshold the first takes the lower values.
 
     `default` is the child for a missing or unlisted value. Without one, the node itself decides.
     """
@@ -53,34 +57,38 @@ class RowBlock(NamedTuple):
 
 
 def blocks_of(table: Table, reads: Collection[int]) -> Iterator[RowBlock]:
-    step = BLOCK_CELLS // (len(reads) + 1) + 1_000
+    step = BLOCK_CELLS // (len(reads) + 1) + MIN_BLOCK_ROWS
     starts = range(0, max(len(table), 1), step)
     return (RowBlock.of(table.take(slice(start, start + step)), reads) for start in starts)
 
 
 @Kernel
 def descend(nodes: Array, branches: Array, block: RowBlock, rows: Array, reached: Array) -> None:
-    """A few rows go down together, a level at a time, so that none waits for the one before it."""
-    for start in range(0, len(rows) if nodes[0]["children"] else 0, ROWS_TOGETHER):
-        moving = rows[start : start + ROWS_TOGETHER]
+    """Send rows down the tree, and leave in `reached` the node at which each stops.
+
+    Several rows go down together, a level at a time, so that none waits for the one before it.
+    """
+    for start in range(0, len(rows) if nodes[0]["children"] else 0, INTERLEAVED_ROWS):
+        moving = rows[start : start + INTERLEAVED_ROWS]
         while len(moving):
-            still = 0
+            still_moving = 0
             for row in moving:
                 node = nodes[reached[row]]
                 value = block.values[unsigned(block.slots[unsigned(node["attribute"])]), row]
                 child = child_for(node, branches, value)
                 if child != NONE:
                     reached[row] = node["first_child"] + child
-                    moving[unsigned(still)] = row
-                    still += 1 if nodes[reached[row]]["children"] else 0
-            moving = moving[:still]
+                    moving[unsigned(still_moving)] = row
+                    still_moving += 1 if nodes[reached[row]]["children"] else 0
+            moving = moving[:still_moving]
 
 
 @helper
 def child_for(node: Array, branches: Array, value: float) -> int:
+    """The child, counted from the first, that a value goes to, or `NONE`."""
     if not node["branches"]:
         return int(node["default"]) if value != value else int(value > node["threshold"])
-    # Codes mostly run on without a gap, and then the first place looked at is the right one.
+    # Binary search. Codes are mostly consecutive, and then the first probe finds the branch.
     code, low = int(value), np.int64(node["first_branch"])
     high = low + min(max(code - branches[unsigned(low)]["code"], 0), node["branches"] - 1)
     while branches[unsigned(high)]["code"] > code and low < high:

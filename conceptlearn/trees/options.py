@@ -15,14 +15,20 @@ from conceptlearn.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Setti
 
 UNLIMITED = 2**31 - 1
 # Beyond this ratio of weights, any number passes for a whole one.
-MOST_REPEATS = 1e7
-# Fractions are scaled counts only if this share of the rows has the least of them.
+MAX_REPEATS = 1e7
+# How far from a whole multiple of the least weight a count may be. Chosen default.
+MULTIPLE_TOLERANCE = 0.01
+# Fractions are read as counts only if this share of the rows has the least. Chosen default.
 SHARE_OF_SINGLE_ROWS = 0.1
+# The floor of `min_leaf`, so that a branch with no weight never counts.
+MIN_BRANCH_WEIGHT = 1e-9
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
-# A strict limit prunes a tiny tree to its root. A lax one lets a large table grow chance leaves.
+# Pruning confidence by table size, interpolated on log scales. A low one prunes a tiny tree to its
+# root, and a high one leaves a large tree chance leaves. 0.25 is C4.5's; the rest are chosen.
 CONFIDENCE_BY_ROWS = {20: 0.25, 100: 0.05, 2_000: 0.05, 50_000: 5e-4, 1_000_000: 1e-5}
+# For regression trees, whatever their size. Chosen default.
 CONFIDENCE_FOR_NUMBERS = 0.05
 _CONFIDENCE = "the lower, the more is pruned; none suits it to the rows"
 _MIN_LEAF = "the fewest examples that two branches must each have"
@@ -54,8 +60,8 @@ class GrowingOptions:
         return Settings(
             criterion=_CRITERIA[self.criterion] if table.schema.target.is_coded else GINI,
             binary=self.subsets,
-            cautious=False,
-            min_leaf=max(self.min_leaf, 1e-9),
+            mdl_penalty=False,
+            min_leaf=max(self.min_leaf, MIN_BRANCH_WEIGHT),
             min_gain=self.min_gain,
             max_depth=UNLIMITED if self.max_depth is None else min(self.max_depth, UNLIMITED),
             sampled=UNLIMITED,
@@ -63,16 +69,14 @@ class GrowingOptions:
             costs=costs,
         )
 
-    def weighed(self, table: Table) -> tuple[Table, Array | None]:
-        """The examples' weights, if any. A column that holds them is not split on."""
+    def example_weights(self, table: Table) -> tuple[Table, Array | None]:
+        """The table, with any column of weights blanked, and the examples' weights, if any."""
         weights = None
         if isinstance(self.weights, str):
             position = table.schema.position(self.weights)
             attribute = table.schema.attributes[position]
-            weights, table = (
-                as_numbers(attribute, table.columns[position]),
-                table.blanked([position]),
-            )
+            weights = as_numbers(attribute, table.columns[position])
+            table = table.blanked([position])
             if attribute.kind not in (Kind.NUMERIC, Kind.INTEGER) and not attribute.is_boolean:
                 raise ConceptLearnError(f"the weights in '{self.weights}' must be numbers.")
         elif self.weights is not None:
@@ -80,16 +84,17 @@ class GrowingOptions:
         if weights is not None and not _are_weights(weights, len(table)):
             message = "give each example one weight, which is not negative or missing."
             raise ConceptLearnError(message)
-        weights = None if weights is None else _unscaled(weights)
+        weights = None if weights is None else _normalise_weights(weights)
         if self.class_weights:
-            factors = self._by_class(table, weights)[table.labels]
-            factors = _unscaled(factors) if isinstance(self.class_weights, Mapping) else factors
+            factors = self._class_factors(table, weights)[table.labels]
+            if isinstance(self.class_weights, Mapping):
+                factors = _normalise_weights(factors)
             weights = factors if weights is None else factors * weights
         if weights is not None and len(table) and not weights.any():
             raise ConceptLearnError("all the weights are zero. Give some example a weight.")
         return table, weights
 
-    def _by_class(self, table: Table, weights: Array | None) -> Array:
+    def _class_factors(self, table: Table, weights: Array | None) -> Array:
         if not (target := table.schema.target).is_coded:
             raise ConceptLearnError("a numeric target has no classes to weigh. Drop class_weights.")
         sizes = np.bincount(table.labels, weights, target.other_code)
@@ -102,15 +107,15 @@ class GrowingOptions:
         return factors
 
 
-def _unscaled(weights: Array) -> Array:
-    """Counts, at any scale, become numbers of rows. Other weights average 1."""
+def _normalise_weights(weights: Array) -> Array:
+    """Rescale weights: to whole numbers of rows if they look like counts, or else to mean 1."""
     if not len(used := weights[weights > 0]):
         return weights
     multiples = weights / used.min()
-    are_multiples = np.allclose(multiples, multiples.round(), 0, 0.01)
+    are_multiples = np.allclose(multiples, multiples.round(), rtol=0, atol=MULTIPLE_TOLERANCE)
     # One row with a tenth of the usual weight does not make ten rows of each of the others.
     is_unit = not (used % 1).any() or np.mean(used == used.min()) >= SHARE_OF_SINGLE_ROWS
-    if are_multiples and is_unit and multiples.max() < MOST_REPEATS:
+    if are_multiples and is_unit and multiples.max() < MAX_REPEATS:
         return np.asarray(multiples.round())
     # Dropping the last bits keeps rounding from breaking ties one way at one scale.
     return np.asarray((weights / used.mean()).astype(np.float32), float)
@@ -142,7 +147,7 @@ class TreeOptions(Id3Options):
     confidence: float | None = option(None, _CONFIDENCE, least=1e-6, most=0.5)
 
     def settings(self, table: Table) -> Settings:
-        return super().settings(table)._replace(cautious=True)
+        return super().settings(table)._replace(mdl_penalty=True)
 
 
 @dataclass(frozen=True)

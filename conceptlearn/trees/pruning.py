@@ -1,4 +1,4 @@
-"""Turning the subtrees that do not earn their keep into leaves."""
+"""Post-pruning of trees: error-based, cost-complexity and reduced-error pruning."""
 
 from dataclasses import replace
 from statistics import NormalDist
@@ -9,42 +9,58 @@ from conceptlearn.data.table import Array, Table
 from conceptlearn.trees.nodes import NONE
 from conceptlearn.trees.tree import Tree
 
+# The usual correction when a normal distribution stands in for a binomial one.
+CONTINUITY_CORRECTION = 0.5
+# How often a regression tree's noise is estimated, each time from the last pruning. Chosen default.
+NOISE_ESTIMATES = 3
+# A leaf costs at least this share of the total squared error, so rounding never justifies a split.
+MIN_LEAF_PENALTY = 1e-12
+# A split must lower the cost by more than this share, which allows for rounding.
+COST_TOLERANCE = 1e-9
+
 
 def pessimistic_errors(errors: Array, size: Array, confidence: float) -> Array:
     """The upper confidence limit on a leaf's errors, as C4.5 approximates it."""
     z = NormalDist().inv_cdf(1 - confidence)
 
-    def upper(wrong: Array) -> Array:
-        rate = np.minimum((wrong + 0.5) / size, 1)
-        spread = z * np.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2))
-        limit: Array = size * (rate + z**2 / (2 * size) + spread) / (1 + z**2 / size)
+    def upper_limit(wrong: Array) -> Array:
+        rate = np.minimum((wrong + CONTINUITY_CORRECTION) / size, 1)
+        margin = z * np.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2))
+        limit: Array = size * (rate + z**2 / (2 * size) + margin) / (1 + z**2 / size)
         return limit
 
-    faultless = size * (1 - confidence ** (1 / size))
-    below_one = faultless + errors * (upper(np.ones_like(size)) - faultless)
-    return np.where(errors < 1, below_one, upper(errors))
+    with_no_errors = size * (1 - confidence ** (1 / size))
+    interpolated = with_no_errors + errors * (upper_limit(np.ones_like(size)) - with_no_errors)
+    return np.where(errors < 1, interpolated, upper_limit(errors))
 
 
-def by_error_estimate(tree: Tree, table: Table, weights: Array | None, confidence: float) -> Tree:
+def prune_by_error_estimate(
+    tree: Tree, table: Table, weights: Array | None, confidence: float
+) -> Tree:
+    """C4.5's error-based pruning, by subtree replacement only.
+
+    A regression tree gets cost-complexity pruning instead, with a penalty for each leaf that is
+    proportional to the estimated variance of the noise.
+    """
     if tree.outcomes.is_coded:
         size = tree.sizes
-        return pruned(tree, pessimistic_errors(size - tree.totals.max(axis=1), size, confidence))
-    # A leaf must explain more than noise would. Each pruning gives a truer measure of the noise.
+        return prune(tree, pessimistic_errors(size - tree.totals.max(axis=1), size, confidence))
     size, sums = tree.totals.T
     mean = sums[0] / size[0]
     explained = (sums - mean * size) ** 2 / size
     squares = size[0] * np.average((table.labels - mean) ** 2, weights=weights)
     leaves = tree.nodes["children"] == 0
-    for _ in range(3):
+    for _ in range(NOISE_ESTIMATES):
         noise = max(squares - explained[leaves].sum(), 0) / max(size[0] - leaves.sum(), 1)
-        cost = -np.log2(confidence) * np.log(size[0] + 1) * noise / 2 + 1e-12 * squares - explained
+        penalty = -np.log2(confidence) * np.log(size[0] + 1) * noise / 2
+        cost = penalty + MIN_LEAF_PENALTY * squares - explained
         splits = _splits_worth_keeping(tree, cost)
-        leaves = _reached(tree, splits) & ~splits
-    return pruned(tree, cost)
+        leaves = _reachable(tree, splits) & ~splits
+    return prune(tree, cost)
 
 
-def by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tree:
-    """Reduced-error pruning: a node becomes a leaf unless that does worse on other examples."""
+def prune_by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tree:
+    """Quinlan's reduced-error pruning: a node becomes a leaf unless the holdout error rises."""
     size, at, labels = len(tree.nodes), tree.route(held_out), held_out.labels
 
     def errors() -> Array:
@@ -52,18 +68,22 @@ def by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tree:
         wrong = answers != labels if tree.outcomes.is_coded else (answers - labels) ** 2
         return np.bincount(at, weights * wrong, size)
 
-    as_leaf = at_rest = errors()
+    leaf_cost = stopped_cost = errors()
     while (climbing := at != 0).any():
         at = tree.nodes["parent"][at[climbing]]
         labels, weights = labels[climbing], weights[climbing]
-        as_leaf = as_leaf + errors()
-    return pruned(tree, as_leaf, at_rest)
+        leaf_cost = leaf_cost + errors()
+    return prune(tree, leaf_cost, stopped_cost)
 
 
-def pruned(tree: Tree, as_leaf: Array, at_rest: Array | None = None) -> Tree:
-    """`as_leaf` is each node's cost as a leaf, and `at_rest` that of the rows that stop at it."""
-    splits = _splits_worth_keeping(tree, as_leaf, at_rest)
-    kept = _reached(tree, splits)
+def prune(tree: Tree, leaf_cost: Array, stopped_cost: Array | None = None) -> Tree:
+    """Replace subtrees by leaves, bottom up, wherever that costs no more.
+
+    `leaf_cost` is each node's cost as a leaf. `stopped_cost` is the cost of the rows that stop at a
+    node because none of its branches takes them.
+    """
+    splits = _splits_worth_keeping(tree, leaf_cost, stopped_cost)
+    kept = _reachable(tree, splits)
     numbers = np.cumsum(kept) - 1
     nodes = tree.nodes[kept]
     nodes["children"] *= splits[kept]
@@ -77,22 +97,24 @@ def _levels(tree: Tree) -> list[Array]:
     return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths))[:-1])
 
 
-def _splits_worth_keeping(tree: Tree, as_leaf: Array, at_rest: Array | None = None) -> Array:
-    """A split goes if it does not lower the cost, or if all below it decide as its node would."""
+def _splits_worth_keeping(tree: Tree, leaf_cost: Array, stopped_cost: Array | None = None) -> Array:
+    """A mask of the splits that lower the cost, and below which some decision differs."""
     parents, decisions = tree.nodes["parent"], tree.decisions
-    below = np.zeros(len(as_leaf)) if at_rest is None else at_rest.astype(float)
-    splits, differs = tree.nodes["children"] > 0, np.zeros(len(as_leaf), bool)
+    subtree_cost = np.zeros(len(leaf_cost)) if stopped_cost is None else stopped_cost.astype(float)
+    splits, differs = tree.nodes["children"] > 0, np.zeros(len(leaf_cost), bool)
     for level in reversed(_levels(tree)):
-        pays = below[level] < as_leaf[level] - 1e-9 * np.abs(as_leaf[level])
-        splits[level] &= differs[level] & pays
+        tolerance = COST_TOLERANCE * np.abs(leaf_cost[level])
+        lowers_cost = subtree_cost[level] < leaf_cost[level] - tolerance
+        splits[level] &= differs[level] & lowers_cost
         if level[0]:
             above = parents[level]
-            np.add.at(below, above, np.where(splits[level], below[level], as_leaf[level]))
+            best_cost = np.where(splits[level], subtree_cost[level], leaf_cost[level])
+            np.add.at(subtree_cost, above, best_cost)
             differs[above[splits[level] | (decisions[level] != decisions[above])]] = True
     return splits
 
 
-def _reached(tree: Tree, splits: Array) -> Array:
+def _reachable(tree: Tree, splits: Array) -> Array:
     reached = np.ones(len(splits), bool)
     for level in _levels(tree)[1:]:
         parents = tree.nodes["parent"][level]

@@ -10,47 +10,47 @@ from conceptlearn.logic.printing import show
 from conceptlearn.model.conditions import threshold_tests
 from conceptlearn.model.grid import aligned
 from conceptlearn.model.wording import condition_text, conditions_text
-from conceptlearn.trees.gains import Gain, NodeScored
+from conceptlearn.trees.gains import Gain, ScoredNode
 from conceptlearn.trees.text import leaf_text
 from conceptlearn.trees.workspace import GAIN, GINI
 
 
-def node_lines(event: NodeScored) -> Iterator[str]:
-    place = conditions_text(event.tree.schema, event.path) or "the root"
-    yield f"At {place}: {plural(len(event.examples), 'example')}{_classes(event)}"
-    if event.gains:
-        yield f"  {_impurity_name(event)} {event.impurity:.4f}"
-        yield from _gain_lines(event)
+def node_lines(scored: ScoredNode) -> Iterator[str]:
+    place = conditions_text(scored.tree.schema, scored.path) or "the root"
+    yield f"At {place}: {plural(len(scored.examples), 'example')}{_classes(scored)}"
+    if scored.gains:
+        yield f"  {_impurity_name(scored)} {scored.impurity:.4f}"
+        yield from _gain_lines(scored)
     else:
-        yield f"  Leaf: {leaf_text(event.tree, event.node, not len(event.examples))}"
+        yield f"  Leaf: {leaf_text(scored.tree, scored.node, not len(scored.examples))}"
 
 
-def _impurity_name(event: NodeScored) -> str:
-    if event.criterion != GINI:
+def _impurity_name(scored: ScoredNode) -> str:
+    if scored.criterion != GINI:
         return "entropy"
-    if event.tree.schema.target.is_coded:
+    if scored.tree.schema.target.is_coded:
         return "Gini index"
     return "variance, as a share of all the examples',"
 
 
-def _gain_lines(event: NodeScored) -> list[str]:
-    tested = event.tree.nodes[event.node]["attribute"]
+def _gain_lines(scored: ScoredNode) -> list[str]:
+    tested = scored.tree.nodes[scored.node]["attribute"]
     rows = [["attribute", "gain", "split information", ""]]
-    for gain in event.gains:
+    for gain in scored.gains:
         if gain.gain is not None:
-            split = _split_text(event.tree.schema, gain)
+            split = _split_text(scored.tree.schema, gain)
             mark = "<- chosen" if gain.attribute == tested else ""
             rows.append([split, f"{gain.gain:.4f}", f"{gain.split_information:.4f}", mark])
-    if event.criterion in (GAIN, GINI):  # Only a ratio uses the split information.
+    if scored.criterion in (GAIN, GINI):  # Only a ratio uses the split information.
         rows = [[split, value, mark] for split, value, _, mark in rows]
     return aligned(rows, right={1}, indent="  ")
 
 
-def _classes(event: NodeScored) -> str:
-    target = event.tree.schema.target
-    if not target.is_coded or not len(event.examples):
+def _classes(scored: ScoredNode) -> str:
+    target = scored.tree.schema.target
+    if not target.is_coded or not len(scored.examples):
         return ""
-    counts = np.bincount(event.examples.labels)
+    counts = np.bincount(scored.examples.labels)
     parts = (f"{n} {show(target.term_of(code))}" for code, n in enumerate(counts) if n)
     return f" ({', '.join(parts)})"
 

@@ -28,7 +28,12 @@ from conceptlearn.trees.graph import tree_graph
 from conceptlearn.trees.nodes import NONE, Node, RowBlock, blocks_of, descend
 from conceptlearn.trees.text import tree_lines
 
+# A rough estimate of the work of moving one row down one level, in the cells that kernels count.
 WORK_OF_A_STEP = 4
+# Classes whose weights differ by no more than this are tied.
+WEIGHT_TOLERANCE = 1e-9
+# A leaf's mean is rounded to this many significant digits, to hide floating-point error.
+MEAN_DIGITS = 10
 # A tree of up to this many nodes is also printed as an outline, above its clauses.
 NODES_OUTLINED = 80
 
@@ -43,8 +48,9 @@ class Visit(NamedTuple):
 
 @dataclass(eq=False)
 class Tree(RuleModel):
-    """`totals` has a row for each node: the weight of each class, or else the weight and sum.
+    """A classification or regression tree.
 
+    `totals` has a row for each node: the weight of each class, or else the weight and sum.
     `class_order` lists the classes, counted from 0, as the examples first showed them. If the
     examples have weights, `rows` is like `totals`, but counts each once.
     """
@@ -74,19 +80,19 @@ class Tree(RuleModel):
         """Each node's outcome. A leaf whose classes tie takes its parent's majority."""
         if not self.outcomes.is_coded:
             means = self.totals[:, 1] / self.sizes
-            return np.fromiter((float(f"{mean:.10g}") for mean in means.tolist()), float)
+            return np.fromiter((float(f"{mean:.{MEAN_DIGITS}g}") for mean in means.tolist()), float)
         ordered, parents = self.totals[:, self.class_order], self.nodes["parent"]
-        best = ordered >= ordered.max(axis=1, keepdims=True) - 1e-9
+        best = ordered >= ordered.max(axis=1, keepdims=True) - WEIGHT_TOLERANCE
         majority = self.class_order[best.argmax(axis=1)] + 1
-        defers = (best.sum(axis=1) > 1) & (self.nodes["children"] == 0) & (parents != NONE)
-        decisions: Array = np.where(defers, majority[parents], majority)
+        is_tied_leaf = (best.sum(axis=1) > 1) & (self.nodes["children"] == 0) & (parents != NONE)
+        decisions: Array = np.where(is_tied_leaf, majority[parents], majority)
         return decisions.astype(code_type(self.outcomes))
 
     def route(self, table: Table) -> Array:
-        """The node at which each row comes to rest."""
-        return np.concatenate([self.resting(block) for block in blocks_of(table, self.reads)])
+        """The leaf of each row, or the inner node at which no branch takes it."""
+        return np.concatenate([self.route_block(block) for block in blocks_of(table, self.reads)])
 
-    def resting(self, block: RowBlock, rows: Array | None = None) -> Array:
+    def route_block(self, block: RowBlock, rows: Array | None = None) -> Array:
         """`route`, for the rows of a block, or for some of them."""
         reached = np.zeros(block.values.shape[1], np.uint32)
         moving = (np.arange(len(reached)) if rows is None else rows).astype(np.uint32)
@@ -96,8 +102,8 @@ class Tree(RuleModel):
         return reached if rows is None else reached.take(rows)
 
     @property
-    def opinions(self) -> Array:
-        """For each node, the share of each class, or else 1 and the mean."""
+    def distributions(self) -> Array:
+        """Each node's class distribution or, for a numeric target, 1 and the mean."""
         shares: Array = self.totals / self.sizes[:, None]
         return shares
 
@@ -108,10 +114,10 @@ class Tree(RuleModel):
         if not self.outcomes.is_coded:
             return super().probabilities(table)
         reached = self.route(table)
-        shares = self.opinions.take(reached, axis=0)
-        # Nodes may share a fallback clause, and the clauses are the model.
-        if len(fallen := np.flatnonzero(self.nodes["children"][reached])):
-            shares[fallen] = self.decision_list().probabilities(table.take(fallen))
+        shares = self.distributions.take(reached, axis=0)
+        # A row stopped at an inner node gets its fallback clause's answer, which nodes may share.
+        if len(stopped_early := np.flatnonzero(self.nodes["children"][reached])):
+            shares[stopped_early] = self.decision_list().probabilities(table.take(stopped_early))
         return shares
 
     def node(self, number: int) -> Node:
@@ -122,6 +128,7 @@ class Tree(RuleModel):
         return tuple(totals[node, : None if self.outcomes.is_coded else 1].tolist())
 
     def with_rows_counted(self, table: Table) -> "Tree":
+        """A copy that reports the unweighted number of these rows at each node."""
         rows = np.zeros(self.totals.shape)
         nodes = self.route(table).astype(int)
         classes = table.labels - 1 if self.outcomes.is_coded else np.zeros(len(table), int)
@@ -189,8 +196,8 @@ class Tree(RuleModel):
         tests = self._value_tests(node) if node.branches else _threshold_tests(node, attribute)
         child_for = {test: node.first_child + n for n, test in enumerate(tests)}
         if self.shows_empty_branches and node.branches and not attribute.open:
-            gaps = [test for test in tests if isinstance(test, Missing)]
-            tests = [*(OneOf(node.attribute, (code,)) for code in attribute.codes), *gaps]
+            missing_tests = [test for test in tests if isinstance(test, Missing)]
+            tests = [*(OneOf(node.attribute, (code,)) for code in attribute.codes), *missing_tests]
         return [
             Visit(child_for.get(test, visit.node), (*visit.path, test), test not in child_for)
             for test in tests

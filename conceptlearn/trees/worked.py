@@ -22,23 +22,23 @@ from conceptlearn.model.exact import (
     ratio,
 )
 from conceptlearn.model.wording import condition_text, conditions_text
-from conceptlearn.trees.gains import Gain, NodeScored
+from conceptlearn.trees.gains import Gain, ScoredNode
 from conceptlearn.trees.text import leaf_text
 
 
-def worked_node(node: NodeScored) -> Iterator[Block]:
+def worked_node(node: ScoredNode) -> Iterator[Block]:
     schema, counts = node.tree.schema, _class_counts(node.examples)
     yield Heading(f"At {conditions_text(schema, node.path) or 'the root'}")
     if not node.gains:
         yield paragraph(f"A leaf: {leaf_text(node.tree, node.node, not len(node.examples))}.")
         return
     before = entropy(counts)
-    yield paragraph(f"S has {_mix(node.examples)}.")
+    yield paragraph(f"S has {_class_counts_text(node.examples)}.")
     working = equation(entropy_terms(counts), exact(before), decimal(before))
     yield paragraph("Entropy(S) = ", working)
     for gain in node.gains:
         if gain.gain is not None:
-            yield from _gain(node.examples, gain, before)
+            yield from _worked_gain(node.examples, gain, before)
     chosen = schema.attributes[node.tree.nodes[node.node]["attribute"]]
     yield paragraph(f"No attribute gains more than {show(chosen.name)}, so the node tests it.")
 
@@ -47,12 +47,12 @@ def _class_counts(table: Table) -> list[int]:
     return list(np.bincount(table.labels, minlength=table.schema.target.other_code)[1:].tolist())
 
 
-def _mix(table: Table) -> str:
+def _class_counts_text(table: Table) -> str:
     classes = zip(table.schema.target.values, _class_counts(table), strict=True)
     return ", ".join(f"{count} {show(label)}" for label, count in classes)
 
 
-def _gain(examples: Table, gain: Gain, before: Any) -> Iterator[Block]:
+def _worked_gain(examples: Table, gain: Gain, before: Any) -> Iterator[Block]:
     schema = examples.schema
     attribute = schema.attributes[gain.attribute]
     rows: list[list[Span]] = [["branch", "examples", "entropy"]]
@@ -63,7 +63,7 @@ def _gain(examples: Table, gain: Gain, before: Any) -> Iterator[Block]:
             continue
         after = entropy(_class_counts(branch))
         shown = equation(exact(after), decimal(after))
-        rows.append([condition_text(schema, test), _mix(branch), shown])
+        rows.append([condition_text(schema, test), _class_counts_text(branch), shown])
         terms.append(product([fraction(len(branch), len(examples)), decimal(after)]))
         value -= ratio(len(branch), len(examples)) * after
     yield Grid(rows)

@@ -1,4 +1,4 @@
-"""What the tree kernels are told, and the scratch memory in which they work."""
+"""The settings of the tree kernels, and their scratch memory."""
 
 import math
 from typing import NamedTuple
@@ -10,20 +10,27 @@ from conceptlearn.trees.layout import Layout
 from conceptlearn.trees.nodes import BRANCH, NODE
 
 GAIN, GAIN_RATIO, GINI, DISTANCE = range(4)
-TIE = 1e-12
+# A split must beat the best so far by more than this, so that rounding breaks no ties.
+TIE_TOLERANCE = 1e-12
+# The gain of an attribute that cannot split the node.
 UNUSABLE = -1.0
 # Where the rows without a value go at a threshold.
-BELOW, ABOVE, APART = range(3)
+BELOW, ABOVE, OWN_BRANCH = range(3)
+
+# The most branches at a threshold: one for each of the above.
+SIDES = 3
+# Blocks of isqrt(n) keys number at most isqrt(n) + 3, and two more hold running totals.
+EXTRA_BLOCKS = 5
 
 # What the best split on one attribute achieves.
 SCORE = np.dtype(
     [
-        ("left_over", "f8"),  # impurity
+        ("impurity", "f8"),  # summed over the branches
         ("gain", "f8"),
-        ("spread", "f8"),  # split information
-        ("cut", "i8"),  # the rows, or listed values, in the first branch; 0 for a branch per value
+        ("split_information", "f8"),
+        ("cut", "i8"),  # the rows, or values, in the first branch; 0 for a branch per value
         ("missing", "i8"),  # where the rows without a value go
-        ("values", "i8"),  # how many are listed
+        ("values", "i8"),  # how many occur at the node
     ]
 )
 
@@ -31,7 +38,7 @@ SCORE = np.dtype(
 class Settings(NamedTuple):
     criterion: int
     binary: bool  # two branches always, with sets of values
-    cautious: bool  # charge a split the bits that it takes to describe
+    mdl_penalty: bool  # take from a split's gain the bits that describe the split
     min_leaf: float
     min_gain: float
     max_depth: int
@@ -43,13 +50,13 @@ class Settings(NamedTuple):
 class Workspace(NamedTuple):
     """Scratch for one thread. The tally is all zeros between nodes."""
 
-    tally: Array  # a total for each code of each nominal attribute
-    listed: Array  # each nominal attribute's codes that occur at the node
-    ranking: Array  # a number for each code
+    tally: Array  # contingency tables: a total for each code of each nominal attribute
+    present: Array  # each nominal attribute's codes that occur at the node
+    ranking: Array  # a sort key for each code
     scores: Array
     order: Array  # the attributes, in the order in which they are tried
     columns: Array  # those that are being tallied
-    sides: Array  # the totals BELOW and ABOVE a cut, and that of the rows APART
+    sides: Array  # the totals BELOW and ABOVE a cut, and that of the rows in OWN_BRANCH
     blocks: Array  # a total for each block of keys, and then two more
     child_for: Array  # the branch that each code of the chosen attribute takes
     starts: Array  # the next free place in each branch
@@ -57,25 +64,25 @@ class Workspace(NamedTuple):
 
 def new_workspace(layout: Layout) -> Workspace:
     codes, attributes = int(layout.offsets[-1]), len(layout.slots)
-    widest = int(np.diff(layout.offsets).max(initial=3))
-    blocks = math.isqrt(len(layout.codes)) + 5
+    widest = int(np.diff(layout.offsets).max(initial=SIDES))
+    blocks = math.isqrt(len(layout.codes)) + EXTRA_BLOCKS
     scores = np.zeros(attributes, SCORE)
     scores["gain"] = UNUSABLE
     return Workspace(
         tally=np.zeros((codes, layout.width)),
-        listed=np.zeros(codes, np.int64),
+        present=np.zeros(codes, np.int64),
         ranking=np.zeros(codes),
         scores=scores,
         order=np.arange(attributes),
         columns=np.zeros(attributes, np.uint32),
-        sides=np.zeros((3, layout.width)),
+        sides=np.zeros((SIDES, layout.width)),
         blocks=np.empty((blocks, layout.width)),
         child_for=np.zeros(widest, np.uint32),
         starts=np.zeros(widest, np.uint32),
     )
 
 
-class Growth(NamedTuple):
+class PartialTree(NamedTuple):
     """Part of a tree. For each node, `gaps` has the rows on either side of its threshold."""
 
     nodes: Array
@@ -85,8 +92,8 @@ class Growth(NamedTuple):
     pending: Array  # a stack of the nodes to be split
 
 
-def new_growth(room: int, width: int) -> Growth:
+def new_partial_tree(room: int, width: int) -> PartialTree:
     totals, gaps = np.zeros((room, width)), np.zeros((room, 2), np.int32)
-    return Growth(
+    return PartialTree(
         np.zeros(room, NODE), totals, gaps, np.zeros(room, BRANCH), np.empty(room, np.int32)
     )

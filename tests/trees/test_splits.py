@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import conceptlearn as cl
-from conceptlearn.trees import by_threshold
+from conceptlearn.trees import threshold_splits
 from tests.support.naive_id3 import entropy, gain, partitions
 from tests.support.tables import listed, planted, two_rules
 
@@ -181,5 +181,5 @@ def test_passing_over_blocks_of_rows_changes_no_split(criterion, subsets, classe
     options = {"criterion": criterion, "subsets": subsets, "max_depth": 3}
     options["weights"] = [random.choice([0, 0.25, 1, 1e6]) for _ in range(size)]
     in_blocks = str(base.learn("id3", **options))
-    monkeypatch.setattr(by_threshold, "LEAST_KEYS_FOR_BLOCKS", size)
+    monkeypatch.setattr(threshold_splits, "MIN_KEYS_FOR_BLOCKS", size)
     assert in_blocks == str(base.learn("id3", **options))

@@ -2,14 +2,17 @@
 
 from conceptlearn.data.table import Array
 from conceptlearn.kernels import helper, unsigned
-from conceptlearn.trees.impurity import impurity_from, weigh, xlogx
+from conceptlearn.trees.impurity import impurity_from, weight_and_terms, xlogx
 from conceptlearn.trees.layout import Layout
-from conceptlearn.trees.workspace import ABOVE, BELOW, GINI, TIE, Settings, Workspace
+from conceptlearn.trees.workspace import ABOVE, BELOW, GINI, TIE_TOLERANCE, Settings, Workspace
+
+# Scanning the codes needs no sort, so it is preferred until they outnumber the rows by this many.
+EXTRA_CODES_SCANNED = 8
 
 
 @helper
 def tally_rows(data: Layout, work: Workspace, node: Array, attributes: Array) -> None:
-    """Add a node's rows to the totals of the nominal ones among some attributes, in one sweep."""
+    """Fill in the contingency table of each nominal attribute given, in one pass over the rows."""
     offsets, tally, count = data.offsets, work.tally, 0
     for attribute in attributes:
         work.columns[count] = max(data.slots[attribute], 0)
@@ -30,15 +33,15 @@ def tally_rows(data: Layout, work: Workspace, node: Array, attributes: Array) ->
 
 @helper
 def list_values(data: Layout, work: Workspace, column: int, start: int, end: int) -> int:
-    """List the codes that occur, by going through the codes or the rows, whichever are fewer."""
+    """List in `work.present` the codes that occur at a node, and return how many there are."""
     first, last = data.offsets[column], data.offsets[column + 1]
     count = 0
-    if last - first <= 8 + end - start:
+    if last - first <= EXTRA_CODES_SCANNED + end - start:
         for cell in range(first, last):
             weight = 0.0
             for label in range(1 if len(data.targets) else data.width):
                 weight += work.tally[cell, label]
-            work.listed[first + count] = cell
+            work.present[first + count] = cell
             count += 1 if weight > 0 else 0
         return count
     for place in range(start, end):
@@ -47,18 +50,18 @@ def list_values(data: Layout, work: Workspace, column: int, start: int, end: int
         cell = first + data.codes[place, column]
         if work.ranking[cell] < 0:
             work.ranking[cell] = cell
-            work.listed[first + count] = cell
+            work.present[first + count] = cell
             count += 1
-    sort_by(work.listed[first : first + count], work.ranking)
+    sort_by(work.present[first : first + count], work.ranking)
     return count
 
 
 @helper
 def sort_by(items: Array, keys: Array) -> None:
-    """Shell's sort, which needs no memory, as kernels allocate none. Ties go by item."""
+    """Shellsort the items by `keys[item]`, then by item. In place, as kernels cannot allocate."""
     gap = len(items)
     while gap > 1:
-        gap = 1 if gap < 5 else gap * 5 // 11
+        gap = 1 if gap < 5 else gap * 5 // 11  # Gonnet and Baeza-Yates's gap sequence.
         for n in range(gap, len(items)):
             item, place = items[n], n
             while place >= gap:
@@ -71,35 +74,35 @@ def sort_by(items: Array, keys: Array) -> None:
 
 
 @helper
-def score_each_value(
+def score_multiway(
     data: Layout, settings: Settings, work: Workspace, cells: Array, score: Array
 ) -> None:
-    """One branch for each value."""
+    """Score the multiway split, which has one branch for each value."""
     squares = settings.criterion == GINI
-    left_over, large = 0.0, 0
+    child_impurity, large_branches = 0.0, 0
     for cell in cells:
-        weight, terms = weigh(data, squares, work.tally[cell])
-        left_over += impurity_from(data.xlogx, squares, weight, terms)
-        score["spread"] -= xlogx(data.xlogx, weight)
-        large += 1 if weight >= settings.min_leaf else 0
-    if large > 1:
-        score["left_over"] = left_over
+        weight, terms = weight_and_terms(data, squares, work.tally[cell])
+        child_impurity += impurity_from(data.xlogx, squares, weight, terms)
+        score["split_information"] -= xlogx(data.xlogx, weight)
+        large_branches += 1 if weight >= settings.min_leaf else 0
+    if large_branches > 1:
+        score["impurity"] = child_impurity
 
 
 @helper
 def score_subsets(
     data: Layout, settings: Settings, work: Workspace, total: Array, cells: Array, score: Array
 ) -> None:
-    """Two sets of values. `cells` ends up with the first set first.
+    """Score the best binary split into two sets of values, and put the first set first in `cells`.
 
-    With two classes or a number, the best sets are a cut in the order of the values' means
-    (Breiman). With more, the order of each class's share is tried.
+    With two classes or a numeric target, the best split is a cut in the order of the values' means
+    (Breiman et al., CART). With more classes, the order of each class's share is tried.
     """
     best_label = 0
     for label in range(1 if data.width == 2 else 0, data.width):
         if total[label] or len(data.targets):
             order_by_share(data, work, cells, label)
-            if best_prefix(data, settings, work, total, cells, score):
+            if try_prefixes(data, settings, work, total, cells, score):
                 best_label = label
             if len(cells) == 2:
                 return
@@ -110,16 +113,17 @@ def score_subsets(
 @helper
 def order_by_share(data: Layout, work: Workspace, cells: Array, label: int) -> None:
     for cell in cells:
-        work.ranking[cell] = work.tally[cell, label] / weigh(data, True, work.tally[cell])[0]
+        weight = weight_and_terms(data, True, work.tally[cell])[0]
+        work.ranking[cell] = work.tally[cell, label] / weight
     sort_by(cells, work.ranking)
 
 
 @helper
-def best_prefix(
+def try_prefixes(
     data: Layout, settings: Settings, work: Workspace, total: Array, cells: Array, score: Array
 ) -> bool:
-    """Whether some cut in this order of the values improved on the score."""
-    squares, table, before = settings.criterion == GINI, data.xlogx, score["left_over"]
+    """Try each prefix of `cells` as the first set, and return whether `score` improved."""
+    squares, table, before = settings.criterion == GINI, data.xlogx, score["impurity"]
     left, right = work.sides[BELOW], work.sides[ABOVE]
     for label in range(data.width):
         left[label], right[label] = 0.0, total[label]
@@ -127,15 +131,15 @@ def best_prefix(
         for label in range(data.width):
             left[label] += work.tally[cells[cut - 1], label]
             right[label] -= work.tally[cells[cut - 1], label]
-        low, low_terms = weigh(data, squares, left)
-        high, high_terms = weigh(data, squares, right)
-        left_over = impurity_from(table, squares, low, low_terms)
-        left_over += impurity_from(table, squares, high, high_terms)
-        is_better = left_over < score["left_over"] - TIE * (low + high)
+        low, low_terms = weight_and_terms(data, squares, left)
+        high, high_terms = weight_and_terms(data, squares, right)
+        child_impurity = impurity_from(table, squares, low, low_terms)
+        child_impurity += impurity_from(table, squares, high, high_terms)
+        is_better = child_impurity < score["impurity"] - TIE_TOLERANCE * (low + high)
         if is_better and min(low, high) >= settings.min_leaf:
-            score["left_over"], score["cut"] = left_over, cut
-            score["spread"] = -xlogx(table, low) - xlogx(table, high)
-    return bool(score["left_over"] < before)
+            score["impurity"], score["cut"] = child_impurity, cut
+            score["split_information"] = -xlogx(table, low) - xlogx(table, high)
+    return bool(score["impurity"] < before)
 
 
 @helper
@@ -143,6 +147,6 @@ def clear_tally(data: Layout, work: Workspace) -> None:
     for attribute in range(len(data.slots)):
         if data.slots[attribute] >= 0:
             first = data.offsets[data.slots[attribute]]
-            for cell in work.listed[first : first + work.scores[attribute]["values"]]:
+            for cell in work.present[first : first + work.scores[attribute]["values"]]:
                 for label in range(data.width):
                     work.tally[cell, label] = 0.0
