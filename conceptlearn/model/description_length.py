@@ -1,28 +1,37 @@
-"""What a model's errors cost to describe."""
+"""Minimum description length (MDL): the cost of a model's errors, and a test of significance."""
 
 import math
 
-ROWS_AT_A_BIT_EACH = 100
-SPOILT_ROWS_OF_A_TOSS_UP = 20
+# Up to this many rows, an error costs at least one whole bit. Chosen default.
+MAX_ROWS_FOR_FULL_BIT = 100
+# A change that introduces this many errors must reach half the critical value. Chosen default.
+ERRORS_FOR_HALF_STRICTNESS = 20
 
 
 def error_bits(examples: int, classes: int, errors: float) -> float:
-    """The bits that say which examples are wrong, and what is right.
+    """The bits that say which examples are misclassified, and what their classes are.
 
-    Near the error rate of guessing, one more error costs nothing, and a search could not start.
-    So each has a least cost. That shrinks as fast as chance patterns grow: as the root of the rows.
+    Near the error rate of guessing, one more error would cost nothing, and a search could not
+    start. So each error has a minimum cost, which on a large table falls as one over the root of
+    the rows.
     """
-    others, least = max(classes - 1, 1), min(1, math.sqrt(ROWS_AT_A_BIT_EACH / max(examples, 1)))
-    rare = min(errors, examples * others / (others + 2**least))
-    ways = math.lgamma(examples + 1) - math.lgamma(rare + 1) - math.lgamma(examples - rare + 1)
-    return ways / math.log(2) + rare * math.log2(others) + least * (errors - rare)
+    other_classes = max(classes - 1, 1)
+    min_bits = min(1, math.sqrt(MAX_ROWS_FOR_FULL_BIT / max(examples, 1)))
+    # Beyond this many errors, the code would charge less than `min_bits` for one more.
+    coded = min(errors, examples * other_classes / (other_classes + 2**min_bits))
+    log_ratio = math.lgamma(examples + 1) - math.lgamma(coded + 1)
+    which_bits = (log_ratio - math.lgamma(examples - coded + 1)) / math.log(2)
+    class_bits = coded * math.log2(other_classes)
+    return which_bits + class_bits + min_bits * (errors - coded)
 
 
-def is_beyond_chance(mended: float, spoilt: float, bits: float) -> bool:
-    """Whether a change that takes `bits` to describe does better than a lucky choice of rows.
+def is_significant(corrected: float, introduced: float, bits: float) -> bool:
+    """Whether a change corrects significantly more errors than it introduces.
 
-    Among many rows whose class is a toss-up, some choice always mends dozens more than it spoils,
-    and `error_bits` would pay for that. A change that spoils few rows is hardly held to this.
+    McNemar's statistic is compared with the `bits` that describe the change. Among many rows of
+    random class, some condition always corrects dozens more than it makes wrong, and `error_bits`
+    alone would accept it. The test is relaxed for a change that introduces few errors.
     """
-    doubt = spoilt / (spoilt + SPOILT_ROWS_OF_A_TOSS_UP)
-    return mended > spoilt and (mended - spoilt) ** 2 >= (mended + spoilt) * bits * doubt
+    strictness = introduced / (introduced + ERRORS_FOR_HALF_STRICTNESS)
+    net, changed = corrected - introduced, corrected + introduced
+    return corrected > introduced and net**2 >= changed * bits * strictness

@@ -1,1 +1,1 @@
-"""Short decision lists, found by local search under a description length."""
+"""Decision lists, learned by sequential covering and local search on description length (MDL)."""

@@ -1,4 +1,4 @@
-"""Examples as small bins, and conditions as sets of them."""
+"""Discretisation: examples as one-byte bins, and conditions as sets of bins."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -9,13 +9,19 @@ from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Mask, Table, commonest_codes, ordinal_ranks
 from conceptlearn.parallel import in_parallel
 
+# A bin is one byte, and two bins are reserved: for missing values, and for the rarest values.
 MAX_NAMED_VALUES = 254
+# More bins give finer thresholds and a slower search. Chosen default.
 NUMBER_BINS = 64
+# Quantiles are estimated from at most this many rows, which bounds the sort. Chosen default.
 ROWS_FOR_QUANTILES = 50_000
+# A histogram is counted in blocks of about this many cells, to stay in the cache. A block is also
+# several times the histogram's size, so that adding the counts up stays cheap. Chosen defaults.
 _BLOCK_CELLS = 100_000
+_MIN_BLOCK_RATIO = 4
 
 
-class Choice(NamedTuple):
+class BinCondition(NamedTuple):
     """A condition: the bins of one attribute that pass. Bin 0 holds the missing values."""
 
     attribute: int
@@ -28,19 +34,26 @@ class Choice(NamedTuple):
         return np.frombuffer(self.bins, bool)
 
 
-class Stakes(NamedTuple):
-    """The rows that a rule covers and would put right, and those that it would put wrong."""
+class RuleCoverage(NamedTuple):
+    """The positive and negative rows that a rule covers, relative to the rest of its list.
 
-    gains: Array
-    losses: Array
+    Positives are errors that the rule would correct, and negatives are correct answers that it
+    would make wrong. Rows that are right either way, or wrong either way, are in neither.
+    """
+
+    positives: Array
+    negatives: Array
 
     @property
     def net(self) -> int:
-        return len(self.gains) - len(self.losses)
+        return len(self.positives) - len(self.negatives)
 
 
-class Binned:
-    """In a histogram, each attribute has `width` cells, and a last cell is always empty."""
+class BinnedTable:
+    """A table with each column discretised into bins.
+
+    In a histogram, each attribute has `width` cells, and a last cell is always empty.
+    """
 
     def __init__(self, table: Table, cuts: Mapping[int, list[float]]) -> None:
         """`cuts` are thresholds that the bins must be able to express."""
@@ -49,14 +62,14 @@ class Binned:
         # Each class weighs the same, so that a rare one has bins of its own.
         weights = (1 / np.bincount(table.labels).clip(1)).take(table.labels)
 
-        def binned(n: int) -> tuple[Array, Array]:
+        def bin_column(n: int) -> tuple[Array, Array]:
             if self.is_nominal[n]:
-                return _by_value(table.columns[n])
+                return _bin_by_value(table.columns[n])
             values = ordinal_ranks(attributes[n], table.columns[n])
-            return _by_quantile(values, weights, cuts.get(n, []))
+            return _bin_by_quantile(values, weights, cuts.get(n, []))
 
         # `contents` has the code in each bin from 1, or the highest number in it.
-        pairs = in_parallel(binned, range(len(attributes)), len(table))
+        pairs = in_parallel(bin_column, range(len(attributes)), len(table))
         self.columns, self.contents = zip(*pairs, strict=True)
         self.width = 2 + max(map(len, self.contents))
         self.offsets = np.arange(len(attributes)) * self.width
@@ -67,7 +80,7 @@ class Binned:
         return not self.columns[position].all()
 
     def histogram(self, rows: Array) -> Array:
-        step = max(_BLOCK_CELLS, 4 * self.empty_cell) // len(self.columns) + 1
+        step = max(_BLOCK_CELLS, _MIN_BLOCK_RATIO * self.empty_cell) // len(self.columns) + 1
 
         def counts(start: int) -> Array:
             cells = self._rows.take(rows[start : start + step], axis=0) + self.offsets
@@ -75,17 +88,22 @@ class Binned:
 
         return sum(map(counts, range(step, len(rows), step)), counts(0))
 
-    def passing(self, body: Iterable[Choice], rows: Array) -> Array:
-        for choice in body:
-            rows = rows.compress(choice.passing.take(self.columns[choice.attribute].take(rows)))
+    def covered_rows(self, body: Iterable[BinCondition], rows: Array) -> Array:
+        for condition in body:
+            rows = rows.compress(
+                condition.passing.take(self.columns[condition.attribute].take(rows))
+            )
         return rows
 
-    def narrowed(self, stakes: Stakes, *body: Choice) -> Stakes:
-        return Stakes(self.passing(body, stakes.gains), self.passing(body, stakes.losses))
+    def restrict(self, coverage: RuleCoverage, *body: BinCondition) -> RuleCoverage:
+        """The part of the coverage that passes these conditions."""
+        return RuleCoverage(
+            self.covered_rows(body, coverage.positives), self.covered_rows(body, coverage.negatives)
+        )
 
 
-def _by_value(column: Array) -> tuple[Array, Array]:
-    """The rarest values share the last bin, whose content is 0."""
+def _bin_by_value(column: Array) -> tuple[Array, Array]:
+    """Each row's bin, and each bin's code. The rarest values share the last bin, with code 0."""
     uses = np.bincount(column)[1:]
     named = commonest_codes(uses, MAX_NAMED_VALUES)
     bins = np.full(len(uses) + 1, len(named) + 1, np.uint8)
@@ -93,16 +111,17 @@ def _by_value(column: Array) -> tuple[Array, Array]:
     return bins.take(column), np.append(named, 0) if np.count_nonzero(uses) > len(named) else named
 
 
-def _by_quantile(values: Array, weights: Array, cuts: list[float]) -> tuple[Array, Array]:
+def _bin_by_quantile(values: Array, weights: Array, cuts: list[float]) -> tuple[Array, Array]:
+    """Equal-frequency binning, with extra edges at `cuts`: each row's bin, and the upper edges."""
     missing = np.isnan(values)
     known = np.flatnonzero(~missing)
     sample = known[:: len(known) // ROWS_FOR_QUANTILES + 1]
     below_cuts = (values[values <= cut] for cut in cuts[:NUMBER_BINS])
     wanted = [below.max() for below in below_cuts if len(below)]
-    tops = np.union1d(_quantiles(values[sample], weights[sample]), wanted)
-    bins = np.searchsorted(tops[:-1], values).astype(np.uint8) + 1
+    upper_edges = np.union1d(_quantiles(values[sample], weights[sample]), wanted)
+    bins = np.searchsorted(upper_edges[:-1], values).astype(np.uint8) + 1
     bins[missing] = 0
-    return bins, tops
+    return bins, upper_edges
 
 
 def _quantiles(values: Array, weights: Array) -> Array:

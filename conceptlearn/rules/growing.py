@@ -1,82 +1,107 @@
-"""Growing one rule that covers the rows that it would put right, and not those it would spoil."""
+"""Learning one rule: general-to-specific refinement by FOIL gain, and then pruning."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from conceptlearn.model.description_length import is_beyond_chance
-from conceptlearn.rules.binning import Choice, Stakes
-from conceptlearn.rules.lanes import Lanes, information_gain, net_gain
+from conceptlearn.model.description_length import is_significant
+from conceptlearn.rules.binning import BinCondition, RuleCoverage
+from conceptlearn.rules.candidates import CandidateSplits, foil_gain, net_gain
 
-Body: TypeAlias = tuple[Choice, ...]
+Body: TypeAlias = tuple[BinCondition, ...]
 
-# How many different first conditions a rule is grown from.
-STARTS = 3
-# While a rule grows, a condition must gain this share of what it is charged.
-GROWING_SHARE = 0.6
+# How many different first conditions a rule is grown from. It trades time for better rules.
+FIRST_CONDITIONS_TRIED = 3
+# While a rule grows, a condition need gain only this share of its MDL penalty, since pruning
+# follows. Chosen default.
+GROWING_PENALTY_SHARE = 0.6
+# A change must improve a score by more than this, so that rounding cannot make the search cycle.
+MIN_IMPROVEMENT = 1e-9
 
 
-class Grower:
-    """One bit of description is charged as `charge` bits, which are worth `price` errors."""
+class RuleGrower:
+    """Grows and prunes rule bodies.
 
-    def __init__(self, lanes: Lanes, most: int, charge: float, price: float) -> None:
-        self.lanes, self.narrowed = lanes, lanes.binned.narrowed
-        self.most, self.charge, self.price = most, charge, price
+    A body's value is its covered positives, less its covered negatives, less `errors_per_bit` for
+    each bit that describes it. `bit_weight` is the weight of those bits in the description length.
+    """
 
-    def proposals(self, stakes: Stakes, starts: Iterable[Body] = ()) -> list[Body]:
-        """Rules grown from nothing and from each start, and the starts themselves, all polished."""
-        bodies = [*self._grown(stakes, (), STARTS)]
+    def __init__(
+        self,
+        candidates: CandidateSplits,
+        max_conditions: int,
+        bit_weight: float,
+        errors_per_bit: float,
+    ) -> None:
+        self.candidates = candidates
+        self.restrict = candidates.binned.restrict
+        self.max_conditions = max_conditions
+        self.bit_weight = bit_weight
+        self.errors_per_bit = errors_per_bit
+
+    def propose(self, coverage: RuleCoverage, starts: Iterable[Body] = ()) -> list[Body]:
+        """The starts, and bodies grown from them and from nothing, all pruned."""
+        bodies = [*self._grow(coverage, (), FIRST_CONDITIONS_TRIED)]
         for start in starts:
-            bodies += [start, *self._grown(stakes, start, 1)]
-        polished = (self._polished(stakes, body) for body in _different(bodies))
-        return [self._sobered(stakes, body) for body in dict.fromkeys(polished)]
+            bodies += [start, *self._grow(coverage, start, 1)]
+        optimised = (self._optimise(coverage, body) for body in _distinct(bodies))
+        return [self._prune_insignificant(coverage, body) for body in dict.fromkeys(optimised)]
 
-    def _grown(self, stakes: Stakes, start: Body, ways: int) -> Iterator[Body]:
-        """Extend a start greedily, in a few ways, and cut each back to its best length."""
-        inside = self.narrowed(stakes, *start)
-        for first in self._next_choices(inside, start, ways):
-            body, covered = (*start, first), self.narrowed(inside, first)
-            worths = {body: covered.net - self.price * first.bits}
-            while more := self._next_choices(covered, body, 1):
-                body, covered = (*body, *more), self.narrowed(covered, *more)
-                worths[body] = covered.net - self.price * sum(c.bits for c in body[len(start) :])
-                if len(covered.gains) < max(worths.values()):
+    def _grow(self, coverage: RuleCoverage, start: Body, count: int) -> Iterator[Body]:
+        """Refine `start` greedily in `count` ways, and yield the best prefix of each."""
+        inside = self.restrict(coverage, *start)
+        for first in self._best_refinements(inside, start, count):
+            body, covered = (*start, first), self.restrict(inside, first)
+            values = {body: covered.net - self.errors_per_bit * first.bits}
+            while refinement := self._best_refinements(covered, body, 1):
+                body, covered = (*body, *refinement), self.restrict(covered, *refinement)
+                added_bits = sum(condition.bits for condition in body[len(start) :])
+                values[body] = covered.net - self.errors_per_bit * added_bits
+                if len(covered.positives) < max(values.values()):
                     break
-            yield max(worths, key=worths.__getitem__)
+            yield max(values, key=values.__getitem__)
 
-    def _next_choices(self, stakes: Stakes, body: Body, count: int) -> list[Choice]:
-        if len(body) >= self.most or not (len(stakes.gains) and len(stakes.losses)):
+    def _best_refinements(
+        self, coverage: RuleCoverage, body: Body, count: int
+    ) -> list[BinCondition]:
+        is_impure = len(coverage.positives) and len(coverage.negatives)
+        if len(body) >= self.max_conditions or not is_impure:
             return []
-        best = self.lanes.best(stakes, information_gain, GROWING_SHARE * self.charge, count)
+        penalty = GROWING_PENALTY_SHARE * self.bit_weight
+        best = self.candidates.best(coverage, foil_gain, penalty, count)
         # The first condition is free to gain nothing, as in an exclusive or.
-        return [choice for score, choice in best if score > 0 or not body]
+        return [condition for score, condition in best if score > 0 or not body]
 
-    def _polished(self, stakes: Stakes, body: Body) -> Body:
-        """Drop or replace one condition at a time, while that makes the rule worth more."""
+    def _optimise(self, coverage: RuleCoverage, body: Body) -> Body:
+        """Drop or replace one condition at a time, while that raises the body's value."""
         unchanged = 0
         while unchanged < len(body):
-            (old, *rest), unchanged = body, unchanged + 1
-            others = self.narrowed(stakes, *rest)
-            worth = self.narrowed(others, old).net - self.price * old.bits
+            old, *rest = body
+            unchanged += 1
+            others = self.restrict(coverage, *rest)
+            value = self.restrict(others, old).net - self.errors_per_bit * old.bits
             options: list[tuple[float, Body]] = [(others.net, ())] if rest else []
-            options += [(s, (new,)) for s, new in self.lanes.best(others, net_gain, self.price)]
-            best, replacement = max(options, key=lambda option: option[0], default=(worth, (old,)))
-            if best > worth + 1e-9:
+            replacements = self.candidates.best(others, net_gain, self.errors_per_bit)
+            options += [(score, (new,)) for score, new in replacements]
+            best, replacement = max(options, key=lambda option: option[0], default=(value, (old,)))
+            if best > value + MIN_IMPROVEMENT:
                 body, unchanged = (*rest, *replacement), len(replacement)
             else:
                 body = (*rest, old)
         return body
 
-    def _sobered(self, stakes: Stakes, body: Body) -> Body:
-        """Without the conditions that do no better than chance among the rows they shut out."""
-        inside = self.narrowed(stakes, *body)
-        for choice in body[::-1]:
-            rest = tuple(other for other in body if other is not choice)
-            wider = self.narrowed(stakes, *rest)
-            gains, losses = (len(w) - len(i) for w, i in zip(wider, inside, strict=True))
-            if rest and not is_beyond_chance(losses, gains, self.charge * choice.bits):
+    def _prune_insignificant(self, coverage: RuleCoverage, body: Body) -> Body:
+        """Drop each condition that does no better than chance on the rows it alone excludes."""
+        inside = self.restrict(coverage, *body)
+        for condition in body[::-1]:
+            rest = tuple(other for other in body if other is not condition)
+            wider = self.restrict(coverage, *rest)
+            excluded_positives = len(wider.positives) - len(inside.positives)
+            excluded_negatives = len(wider.negatives) - len(inside.negatives)
+            bits = self.bit_weight * condition.bits
+            if rest and not is_significant(excluded_negatives, excluded_positives, bits):
                 body, inside = rest, wider
         return body
 
 
-def _different(bodies: list[Body]) -> Iterable[Body]:
+def _distinct(bodies: list[Body]) -> Iterable[Body]:
     return {frozenset((c.attribute, c.bins) for c in body): body for body in bodies}.values()

@@ -13,15 +13,22 @@ from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Rule
 from conceptlearn.parallel import with_progress
-from conceptlearn.rules.binning import Binned
+from conceptlearn.rules.binning import BinnedTable
 from conceptlearn.rules.search import Limits, Search
-from conceptlearn.rules.sharpening import sharpened, threshold_of
-from conceptlearn.rules.unbinning import as_listed, as_rules
+from conceptlearn.rules.threshold_tuning import threshold_of, tune_thresholds
+from conceptlearn.rules.unbinning import to_decision_list, to_rule_list
 
-ROWS_SEARCHED_AFRESH = 15_000
+# A larger table starts from the rules of a sample of this share of its rows, which saves time at
+# some risk of a worse start. Chosen defaults.
+MAX_ROWS_WITHOUT_SAMPLE = 15_000
 SAMPLED_SHARE = 1 / 8
-ROWS_THAT_SHOW_BINS = 2_000
-PATCH_SHARE = 0.1
+# On a larger table a bin holds enough rows for coarse thresholds to cause spurious rules, so the
+# search is repeated with exact ones. Chosen default.
+MAX_ROWS_FOR_ONE_SEARCH = 2_000
+# A rule is small if its support is below this share of the largest rule's. Chosen default.
+SMALL_RULE_SHARE = 0.1
+# Costs are compared to this many decimals, so that rounding breaks no ties.
+COST_DECIMALS = 6
 # Not a common seed, with which the table itself may have been drawn.
 SEED = 0x5EED_0F_A5A3
 
@@ -36,57 +43,68 @@ class RuleOptions:
 def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
     problem.need_classes("rules")
     limits = Limits(options.max_rules - 1, options.max_conditions, options.penalty)
-    return _search(without_identifiers(problem.table), limits).counted(problem.table)
+    return _learn_list(without_identifiers(problem.table), limits).counted(problem.table)
 
 
-def _search(table: Table, limits: Limits) -> DecisionList:
-    """A large table starts from the rules of a sample, which usually need little more work."""
-    if len(table) > ROWS_SEARCHED_AFRESH:
+def _learn_list(table: Table, limits: Limits) -> DecisionList:
+    """Learn a decision list. A large table starts from the list learned on a sample."""
+    if len(table) > MAX_ROWS_WITHOUT_SAMPLE:
         chances = np.random.default_rng([SEED, len(table)]).random(len(table))
-        draft = _search(table.take(chances < SAMPLED_SHARE), limits)
-        return _improved(table, limits, _without_patches(draft, table))
-    model = _improved(table, limits, None)
+        initial = _learn_list(table.take(chances < SAMPLED_SHARE), limits)
+        return _improve(table, limits, _drop_small_threshold_rules(initial, table))
+    model = _improve(table, limits, None)
     if not any(map(_thresholds, model.rules)):
         return model
-    if len(table) > ROWS_THAT_SHOW_BINS:
-        return _improved(table, limits, _without_patches(model, table))
-    return _worth_their_bits(model, table, limits)
+    if len(table) > MAX_ROWS_FOR_ONE_SEARCH:
+        return _improve(table, limits, _drop_small_threshold_rules(model, table))
+    return _prune_by_mdl(model, table, limits)
 
 
-def _search_around(table: Table, limits: Limits, draft: DecisionList | None) -> Search:
-    """A search whose bins can express the draft's thresholds."""
+def _new_search(table: Table, limits: Limits, initial: DecisionList | None) -> Search:
+    """A search whose bins can express the thresholds of the initial list."""
     cuts = defaultdict(list)
-    for rule in draft.rules if draft else ():
+    for rule in initial.rules if initial else ():
         for test in _thresholds(rule):
             cuts[test.attribute].append(test.bound)
-    return Search(Binned(table, cuts), limits)
+    return Search(BinnedTable(table, cuts), limits)
 
 
-def _improved(table: Table, limits: Limits, draft: DecisionList | None) -> DecisionList:
-    search = _search_around(table, limits, draft)
-    rounds = search.improvements([as_listed(search, draft)] if draft else search.starts())
-    best = min(with_progress(rounds, "rules"), key=lambda listed: round(listed.cost, 6))
-    return sharpened(as_rules(search.binned, best), table)
+def _improve(table: Table, limits: Limits, initial: DecisionList | None) -> DecisionList:
+    """The best list found from `initial`, or from no rules, with its thresholds tuned."""
+    search = _new_search(table, limits, initial)
+    starts = [to_rule_list(search, initial)] if initial else search.empty_lists()
+    rounds = search.improve(starts)
+    best = min(
+        with_progress(rounds, "rules"), key=lambda rule_list: round(rule_list.cost, COST_DECIMALS)
+    )
+    return tune_thresholds(to_decision_list(search.binned, best), table)
 
 
-def _worth_their_bits(model: DecisionList, table: Table, limits: Limits) -> DecisionList:
-    """Once the thresholds are exact, a rule that made up for a coarse bin no longer pays."""
-    listed, kept = as_listed(_search_around(table, limits, model), model), list(model.rules)
-    for position in reversed(range(len(listed.drafts))):
-        if (shorter := listed.without(position)).cost < listed.cost:
-            listed = shorter
+def _prune_by_mdl(model: DecisionList, table: Table, limits: Limits) -> DecisionList:
+    """Drop each rule without which the description length is less.
+
+    Once the thresholds are exact, a rule that made up for a coarse bin is no longer needed.
+    """
+    rule_list = to_rule_list(_new_search(table, limits, model), model)
+    kept = list(model.rules)
+    for position in reversed(range(len(rule_list.rules))):
+        if (shorter := rule_list.without(position)).cost < rule_list.cost:
+            rule_list = shorter
             del kept[position]
     if len(kept) == len(model.rules):
         return model
-    return sharpened(DecisionList(model.schema, kept), table)
+    return tune_thresholds(DecisionList(model.schema, kept), table)
 
 
-def _without_patches(model: DecisionList, table: Table) -> DecisionList:
-    """Small rules may only patch the error of a large rule's bins. Exact thresholds do better."""
+def _drop_small_threshold_rules(model: DecisionList, table: Table) -> DecisionList:
+    """Drop the small rules that have thresholds, and tune the thresholds of the rest.
+
+    Such a rule may only correct the binning error of a large one, which an exact threshold removes.
+    """
     *rules, default = model.counted(table).rules
-    least = PATCH_SHARE * max((rule.support for rule in rules), default=0)
-    kept = [rule for rule in rules if rule.support >= least or not _thresholds(rule)]
-    return sharpened(DecisionList(model.schema, [*kept, default]), table)
+    min_support = SMALL_RULE_SHARE * max((rule.support for rule in rules), default=0)
+    kept = [rule for rule in rules if rule.support >= min_support or not _thresholds(rule)]
+    return tune_thresholds(DecisionList(model.schema, [*kept, default]), table)
 
 
 def _thresholds(rule: Rule) -> list[Compare]:

@@ -1,7 +1,7 @@
-"""Local search over whole decision lists.
+"""Search for the decision list of minimum description length (MDL).
 
 A list costs the bits that describe its conditions, and those that name the examples it gets wrong.
-Rules are added, regrown, moved and dropped for as long as that lowers the cost.
+Each round adds rules by sequential covering and then revises each rule, much as RIPPER does.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,18 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.table import Array
-from conceptlearn.model.description_length import error_bits, is_beyond_chance
-from conceptlearn.rules.binning import Binned, Stakes
-from conceptlearn.rules.growing import Body, Grower
-from conceptlearn.rules.lanes import Lanes
+from conceptlearn.model.description_length import error_bits, is_significant
+from conceptlearn.rules.binning import BinnedTable, RuleCoverage
+from conceptlearn.rules.candidates import CandidateSplits
+from conceptlearn.rules.growing import MIN_IMPROVEMENT, Body, RuleGrower
 
+# The search stops after this many rounds, or after one that saves fewer bits than this. Both trade
+# time against a shorter description. Chosen defaults.
 MAX_ROUNDS = 4
-WORTH_A_ROUND = 0.5  # bits
-BITS_FOR_A_RULE = 2
-# Many lists mean the same on a small table, so, as in RIPPER, a list is charged only a share of
-# its bits. A large table holds more chance patterns, so the share rises with the rows' logarithm.
-CHARGED_SHARE = {20: 0.3, 100: 0.6, 1_000: 0.6, 20_000: 1.2}
-# With this many classes or fewer, the second commonest is tried as the default too.
+MIN_BITS_PER_ROUND = 0.5
+# What a rule costs to describe, apart from its conditions. Chosen default.
+BITS_PER_RULE = 2
+# The weight of a list's own bits, interpolated on the logarithm of the rows. Many lists mean the
+# same on a small table, so the bits are discounted, as in RIPPER. A large table holds more chance
+# patterns, so the weight rises. The values are chosen defaults.
+BIT_WEIGHT_BY_ROWS = {20: 0.3, 100: 0.6, 1_000: 0.6, 20_000: 1.2}
+# With this many classes or fewer, the second commonest is tried as the default too. Each
+# default costs a search of its own.
 FEW_CLASSES = 3
 
 
@@ -31,123 +36,137 @@ class Limits(NamedTuple):
     penalty: float
 
 
-class Draft(NamedTuple):
+class BinnedRule(NamedTuple):
+    """A rule whose conditions are sets of bins."""
+
     body: Body
     label: int
     rows: Array  # all that it covers, whatever stands before it
 
 
-class Listed:
-    """A decision list with its errors. The last position is the default's."""
+class RuleList:
+    """A list of binned rules with its errors and cost. The last position is the default's."""
 
-    def __init__(self, search: "Search", drafts: list[Draft], default: int) -> None:
-        self.search, self.drafts, self.default = search, drafts, default
-        self.fired = np.full(len(search.labels), len(drafts), np.int16)
-        for position in reversed(range(len(drafts))):
-            self.fired[drafts[position].rows] = position
-        labels = np.array([*(draft.label for draft in drafts), default], search.labels.dtype)
-        self.right = labels.take(self.fired) == search.labels
-        self.errors = len(self.right) - int(np.count_nonzero(self.right))
-        self.bits = sum(map(search.rule_bits, (draft.body for draft in drafts)))
+    def __init__(self, search: "Search", rules: list[BinnedRule], default: int) -> None:
+        self.search, self.rules, self.default = search, rules, default
+        self.fired = np.full(len(search.labels), len(rules), np.int16)
+        for position in reversed(range(len(rules))):
+            self.fired[rules[position].rows] = position
+        labels = np.array([*(rule.label for rule in rules), default], search.labels.dtype)
+        self.is_correct = labels.take(self.fired) == search.labels
+        self.errors = len(self.is_correct) - int(np.count_nonzero(self.is_correct))
+        self.bits = sum(map(search.rule_bits, (rule.body for rule in rules)))
         self.cost = search.cost(self.errors, self.bits)
 
-    def without(self, position: int) -> "Listed":
-        return self._spliced(position, position + 1)
+    def without(self, position: int) -> "RuleList":
+        return self._splice(position, position + 1)
 
-    def _spliced(self, start: int, end: int, *new: Draft) -> "Listed":
-        return Listed(self.search, [*self.drafts[:start], *new, *self.drafts[end:]], self.default)
+    def _splice(self, start: int, end: int, *new: BinnedRule) -> "RuleList":
+        return RuleList(self.search, [*self.rules[:start], *new, *self.rules[end:]], self.default)
 
-    def stakes(self, label: int, position: int) -> Stakes:
-        """What a rule for this class could change, at this position."""
+    def coverage(self, label: int, position: int) -> RuleCoverage:
+        """The positives and negatives for a new rule of this class at this position."""
         reached, own = self.fired >= position, self.search.labels == label
-        gains, losses = reached & own & ~self.right, reached & ~own & self.right
-        return Stakes(np.flatnonzero(gains), np.flatnonzero(losses))
+        positives = reached & own & ~self.is_correct
+        negatives = reached & ~own & self.is_correct
+        return RuleCoverage(np.flatnonzero(positives), np.flatnonzero(negatives))
 
-    def best_with(self, bodies: Iterable[Body], label: int) -> "Listed":
+    def best_with(self, bodies: Iterable[Body], label: int) -> "RuleList":
         """This list with the best of these rules at its best position, if that is better."""
-        search, best, least = self.search, None, self.cost - 1e-9
-        change = (search.labels == label).astype(np.int8) - self.right
+        search, best, best_cost = self.search, None, self.cost - MIN_IMPROVEMENT
+        change = (search.labels == label).astype(np.int8) - self.is_correct
         for body in dict.fromkeys(bodies):
             rows = search.covered(body)
             fired, changes = self.fired.take(rows), change.take(rows)
-            saved = np.bincount(fired, changes, len(self.drafts) + 1)[::-1].cumsum()
-            bits, position = search.rule_bits(body), len(self.drafts) - int(saved.argmax())
-            if (cost := search.cost(self.errors - saved.max(), self.bits + bits)) < least:
-                spoilt = int(np.count_nonzero((changes < 0) & (fired >= position)))
-                if is_beyond_chance(saved.max() + spoilt, spoilt, search.charge * bits):
-                    best, least = (position, Draft(body, label, rows)), cost
+            saved = np.bincount(fired, changes, len(self.rules) + 1)[::-1].cumsum()
+            bits = search.rule_bits(body)
+            position = len(self.rules) - int(saved.argmax())
+            if (cost := search.cost(self.errors - saved.max(), self.bits + bits)) < best_cost:
+                new_errors = int(np.count_nonzero((changes < 0) & (fired >= position)))
+                if is_significant(saved.max() + new_errors, new_errors, search.bit_weight * bits):
+                    best, best_cost = (position, BinnedRule(body, label, rows)), cost
         if best is None:
             return self
-        position, draft = best
-        return self._spliced(position, position, draft)
+        position, rule = best
+        return self._splice(position, position, rule)
 
 
 class Search:
-    def __init__(self, binned: Binned, limits: Limits) -> None:
-        self.binned, self.lanes, self.limits = binned, Lanes(binned), limits
+    def __init__(self, binned: BinnedTable, limits: Limits) -> None:
+        self.binned, self.candidates, self.limits = binned, CandidateSplits(binned), limits
         self.labels = binned.table.labels
-        rows, shares = zip(*CHARGED_SHARE.items(), strict=True)
-        share = np.interp(np.log(len(self.labels)), np.log(rows), shares)
-        self.charge = float(share) * limits.penalty
+        rows, weights = zip(*BIT_WEIGHT_BY_ROWS.items(), strict=True)
+        weight = np.interp(np.log(len(self.labels)), np.log(rows), weights)
+        self.bit_weight = float(weight) * limits.penalty
         sizes = np.bincount(self.labels)
         self.classes = sorted(np.flatnonzero(sizes).tolist(), key=lambda label: sizes[label])
-        self.everything = np.arange(len(self.labels))
+        self.all_rows = np.arange(len(self.labels))
 
     def covered(self, body: Body) -> Array:
-        return self.binned.passing(body, self.everything)
+        return self.binned.covered_rows(body, self.all_rows)
 
     def rule_bits(self, body: Body) -> float:
-        return BITS_FOR_A_RULE + sum(choice.bits for choice in body)
+        return BITS_PER_RULE + sum(condition.bits for condition in body)
 
     def cost(self, errors: float, bits: float) -> float:
-        return error_bits(len(self.labels), len(self.classes), errors) + self.charge * bits
+        """The description length of a list with this many errors, and rules of this many bits."""
+        return error_bits(len(self.labels), len(self.classes), errors) + self.bit_weight * bits
 
-    def grower(self, listed: Listed) -> Grower:
-        errors = max(listed.errors, 1)
-        price = self.charge / (self.cost(errors, 0) - self.cost(errors - 1, 0))
-        return Grower(self.lanes, self.limits.conditions, self.charge, price)
+    def grower(self, rule_list: RuleList) -> RuleGrower:
+        """A rule grower that converts bits to errors at this list's marginal cost of an error."""
+        errors = max(rule_list.errors, 1)
+        errors_per_bit = self.bit_weight / (self.cost(errors, 0) - self.cost(errors - 1, 0))
+        return RuleGrower(self.candidates, self.limits.conditions, self.bit_weight, errors_per_bit)
 
-    def starts(self) -> list[Listed]:
+    def empty_lists(self) -> list[RuleList]:
+        """A list without rules for each default class that is worth trying."""
         defaults = self.classes[::-1][: 2 if len(self.classes) <= FEW_CLASSES else 1]
-        return [Listed(self, [], default) for default in defaults]
+        return [RuleList(self, [], default) for default in defaults]
 
-    def improvements(self, starts: Iterable[Listed]) -> Iterator[Listed]:
+    def improve(self, starts: Iterable[RuleList]) -> Iterator[RuleList]:
         """The list after each round of improving each start."""
-        for listed in starts:
+        for rule_list in starts:
             for _ in range(MAX_ROUNDS):
-                before, listed = listed.cost, self._revised(self._extended(listed))
-                yield listed
-                if listed.cost > before - WORTH_A_ROUND:
+                before = rule_list.cost
+                rule_list = self._revise_rules(self._add_rules(rule_list))
+                yield rule_list
+                if rule_list.cost > before - MIN_BITS_PER_ROUND:
                     break
 
-    def _extended(self, listed: Listed) -> Listed:
-        hopeful = list(self.classes)
-        while hopeful and len(listed.drafts) < self.limits.rules:
-            label = hopeful.pop(0)
-            if (better := self._with_new_rule(listed, label)) is not listed:
-                listed = better
-                hopeful.append(label)
-        return listed
+    def _add_rules(self, rule_list: RuleList) -> RuleList:
+        """Sequential covering: add rules while the cost falls, cycling from the rarest class.
 
-    def _with_new_rule(self, listed: Listed, label: int) -> Listed:
-        grower, bodies = self.grower(listed), []
-        for position in {0, len(listed.drafts)}:
-            stakes = listed.stakes(label, position)
-            if len(stakes.gains) > grower.price * BITS_FOR_A_RULE:
-                bodies += grower.proposals(stakes)
-        return listed.best_with(bodies, label)
+        Covered rows are not removed. A new rule aims at the remaining errors, and may be inserted
+        anywhere in the list.
+        """
+        open_classes = list(self.classes)
+        while open_classes and len(rule_list.rules) < self.limits.rules:
+            label = open_classes.pop(0)
+            if (better := self._with_new_rule(rule_list, label)) is not rule_list:
+                rule_list = better
+                open_classes.append(label)
+        return rule_list
 
-    def _revised(self, listed: Listed) -> Listed:
-        for draft in list(listed.drafts):
-            position = [other is draft for other in listed.drafts].index(True)
-            rest = listed.without(position)
-            grower, stakes = self.grower(listed), rest.stakes(draft.label, position)
-            body = draft.body
+    def _with_new_rule(self, rule_list: RuleList, label: int) -> RuleList:
+        grower, bodies = self.grower(rule_list), []
+        for position in {0, len(rule_list.rules)}:
+            coverage = rule_list.coverage(label, position)
+            if len(coverage.positives) > grower.errors_per_bit * BITS_PER_RULE:
+                bodies += grower.propose(coverage)
+        return rule_list.best_with(bodies, label)
+
+    def _revise_rules(self, rule_list: RuleList) -> RuleList:
+        """Regrow, shorten, move or drop each rule in turn, and then reconsider the default."""
+        for rule in list(rule_list.rules):
+            position = [other is rule for other in rule_list.rules].index(True)
+            rest = rule_list.without(position)
+            grower, coverage = self.grower(rule_list), rest.coverage(rule.label, position)
+            body = rule.body
             shorter = [body[:n] + body[n + 1 :] for n in range(len(body)) if body[1:]]
-            bodies = [body, *shorter, *grower.proposals(stakes, [body])]
-            listed = rest.best_with(bodies, draft.label)
-        left = self.labels[listed.fired == len(listed.drafts)]
-        if not len(left):
-            return listed
-        other = Listed(self, listed.drafts, int(np.bincount(left).argmax()))
-        return other if other.cost < listed.cost else listed
+            bodies = [body, *shorter, *grower.propose(coverage, [body])]
+            rule_list = rest.best_with(bodies, rule.label)
+        uncovered_labels = self.labels[rule_list.fired == len(rule_list.rules)]
+        if not len(uncovered_labels):
+            return rule_list
+        other = RuleList(self, rule_list.rules, int(np.bincount(uncovered_labels).argmax()))
+        return other if other.cost < rule_list.cost else rule_list

@@ -1,4 +1,4 @@
-"""Between rules over bins and rules over the table."""
+"""Conversion between rule lists over bins and decision lists over the table's values."""
 
 import numpy as np
 
@@ -6,51 +6,51 @@ from conceptlearn.data.table import Mask, blank_column, ordinal_ranks
 from conceptlearn.model.conditions import Missing, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule, holds
-from conceptlearn.rules.binning import Binned, Choice
-from conceptlearn.rules.search import Draft, Listed, Search
-from conceptlearn.rules.sharpening import is_upward, threshold_of, threshold_test
+from conceptlearn.rules.binning import BinCondition, BinnedTable
+from conceptlearn.rules.search import BinnedRule, RuleList, Search
+from conceptlearn.rules.threshold_tuning import is_upward, threshold_of, threshold_test
 
 
-def as_rules(binned: Binned, listed: Listed) -> DecisionList:
+def to_decision_list(binned: BinnedTable, rule_list: RuleList) -> DecisionList:
     rules = []
-    for body, label, _ in listed.drafts:
-        choices = sorted(body, key=lambda choice: (choice.attribute, not choice.upward))
-        rules.append(Rule(tuple(_test(binned, choice) for choice in choices), label))
-    return DecisionList(binned.table.schema, [*rules, Rule((), listed.default)])
+    for body, label, _ in rule_list.rules:
+        conditions = sorted(body, key=lambda condition: (condition.attribute, not condition.upward))
+        rules.append(Rule(tuple(_to_test(binned, condition) for condition in conditions), label))
+    return DecisionList(binned.table.schema, [*rules, Rule((), rule_list.default)])
 
 
-def as_listed(search: Search, model: DecisionList) -> Listed:
-    *rules, (default, _) = only_tests(model, "")
-    drafts = []
-    for rule, tests in rules:
-        body = tuple(_choice(search, test) for test in tests)
-        drafts.append(Draft(body, int(rule.outcome), search.covered(body)))
-    return Listed(search, drafts, int(default.outcome))
+def to_rule_list(search: Search, model: DecisionList) -> RuleList:
+    *tested_rules, (default, _) = only_tests(model, "")
+    rules = []
+    for rule, tests in tested_rules:
+        body = tuple(_to_bin_condition(search, test) for test in tests)
+        rules.append(BinnedRule(body, int(rule.outcome), search.covered(body)))
+    return RuleList(search, rules, int(default.outcome))
 
 
-def _choice(search: Search, test: Test) -> Choice:
+def _to_bin_condition(search: Search, test: Test) -> BinCondition:
     binned, position = search.binned, test.attribute
     bins = binned.columns[position].compress(holds(test, binned.table))
     passing = np.bincount(bins, minlength=binned.width) > 0
     passing[0] = test.holds(blank_column(binned.table.schema.attributes[position], 1))[0]
     top_passes = bool(passing[len(binned.contents[position])])
     upward = is_upward(test) if threshold_of(test) else top_passes
-    bits = search.lanes.bits_for(position, np.array([np.count_nonzero(passing)]))
-    return Choice(position, passing.tobytes(), bits.item(), upward)
+    bits = search.candidates.bits_for(position, np.array([np.count_nonzero(passing)]))
+    return BinCondition(position, passing.tobytes(), bits.item(), upward)
 
 
-def _test(binned: Binned, choice: Choice) -> Test:
-    position, contents = choice.attribute, binned.contents[choice.attribute]
-    with_missing, passing = choice.passing[0], choice.passing[1 : len(contents) + 1]
+def _to_test(binned: BinnedTable, condition: BinCondition) -> Test:
+    position, contents = condition.attribute, binned.contents[condition.attribute]
+    with_missing, passing = condition.passing[0], condition.passing[1 : len(contents) + 1]
     if passing.all() or not passing.any():
         return Missing(position) if with_missing else Not(Missing(position))
     if not binned.is_nominal[position]:
-        below = np.count_nonzero(passing != choice.upward)
+        below = np.count_nonzero(passing != condition.upward)
         values = ordinal_ranks(
             binned.table.schema.attributes[position], binned.table.columns[position]
         )
         gap = np.array([contents[below - 1], values[values > contents[below - 1]].min()])
-        return threshold_test(binned.table, position, gap, choice.upward, with_missing)
+        return threshold_test(binned.table, position, gap, condition.upward, with_missing)
     if not with_missing:
         return OneOf(position, _codes(binned, position, passing))
     failing = _codes(binned, position, ~passing)
@@ -59,6 +59,6 @@ def _test(binned: Binned, choice: Choice) -> Test:
     return Not(OneOf(position, failing))
 
 
-def _codes(binned: Binned, position: int, bins: Mask) -> tuple[int, ...]:
+def _codes(binned: BinnedTable, position: int, bins: Mask) -> tuple[int, ...]:
     rows = np.append(False, bins).take(binned.columns[position])
     return tuple(np.flatnonzero(np.bincount(binned.table.columns[position][rows])).tolist())

@@ -1,0 +1,140 @@
+"""Candidate splits: the conditions by which a rule can be refined, scored from histograms.
+
+An ordering lists one attribute's bins, and each prefix of it is a candidate. A nominal attribute
+has one ordering, sorted anew for each rule. Any other has an ascending and a descending one, and
+two more that begin with the missing values, if it has any.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from conceptlearn.data.table import Array, Mask
+from conceptlearn.rules.binning import BinCondition, BinnedTable, RuleCoverage
+
+# Scores conditions by the positives and the negatives that each would still cover.
+Merit: TypeAlias = Callable[[Array, Array, RuleCoverage], Array]
+Scored: TypeAlias = list[tuple[float, BinCondition]]
+
+# The cache is emptied beyond this size, which bounds its memory. Chosen default.
+MAX_CACHED_SEARCHES = 50_000
+# Added to counts so that FOIL gain is defined for a condition that covers nothing.
+EPSILON = 1e-9
+# A pseudo-count for each side, so that the commoner of two pure values is the more extreme.
+SMOOTHING = 1e-3
+# Added to the sort key of a value without rows. It exceeds any share, so the value goes last.
+ABSENT_OFFSET = 2
+
+
+def net_gain(positives: Array, negatives: Array, _: RuleCoverage) -> Array:
+    """Covered positives less covered negatives: the errors that a rule saves."""
+    net: Array = positives - negatives
+    return net
+
+
+def foil_gain(positives: Array, negatives: Array, before: RuleCoverage) -> Array:
+    """FOIL's information gain: covered positives times the rise in log2 of the precision."""
+    precision_before = len(before.positives) / (len(before.positives) + len(before.negatives))
+    expected_positives = (positives + negatives + EPSILON) * precision_before
+    bits: Array = positives * np.log2((positives + EPSILON) / expected_positives)
+    return bits
+
+
+class _Ordering(NamedTuple):
+    attribute: int
+    upward: bool
+    bins: list[int]
+
+
+class CandidateSplits:
+    def __init__(self, binned: BinnedTable) -> None:
+        self.binned = binned
+        positions = sorted(range(len(binned.columns)), key=lambda n: not binned.is_nominal[n])
+        self.orderings = [
+            ordering for position in positions for ordering in self._orderings_of(position)
+        ]
+        self.cells = np.full((len(self.orderings), binned.width), binned.empty_cell)
+        self.bits = np.full(self.cells.shape, np.inf)
+        for n, (position, _, bins) in enumerate(self.orderings):
+            self.cells[n, : len(bins)] = binned.offsets[position] + np.array(bins, int)
+            self.bits[n, : len(bins)] = self.bits_for(position, np.arange(1, len(bins) + 1))
+        # A search comes back to the same coverage more often than not.
+        self._cache: dict[object, Scored] = {}
+
+    def _orderings_of(self, position: int) -> Iterator[_Ordering]:
+        known = list(range(1, len(self.binned.contents[position]) + 1))
+        if self.binned.is_nominal[position]:
+            yield _Ordering(position, False, [0, *known])
+            return
+        for first in ([], [0]) if self.binned.has_missing(position) else ([],):
+            yield _Ordering(position, False, first + known)
+            yield _Ordering(position, True, first + known[::-1])
+
+    def bits_for(self, position: int, sizes: Array) -> Array:
+        """The description length of a condition on this attribute, for each number of bins."""
+        binned = self.binned
+        values = len(binned.contents[position]) + binned.has_missing(position)
+        ways = [float(2 * values)] * len(sizes)
+        if binned.is_nominal[position]:
+            ways = [float(math.comb(values, size) or 1) for size in sizes]
+        bits: Array = math.log2(len(binned.columns) + 1) + np.log2(ways)
+        return bits
+
+    def best(self, coverage: RuleCoverage, merit: Merit, bit_cost: float, count: int = 1) -> Scored:
+        """The best condition of each of the `count` best orderings, with its penalised merit."""
+        row_hashes = hash(coverage.positives.tobytes()), hash(coverage.negatives.tobytes())
+        key = row_hashes, merit, bit_cost, count
+        if key not in self._cache:
+            if len(self._cache) > MAX_CACHED_SEARCHES:
+                self._cache.clear()
+            self._cache[key] = self._search(coverage, merit, bit_cost, count)
+        return self._cache[key]
+
+    def _search(self, coverage: RuleCoverage, merit: Merit, bit_cost: float, count: int) -> Scored:
+        positives, negatives = map(self.binned.histogram, coverage)
+        cells = self._ordered_cells(positives, negatives)
+        covered_positives = positives.take(cells).cumsum(axis=1)
+        covered_negatives = negatives.take(cells).cumsum(axis=1)
+        scores = merit(covered_positives, covered_negatives, coverage) - bit_cost * self.bits
+        is_useless = (covered_positives == 0) | (covered_negatives == len(coverage.negatives))
+        np.putmask(scores, is_useless, -np.inf)
+        best, found = scores.max(axis=1), []
+        for n in np.argsort(-best, kind="stable")[:count]:
+            if best[n] > -np.inf:
+                present = positives.take(cells[n]) + negatives.take(cells[n]) > 0
+                end = int(scores[n].argmax())
+                found.append((best[n], self._condition(n, cells[n], end, present)))
+        return found
+
+    def _ordered_cells(self, positives: Array, negatives: Array) -> Array:
+        """The orderings' cells, with nominal values by falling precision and absent ones last."""
+        if not (nominal := sum(self.binned.is_nominal)):
+            return self.cells
+        own = self.cells[:nominal]
+        negative_counts = negatives.take(own)
+        counts = positives.take(own) + negative_counts
+        negative_share = (negative_counts + SMOOTHING) / (counts + 2 * SMOOTHING)
+        sort_keys = negative_share + ABSENT_OFFSET * (counts == 0)
+        ordered = own[np.arange(nominal)[:, None], sort_keys.argsort(kind="stable")]
+        return np.concatenate([ordered, self.cells[nominal:]])
+
+    def _condition(self, ordering: int, cells: Array, end: int, present: Mask) -> BinCondition:
+        """The condition that passes an ordering's bins up to and including `end`.
+
+        Bins without rows go with the larger set, or half to each side of a threshold.
+        """
+        attribute, upward, _ = self.orderings[ordering]
+        bins = cells - self.binned.offsets[attribute]
+        passing = np.zeros(self.binned.width, bool)
+        failing = present[end + 1 :].nonzero()[0] + end + 1
+        if not self.binned.is_nominal[attribute]:
+            cut = (end + failing[0] + 1) // 2 if len(failing) else end + 1
+            passing[bins[:cut]] = True
+        elif len(failing) <= end or 0 in bins[: end + 1]:
+            passing[:] = True
+            passing[bins[failing]] = False
+        else:
+            passing[bins[: end + 1]] = True
+        return BinCondition(attribute, passing.tobytes(), self.bits.item(ordering, end), upward)
