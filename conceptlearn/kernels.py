@@ -26,23 +26,28 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 # Work is counted in the cells that a loop visits. Interpreting this many takes about as long as
 # loading compiled code.
 WORK_WORTH_COMPILING = 250_000
+# A rough estimate of the cells that the interpreter visits in a second.
 WORK_IN_A_SECOND = 300_000
-WORK_IN_A_MARK = 50_000
-SECONDS_WORTH_A_WORD = 5
+# The work log grows by a byte for this much work, and one call logs at most this many seconds of
+# it. Both keep the file small.
+WORK_PER_LOG_BYTE = 50_000
+MAX_SECONDS_LOGGED = 100
+# A compile that is expected to take longer than this is announced on a terminal.
+SECONDS_BEFORE_NOTICE = 5
 
 _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 
 
 def helper(function: _F) -> _F:
-    """Mark a function that kernels call. It stands in their folder."""
+    """Mark a function that kernels call. Keep it in their folder, which `_source_digest` covers."""
     _unregistered.append(function)
     return function
 
 
 @helper
 def unsigned(number: Any) -> int:
-    """An index that compiled code need not check for counting from the end."""
+    """Cast an index to unsigned, so that compiled code skips the check for a negative one."""
     return int(number)
 
 
@@ -66,11 +71,11 @@ class Kernel(Generic[_P, _R]):
             if variant not in self._builds:
                 self._builds[variant] = _Build(self.function, variant)
             build = self._builds[variant]
-            if not build.is_due:
-                if build.interpreted_so_far(work) < WORK_IN_A_SECOND * self.seconds:
+            if not build.should_compile:
+                if build.record_work(work) < WORK_IN_A_SECOND * self.seconds:
                     return self.function
-                build.is_due = True
-                if self.seconds > SECONDS_WORTH_A_WORD and sys.stderr and sys.stderr.isatty():
+                build.should_compile = True
+                if self.seconds > SECONDS_BEFORE_NOTICE and sys.stderr and sys.stderr.isatty():
                     print("Compiling for large tables. This is done once.", file=sys.stderr)
         return build.compiled
 
@@ -80,9 +85,9 @@ class _Build:
 
     def __init__(self, function: Callable[..., Any], variant: str) -> None:
         njit = _compiler()
-        # Numba's cache overlooks changes in other files than the kernel's, but it goes by name.
+        # Numba's cache misses changes outside the kernel's file, so the name includes a digest.
         own = FunctionType(function.__code__, function.__globals__)
-        own.__qualname__ = self.name = f"{function.__name__}_{_digest(function)}_{variant}"
+        own.__qualname__ = self.name = f"{function.__name__}_{_source_digest(function)}_{variant}"
         self.folder: Path | None = None
         self.compiled: Callable[..., Any] = njit(nogil=True, error_model="numpy")(own)
         with _cache_failure_as_notice(RuntimeError):  # Numba's error if it can write to no folder.
@@ -92,19 +97,21 @@ class _Build:
             cached._cache.save_overload = _cache_failure_as_notice()(cached._cache.save_overload)
         written = Path(inspect.getfile(function)).stat().st_mtime
         indexes = self.folder.glob(f"*.{self.name}-*.nbi") if self.folder else ()
-        self.is_due = any(index.stat().st_mtime >= written for index in indexes)
+        self.should_compile = any(index.stat().st_mtime >= written for index in indexes)
         self._work = 0.0
 
-    def interpreted_so_far(self, work: float) -> float:
-        """A file's length counts the work of all runs, or a mid-sized job would never compile."""
+    def record_work(self, work: float) -> float:
+        """Add to the work done uncompiled, and return the total over all runs.
+
+        The total is kept as the length of a log file. Without it, a mid-sized job that is run again
+        and again would never be compiled.
+        """
         self._work += work
         if self.folder:
-            with (
-                _cache_failure_as_notice(),
-                (self.folder / f"{self.name}.work").open("ab") as tally,
-            ):
-                tally.write(b"." * int(min(work, 100 * WORK_IN_A_SECOND) // WORK_IN_A_MARK))
-                return max(self._work, tally.tell() * WORK_IN_A_MARK)
+            with _cache_failure_as_notice(), (self.folder / f"{self.name}.work").open("ab") as log:
+                logged = min(work, MAX_SECONDS_LOGGED * WORK_IN_A_SECOND)
+                log.write(b"." * int(logged // WORK_PER_LOG_BYTE))
+                return max(self._work, log.tell() * WORK_PER_LOG_BYTE)
         return self._work
 
 
@@ -137,6 +144,7 @@ def _compiler() -> Any:
     return njit
 
 
-def _digest(function: Callable[..., Any]) -> str:
+def _source_digest(function: Callable[..., Any]) -> str:
+    """A checksum of all the Python files in a function's folder."""
     sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
     return f"{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"

@@ -10,17 +10,20 @@ from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
+# With fewer rows, starting threads is likely to cost more than it saves. Chosen default.
 ROWS_WORTH_THREADS = 50_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Work that ends sooner than this shows no progress bar.
 SECONDS_BEFORE_A_BAR = 1.0
 
 
 def run_jobs(
     function: Callable[..., _T], jobs: Sequence[tuple[Any, ...]], what: str, threads: bool = False
 ) -> Iterator[_T]:
-    """The results in order. Unless joblib is configured, the jobs run one by one, or in `threads`.
+    """Call `function` with each job's arguments, and yield the results in order.
 
-    Threads pay only for jobs that spend their time in kernels, which release the lock.
+    Unless joblib is configured, the jobs run one by one, or in threads if `threads` is set. Threads
+    pay only for jobs that spend their time in kernels, which release the GIL.
     """
     from joblib import Parallel, delayed
     from joblib.parallel import get_active_backend
@@ -35,7 +38,7 @@ def run_jobs(
 
 
 def with_progress(items: Iterable[_T], what: str, total: int | None = None) -> Iterator[_T]:
-    """Show a bar on a terminal, once the work has proved to be long."""
+    """Iterate over the items, with a progress bar on a terminal if that takes long."""
     if (
         not (sys.stderr and sys.stderr.isatty())
         or threading.current_thread() is not threading.main_thread()
@@ -49,7 +52,7 @@ def with_progress(items: Iterable[_T], what: str, total: int | None = None) -> I
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """While many lasting objects are made, the cycle collector would only walk them in vain."""
+    """Pause the cyclic garbage collector, which is wasted while many lasting objects are made."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -60,7 +63,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def in_parallel(function: Callable[[_T], _R], items: Iterable[_T], rows: int) -> list[_R]:
-    """Map over all cores, if `rows` says that each item is work enough."""
+    """Map `function` over the items: in threads if each has enough `rows` to work on."""
     items = list(items)
     if rows < ROWS_WORTH_THREADS or CORES == 1 or len(items) < 2:
         return list(map(function, items))

@@ -1,4 +1,4 @@
-"""Sets of rows as Python integers, which intersect thousands of rows in one step."""
+"""Bitsets: sets of rows as Python integers, which intersect thousands of rows in one step."""
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
@@ -19,14 +19,17 @@ def to_mask(bits: int, size: int) -> Mask:
 
 
 def all_bits(size: int) -> int:
+    """The set of all of `size` rows."""
     return (1 << size) - 1
 
 
 def lowest(bits: int) -> int:
+    """The position of the lowest set bit, or -1 if there is none."""
     return (bits & -bits).bit_length() - 1
 
 
 def positions(bits: int) -> Iterator[int]:
+    """The positions of the set bits, in ascending order."""
     while bits:
         yield lowest(bits)
         bits &= bits - 1

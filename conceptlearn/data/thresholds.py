@@ -1,15 +1,16 @@
-"""Thresholds with as few digits as keep their meaning."""
+"""Choosing a round threshold in the gap between two values."""
 
 import numpy as np
 
 from conceptlearn.data.schema import Attribute, Kind
 from conceptlearn.data.table import Array
 
+# A day, an hour, a minute and a second, in seconds.
 _DATE_UNITS = (86_400, 3_600, 60, 1)
 
 
 def thresholds_between(attribute: Attribute, low: Array, high: Array) -> Array:
-    """For each pair, a round number from `low` up to, but not, `high`. Above NaN, infinity."""
+    """For each pair, a round number with `low <= number < high`, or infinity if `high` is NaN."""
     if attribute.kind in (Kind.ORDERED, Kind.INTEGER):
         chosen = np.floor(low / 2 + high / 2)
     elif attribute.kind is Kind.DATE:
@@ -20,7 +21,7 @@ def thresholds_between(attribute: Attribute, low: Array, high: Array) -> Array:
 
 
 def _round_number(low: Array, high: Array) -> Array:
-    """The shortest decimal in the middle half of the gap, so that the margin stays fair."""
+    """A short decimal in the middle half of the gap, so that both sides keep a margin."""
     middle, margin = low / 2 + high / 2, high / 4 - low / 4
     chosen = low.copy()
     with np.errstate(all="ignore"):
@@ -35,7 +36,7 @@ def _round_number(low: Array, high: Array) -> Array:
 
 
 def _round_date(low: Array, high: Array) -> Array:
-    """The first moment of the later side: at midnight if one lies between."""
+    """A time after `low` and up to `high`: a midnight if possible, or else a whole smaller unit."""
     chosen = high.copy()
     for unit in reversed(_DATE_UNITS):
         rounded = np.ceil((low / 2 + high / 2) / unit) * unit
