@@ -58,6 +58,8 @@ def alternatives(hypothesis: Term) -> list[Disjunct]:
 
 def multiplied_out(disjunct: Disjunct) -> list[Disjunct]:
     """Disjunctive normal form: one disjunct for each way through the `;` in the body."""
+    if not disjunct.body:
+        return [disjunct]
     return [Disjunct(disjunct.head, body).copy() for body in _ways(disjunct.body)]
 
 

@@ -28,7 +28,7 @@ from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunc
 from conceptlearn.version_spaces.attributes.unseen import has_place, space_for
 from conceptlearn.version_spaces.clauses.space import ClauseSpace
 from conceptlearn.version_spaces.notation import Line, clause_lines, hypothesis_lines
-from conceptlearn.version_spaces.search import AnySpace, deciding_positives_of
+from conceptlearn.version_spaces.search import AnySpace, deciding_examples
 
 
 class Concept(VerdictModel):
@@ -73,6 +73,10 @@ class Concept(VerdictModel):
     def deciding_rows(self) -> Sequence[int]:
         """Examples from which the learner would make this same model."""
         return range(len(self.examples))
+
+    def _deciding_positives(self) -> list[int]:
+        positives, _ = deciding_examples(self.space, self.examples, with_negatives=False)
+        return [example.row for example in positives]
 
     def saved_lines(self, origin: Origin) -> Iterator[str]:
         if self.uses_facts:
@@ -143,7 +147,7 @@ class MostSpecific(Disjunction):
     noun = "the hypothesis of Find-S"
 
     def deciding_rows(self) -> list[int]:
-        return [example.row for example in deciding_positives_of(self.space, self.examples)]
+        return self._deciding_positives()
 
     def boundaries(self) -> dict[str, Iterator[Term]]:
         return {"S": map(self.space.term, self.disjuncts)}

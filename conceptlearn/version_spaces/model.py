@@ -34,12 +34,7 @@ from conceptlearn.version_spaces.candidate_elimination import candidate_eliminat
 from conceptlearn.version_spaces.concepts import Concept
 from conceptlearn.version_spaces.conflicts import minimal_conflict
 from conceptlearn.version_spaces.lattice import boundary_outlines, lattice_graph
-from conceptlearn.version_spaces.search import (
-    Algorithm,
-    AnySpace,
-    deciding_positives_of,
-    version_space,
-)
+from conceptlearn.version_spaces.search import Algorithm, AnySpace, version_space
 from conceptlearn.version_spaces.space import Space
 from conceptlearn.version_spaces.text import clause_space_lines, space_lines
 from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
@@ -274,8 +269,7 @@ class VersionSpaceModel(Concept):
     def deciding_rows(self) -> Sequence[int]:
         if not self.is_strict or self.members.is_collapsed():
             return super().deciding_rows()
-        positives = (example.row for example in deciding_positives_of(self.space, self.examples))
-        return sorted([*positives, *np.flatnonzero(~self.is_positive).tolist()])
+        return sorted([*self._deciding_positives(), *np.flatnonzero(~self.is_positive).tolist()])
 
 
 def as_version_space(model: Model) -> VersionSpaceModel | None:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Table
 from conceptlearn.version_spaces.attributes.selection import deciding_negatives, deciding_positives
-from conceptlearn.version_spaces.attributes.space import AttributeSpace
+from conceptlearn.version_spaces.attributes.space import AttributeSpace, Rows
 from conceptlearn.version_spaces.attributes.version_space import ConjunctionVersionSpace
 from conceptlearn.version_spaces.boundaries import (
     ListedG,
@@ -51,20 +51,20 @@ class Update(NamedTuple):
 
 
 def version_space(algorithm: Algorithm, space: AnySpace, table: Table) -> VersionSpace[Any]:
-    positives = deciding_positives_of(space, table)
-    negatives = _deciding_negatives(space, table, positives)
-    is_listed = _can_list_s(space, len(negatives)) and "S" in algorithm.shown
+    positives, negatives = deciding_examples(space, table)
+    is_listed = "S" in algorithm.shown and _can_list_s(space, len(negatives))
     specific: SpecificBoundary[Any] = ListedS(space) if is_listed else Positives(space)
     general: Negatives[Any] = Negatives(space)
     deque(algorithm.loop([*positives, *negatives], specific, general), maxlen=0)
     if isinstance(space, ClauseSpace):
         return ClauseVersionSpace.between(space, specific, general)
-    return ConjunctionVersionSpace.between(space, specific, general, space.coordinates(table))
+    return ConjunctionVersionSpace.between(space, specific, general)
 
 
 def most_specific(space: AnySpace, table: Table) -> Any:
     """The answer of Find-S."""
-    hypotheses: Iterator[Any] = find_s(deciding_positives_of(space, table), space)
+    positives, _ = deciding_examples(space, table, with_negatives=False)
+    hypotheses: Iterator[Any] = find_s(positives, space)
     return [space.bottom, *hypotheses][-1]
 
 
@@ -97,20 +97,22 @@ def trace_find_s(space: AnySpace, table: Table) -> Iterator[Update]:
         before = after
 
 
-def deciding_positives_of(space: AnySpace, table: Table) -> list[Example]:
-    rows = np.flatnonzero(table.positives())
-    if isinstance(space, AttributeSpace):
-        rows = deciding_positives(space, space.coordinates(table), rows)
-    return _examples(space, table, rows, is_positive=True)
-
-
-def _deciding_negatives(space: AnySpace, table: Table, positives: list[Example]) -> list[Example]:
-    rows = np.flatnonzero(~table.positives())
-    if isinstance(space, AttributeSpace):
-        columns = space.coordinates(table)
-        seed = space.hull(columns, np.array([example.row for example in positives], int))
-        rows = deciding_negatives(space, seed, columns, rows)
-    return _examples(space, table, rows, is_positive=False)
+def deciding_examples(
+    space: AnySpace, table: Table, with_negatives: bool = True
+) -> tuple[list[Example], list[Example]]:
+    """The positives and the negatives that can change the answer. Among clauses, all can."""
+    instances, is_positive = space.instances(table), table.positives()
+    positives = np.flatnonzero(is_positive)
+    negatives = np.flatnonzero(~is_positive) if with_negatives else positives[:0]
+    if isinstance(space, AttributeSpace) and isinstance(instances, Rows):
+        positives = deciding_positives(space, instances.columns, positives)
+        if len(negatives):
+            seed = space.hull(instances.columns, positives)
+            negatives = deciding_negatives(space, seed, instances.columns, negatives)
+    return (
+        [Example(row, instances[row], True) for row in positives.tolist()],
+        [Example(row, instances[row], False) for row in negatives.tolist()],
+    )
 
 
 def _can_list_s(space: AnySpace, negatives: int) -> bool:
@@ -118,11 +120,6 @@ def _can_list_s(space: AnySpace, negatives: int) -> bool:
     if isinstance(space, ClauseSpace):
         return True
     return negatives <= NEGATIVES_FOR_A_LISTED_S and not any(o.branches for o in space.orders)
-
-
-def _examples(space: Space[Any], table: Table, rows: Array, is_positive: bool) -> list[Example]:
-    instances = space.instances(table)
-    return [Example(row, instances[row], is_positive) for row in rows.tolist()]
 
 
 def _all_examples(space: Space[Any], table: Table) -> list[Example]:

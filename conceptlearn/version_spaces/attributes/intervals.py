@@ -170,6 +170,9 @@ class Intervals(Order):
     def _includes(self, general: Interval, specific: Interval) -> bool:
         return general.low <= specific.low and specific.high <= general.high
 
+    def _allows(self, element: Interval, value: float) -> bool:
+        return element.low <= (value, 0) <= element.high
+
     def _covers(self, element: Interval, values: Array) -> Mask:
         (low, strict_low), (high, strict_high) = element
         above: Mask = values > low if strict_low else values >= low

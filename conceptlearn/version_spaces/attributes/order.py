@@ -49,7 +49,7 @@ class Order(ABC):
         return specific is not ANY and general != EMPTY and self._includes(general, specific)
 
     def allows(self, element: Element, value: float) -> bool:
-        return element is ANY or self.includes(element, self.point(value))
+        return element is ANY or (element != EMPTY and self._allows(element, value))
 
     def covers(self, element: Element, values: Array) -> Mask:
         if element is ANY or element == EMPTY:
@@ -70,6 +70,10 @@ class Order(ABC):
     def closures(self, hull: Element) -> list[Element]:
         """The least constraints that include a hull."""
         return [hull]
+
+    def is_free(self, hull: Element) -> bool:
+        """Whether only `_` includes a hull."""
+        return hull is ANY or self.closures(hull) == [ANY]
 
     def is_closed(self, element: Element) -> bool:
         """Whether it has all that lies below its values, as their names in a term would."""
@@ -129,6 +133,9 @@ class Order(ABC):
 
     @abstractmethod
     def _includes(self, general: Element, specific: Element) -> bool: ...
+
+    @abstractmethod
+    def _allows(self, element: Element, value: float) -> bool: ...
 
     @abstractmethod
     def _covers(self, element: Element, values: Array) -> Mask: ...

@@ -34,16 +34,14 @@ def deciding_positives(space: AttributeSpace, columns: Columns, rows: Array) -> 
 
     def deciding(order: Order) -> list[int]:
         column = columns[order.position]
-        chosen = rows[order.extremes(column.take(rows[:FIRST_ROWS]))]
-        hull = order.hull(column.take(chosen))
-        if len(rows) <= FIRST_ROWS or order.closures(hull) == [ANY]:
-            return list(chosen.tolist())
-        outside = rows[~order.covers(hull, column.take(rows))]
-        more = outside[order.extremes(column.take(outside))] if len(outside) else outside
-        return [*chosen.tolist(), *more.tolist()]
+        first = column.take(rows[:FIRST_ROWS])
+        chosen = order.extremes(first)
+        if len(rows) > FIRST_ROWS and not order.is_free(order.hull(first)):
+            chosen = order.extremes(column.take(rows))
+        return chosen
 
     found = in_parallel(deciding, space.orders, len(rows)) if len(rows) else []
-    return np.array(sorted(set().union(*found)), int)
+    return rows[sorted(set[int]().union(*found))]
 
 
 def deciding_negatives(

@@ -112,15 +112,16 @@ class AttributeSpace:
 
         def hull_of(order: Order) -> Element:
             hull = order.hull(columns[order.position].take(rows))
-            return ANY if order.closures(hull) == [ANY] else hull
+            return ANY if order.is_free(hull) else hull
 
         return tuple(in_parallel(hull_of, self.orders, len(rows)))
 
     def widened_to(self, hull: Conjunction, instance: Point) -> Conjunction:
-        return tuple(
-            ANY if element is ANY else order.union(element, order.point(instance[order.position]))
-            for order, element in zip(self.orders, hull, strict=True)
-        )
+        widened = list(hull)
+        for n, element in enumerate(hull):
+            if element is not ANY and not self.orders[n].allows(element, value := instance[n]):
+                widened[n] = self.orders[n].union(element, self.orders[n].point(value))
+        return tuple(widened)
 
     def union(self, left: Conjunction, right: Conjunction) -> Conjunction:
         """The hull of the two."""
@@ -133,7 +134,8 @@ class AttributeSpace:
 
     def closures(self, hull: Conjunction) -> list[Conjunction]:
         """The least hypotheses above a hull."""
-        choices = [order.closures(hull[order.position]) for order in self.orders]
+        pairs = zip(self.orders, hull, strict=True)
+        choices = [[ANY] if element is ANY else order.closures(element) for order, element in pairs]
         if math.prod(map(len, choices)) > MAX_GENERALIZATIONS:
             raise ResourceError(
                 f"there are over {MAX_GENERALIZATIONS:,} least generalizations."

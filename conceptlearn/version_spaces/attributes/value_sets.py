@@ -83,16 +83,20 @@ class ValueSets(Order):
         return self.normal(present) if present[0] and present[-1] <= self.cells else ANY
 
     def extremes(self, values: Array) -> list[int]:
-        firsts = np.sort(np.unique(values, return_index=True)[1]).tolist()
-        hull = EMPTY
-        for count, position in enumerate(firsts, 1):
+        """The first row of each value, until those so far leave only `_`."""
+        firsts = np.full(self.cells + 2, len(values))
+        firsts[values[::-1]] = np.arange(len(values) - 1, -1, -1)
+        chosen, hull = [], EMPTY
+        for position in sorted(set(firsts.tolist()) - {len(values)}):
+            chosen.append(position)
             hull = self.union(hull, self.point(values[position]))
-            if hull is ANY or self.closures(hull) == [ANY]:
-                return list(firsts[:count])
-        return list(firsts)
+            if self.is_free(hull):
+                break
+        return chosen
 
     def is_closed(self, element: Element) -> bool:
-        return all(self.below[code] <= element for code in self.below.keys() & element)
+        inner = self.below.keys() & element if self.below else ()
+        return not inner or all(self.below[code] <= element for code in inner)
 
     def name(self, element: Element) -> Term | None:
         if len(element) == 1 and min(element) != self.attribute.other_code:
@@ -111,6 +115,9 @@ class ValueSets(Order):
 
     def _includes(self, general: Codes, specific: Codes) -> bool:
         return general >= specific
+
+    def _allows(self, element: Codes, value: float) -> bool:
+        return value in element
 
     def _covers(self, element: Codes, values: Array) -> Mask:
         return among(values, element)
@@ -155,6 +162,8 @@ class Family(ValueSets):
         return [codes for codes in self._containing[min(seed)] if codes >= seed]
 
     def closures(self, hull: Element) -> list[Element]:
+        if not self.nodes:
+            return [ANY if hull is ANY or len(hull) > 1 else hull]
         return [hull] if hull == EMPTY else least(self.above(hull)) or [ANY]
 
     def avoiding(self, element: Element, value: float) -> list[Element]:

@@ -31,6 +31,7 @@ from conceptlearn.version_spaces.attributes.space import (
     replaced,
 )
 from conceptlearn.version_spaces.boundaries import ListedS, Negatives, SpecificBoundary
+from conceptlearn.version_spaces.space import Example
 from conceptlearn.version_spaces.version_space import Collapsed, Tally, VersionSpace
 
 MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
@@ -51,15 +52,13 @@ class ConjunctionVersionSpace(VersionSpace[Conjunction]):
         space: AttributeSpace,
         specific: SpecificBoundary[Conjunction],
         general: Negatives[Conjunction],
-        columns: Columns,
     ) -> ConjunctionVersionSpace:
-        """The space that an algorithm has left, whose examples are rows of these columns."""
+        """The space that an algorithm has left."""
         if isinstance(specific, ListedS):
-            seed = reduce(space.meet, specific.members, space.top)
+            seed = reduce(space.meet, specific.members) if specific.members else space.top
         else:
-            seed = space.hull(columns, np.array([e.row for e in specific.examples], int))
-        rows = np.array([example.row for example in general.examples], int)
-        return cls(space, seed, constrained_rows(seed, columns, rows))
+            seed = space.hull(*_rows_of(space, specific.examples))
+        return cls(space, seed, constrained_rows(seed, *_rows_of(space, general.examples)))
 
     def with_positive(self, instance: Point) -> ConjunctionVersionSpace:
         return ConjunctionVersionSpace(
@@ -171,3 +170,9 @@ def collapse_test(
         return ConjunctionVersionSpace(space, seed, negatives).is_collapsed()
 
     return collapses
+
+
+def _rows_of(space: AttributeSpace, examples: list[Example]) -> tuple[Columns, Array]:
+    """The columns that some examples are rows of, and the numbers of those rows."""
+    rows = np.array([example.row for example in examples], int)
+    return examples[0].instance.columns if examples else [rows] * len(space.orders), rows
