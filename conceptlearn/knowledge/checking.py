@@ -10,7 +10,7 @@ import numpy as np
 from conceptlearn.data.instances import foreign_value, shape
 from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.generality import Generality
+from conceptlearn.knowledge.hypotheses import HypothesisReader
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.printing import brief, plain_text, show
 from conceptlearn.logic.terms import String, Term, Var, is_struct, split_clause, struct
@@ -75,7 +75,7 @@ class _Checker:
         self.model = VersionSpaceModel(state.problem, state.space, SpaceSettings())
 
     def _read(self, hypothesis: Term) -> Conjunction:
-        if conjunction := Generality(self.state).conjunction(hypothesis):
+        if conjunction := HypothesisReader(self.state).conjunction(hypothesis):
             return conjunction
         schema, head = self.state.schema, split_clause(hypothesis)[0]
         if is_struct(head, schema.name, schema.arity):

@@ -1,6 +1,7 @@
 """Tests on attributes, in the words of a textbook."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.logic.printing import show
@@ -34,7 +35,13 @@ def condition_text(schema: Schema, condition: Condition) -> str:
             return f"{condition_text(schema, opposite(test))} or missing"
         case Not(NoneOf(position, codes)):
             return f"{condition_text(schema, OneOf(position, codes))} or missing"
-    return f"{name} is {'missing' if isinstance(condition, Missing) else 'known'}"
+        case Missing():
+            return f"{name} is missing"
+        case Not(inner):
+            assert isinstance(inner, Missing), inner
+            return f"{name} is known"
+        case _:
+            assert_never(condition)
 
 
 def _none_of(attribute: Attribute, codes: tuple[int, ...]) -> str:

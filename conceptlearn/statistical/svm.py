@@ -206,7 +206,7 @@ def _solve_all(
 
     with warnings.catch_warnings(record=True) as caught:
         solutions = in_parallel(solve, sides, ROW_COST_FACTOR * len(points))
-    if caught:
+    if any(warning.category.__name__ == "ConvergenceWarning" for warning in caught):
         notify("the solver stopped before it had converged. A lower c would help.")
     return solutions
 

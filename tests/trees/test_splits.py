@@ -173,6 +173,8 @@ def test_a_node_splits_only_if_its_gain_reaches_the_floor():
 @pytest.mark.parametrize("subsets", [False, True])
 @pytest.mark.parametrize("classes", ["pq", "pqrst"])
 def test_passing_over_blocks_of_rows_changes_no_split(criterion, subsets, classes, monkeypatch):
+    # Compiled code would keep the constant that this test changes.
+    monkeypatch.setattr("conceptlearn.kernels.WORK_WORTH_COMPILING", float("inf"))
     random, size = Random(4), 500
     xs = [None if random.random() < 0.1 else random.randrange(90) for _ in range(size)]
     ys = [random.random() for _ in range(size)]

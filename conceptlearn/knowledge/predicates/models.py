@@ -95,7 +95,7 @@ def _probability(knowledge: Knowledge, instance: Term, label: Term, probability:
 def _specific(knowledge: Knowledge, hypothesis: Term) -> Rows:
     model = current_model(knowledge)
     if model.interface == "hypotheses" and (boundaries := model.boundaries()):
-        return zip(boundaries["S"])
+        return [(member,) for member in boundaries["S"]]
     members = need_version_space(model).members
     return zip(map(members.space.term, members.specific()))
 

@@ -8,6 +8,7 @@ from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
 from conceptlearn.knowledge.generality import Generality
+from conceptlearn.knowledge.hypotheses import HypothesisReader
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.predicates.models import current_model
 from conceptlearn.knowledge.state import State
@@ -49,7 +50,7 @@ def _examples(knowledge: Knowledge, rows: Iterable[int]) -> Term:
 
 def _in_language(state: State, hypothesis: Term) -> Conjunction | None:
     """The conjunction that a term stands for, if the operators that are on can express it."""
-    conjunction = Generality(state).conjunction(hypothesis)
+    conjunction = HypothesisReader(state).conjunction(hypothesis)
     return conjunction if conjunction and conjunction in state.space.closures(conjunction) else None
 
 
