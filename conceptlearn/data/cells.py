@@ -16,6 +16,7 @@ from conceptlearn.errors import Location
 if TYPE_CHECKING:
     import polars as pl
 
+# A column's type is guessed from this many cells, and then checked against all of them.
 SAMPLE_ROWS = 1_000
 
 

@@ -15,6 +15,7 @@ from conceptlearn.model.model import Model
 from conceptlearn.model.options import checked
 from conceptlearn.registry import find_learner
 
+# The share of rows on which fidelity is measured: scikit-learn's default for a test set.
 HELD_OUT = 0.25
 
 

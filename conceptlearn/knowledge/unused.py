@@ -36,6 +36,7 @@ _EXAMPLE_MEANT_AS = {
     **dict.fromkeys(["pos", "positive", "positive_example", "pos_example"], ("pos", 1)),
     **dict.fromkeys(["neg", "negative", "negative_example", "neg_example"], ("neg", 1)),
 }
+# difflib's ratio from which a name counts as a slip: about one letter in seven.
 _LIKENESS = 0.85
 
 

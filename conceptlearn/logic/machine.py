@@ -17,6 +17,7 @@ from conceptlearn.logic.unification import Trail, undo, unify
 Frame: TypeAlias = tuple[Any, ...]
 Step: TypeAlias = Callable[[Frame, "Machine"], Frame]
 
+# Checking the limits at every step would slow the loop.
 STEPS_BETWEEN_CHECKS = 20_000
 
 

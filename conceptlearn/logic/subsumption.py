@@ -1,10 +1,10 @@
 """Theta-subsumption (Plotkin 1970), modulo a taxonomy."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from conceptlearn.errors import ResourceError
-from conceptlearn.logic.terms import Term, indicator, make_clause, split_clause, variables
+from conceptlearn.logic.terms import Term, Var, indicator, make_clause, split_clause, variables
 from conceptlearn.logic.unification import Bindings, Hierarchy, match
 
 MAX_MATCHES = 300_000
@@ -18,7 +18,22 @@ def subsumes(
     start = match(head, other_head, None, taxonomy, is_hypothesis)
     if start is None:
         return False
-    return any(True for _ in embeddings(body, other_body, start, taxonomy, is_hypothesis))
+    # Parts that share no open variable are matched apart, or their failures would multiply.
+    return all(
+        any(True for _ in embeddings(part, other_body, start, taxonomy, is_hypothesis))
+        for part in _independent_parts(body, start)
+    )
+
+
+def _independent_parts(literals: Sequence[Term], bound: Collection[Var]) -> list[list[Term]]:
+    parts: list[tuple[set[Var], list[Term]]] = []
+    for literal in literals:
+        own = set(variables(literal)).difference(bound)
+        joined = [part for part in parts if part[0] & own]
+        parts = [part for part in parts if not part[0] & own]
+        members = [member for _, others in joined for member in others]
+        parts.append((own.union(*(shared for shared, _ in joined)), [*members, literal]))
+    return [members for _, members in parts]
 
 
 def embeddings(
@@ -89,8 +104,7 @@ def reduced(clause: Term, taxonomy: Hierarchy | None = None) -> Term:
 def linked(clause: Term) -> Term:
     """The clause without the literals that no chain of shared variables ties to its head."""
     head, body = split_clause(clause)
-    reached = set(variables(head))
-    waiting = {position: set(variables(literal)) for position, literal in enumerate(body)}
-    while tied := [position for position, own in waiting.items() if own & reached]:
-        reached.update(*map(waiting.pop, tied))
-    return make_clause(head, [x for position, x in enumerate(body) if position not in waiting])
+    own = set(variables(head))
+    parts = _independent_parts(body, bound=own)
+    tied = {id(x) for part in parts if own.intersection(variables(*part)) for x in part}
+    return make_clause(head, [literal for literal in body if id(literal) in tied])

@@ -29,6 +29,7 @@ from conceptlearn.model.rules import Condition, Goal, Rule, holds
 from conceptlearn.model.saving import Origin, background_lines, schema_lines
 from conceptlearn.model.shapes import Graph
 
+# A rough estimate of how many passes over a column cost as much as sorting it.
 SCANS_WORTH_A_SORT = 30
 
 

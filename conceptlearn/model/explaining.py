@@ -9,7 +9,9 @@ from conceptlearn.data.table import Array, Table, ranks, same_rows
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.rules import Condition, holds
 
+# For each other class, the nearest rule is sought among this many with the most support.
 RULES_COMPARED = 200
+# The conditions that fail are bits of one 64-bit integer.
 _MOST_CONDITIONS = 62
 
 

@@ -34,6 +34,7 @@ from conceptlearn.model.rules import Condition, Goal, Rule
 if TYPE_CHECKING:
     from conceptlearn.model.decision_list import DecisionList
 
+# As many as a CRC-32 needs.
 _LETTERS_OF_A_CHECKSUM = 7
 
 

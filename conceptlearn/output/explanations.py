@@ -17,6 +17,7 @@ from conceptlearn.model.rules import Condition
 from conceptlearn.model.wording import condition_text
 
 CONTRASTS_SHOWN = 3
+# This bounds the memory of the cache of printed terms.
 TERMS_REMEMBERED = 250_000
 
 

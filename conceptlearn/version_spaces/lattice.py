@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MEMBERS_DRAWN = 24
 BOUNDARY_DRAWN = 5
+# Past this many negatives times attributes, a picture does not wait for the count.
 CELLS_WORTH_COUNTING = 20_000
 S_COLOR, G_COLOR = 0, 1
 RECTANGLES_DRAWN = 4

@@ -23,6 +23,7 @@ from conceptlearn.version_spaces.version_space import Status
 if TYPE_CHECKING:
     from conceptlearn.version_spaces.model import VersionSpaceModel
 
+# Counting is hard in general, so it is done unasked only for a table of textbook size.
 CELLS_COUNTED_UNASKED = 400
 _MEANINGS = {
     Status.OPEN: "several hypotheses fit",

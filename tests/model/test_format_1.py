@@ -65,3 +65,16 @@ def test_new_names_in_a_column_that_was_left_out_do_no_harm():
 def test_arrays_that_cannot_tell_true_from_false_are_refused():
     with pytest.raises(cl.ConceptLearnError, match=r"which value of 'smoker' is true\. Learn it"):
         cl.load_model(FORMAT_1 / "boolean_knn.cl")
+
+
+def test_a_rule_that_spelt_a_value_otherwise_than_its_table_still_finds_it():
+    text = """
+        :- model_format(1).
+        concept(row(sky)). target(play). attribute(sky, open(['Sunny', 'Rainy'])).
+        attribute(fine, [yes, no]). attribute(play, open([in, out])).
+        fine(X, F) :- (sky(X, sunny) -> F = yes ; F = no).
+        :- decision_list(play/2).
+        play(X, out) :- value(X, fine, yes).
+        play(_, in).
+    """
+    assert list(cl.loads(text).model.predict({"sky": ["Sunny", "Rainy"]})) == ["out", "in"]

@@ -21,6 +21,7 @@ from conceptlearn.data.words import PLAIN_NUMBER
 from conceptlearn.errors import Location
 
 SEPARATORS = ";\t,|"
+# A wide file has fewer of its rows looked at for the header, so that this takes a fixed time.
 HEAD_CELLS = 50_000
 LINES_THAT_SHOW_THE_SEPARATOR = 50
 _STATED_SEPARATOR = re.compile(rb'"?sep=([^"\r\n])"?(?=[\r\n])')

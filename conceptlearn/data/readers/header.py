@@ -13,6 +13,7 @@ from conceptlearn.data.schema import MISSING
 from conceptlearn.data.words import NOT_A_NUMBER, tidy_text
 from conceptlearn.errors import ConceptLearnError, Location, notify, plural
 
+# The header is sought among this many rows, which also show what the data look like.
 HEAD_ROWS = 400
 
 

@@ -12,6 +12,7 @@ from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, Location
 
 QUOTED_CELL = rb'"(?:[^"]++|"")*+"'
+# The text is scanned in parts that fit a processor's cache.
 _BYTES_IN_THE_CACHE = 1 << 18
 _QUOTE, _LINE_FEED = b'"\n'
 

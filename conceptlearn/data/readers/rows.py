@@ -11,6 +11,7 @@ from conceptlearn.data.frames import numbered
 from conceptlearn.data.readers.header import Header, Row, is_blank
 from conceptlearn.errors import ConceptLearnError, Location, plural
 
+# This bounds the memory that cells take as Python objects.
 CELLS_AT_A_TIME = 200_000
 
 
