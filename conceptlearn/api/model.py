@@ -33,11 +33,12 @@ from conceptlearn.files import protecting, write_text
 from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.new_facts import need_same_derivations, with_background
+from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
 from conceptlearn.model import rules
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Exercise
-from conceptlearn.model.listing import RulePrinter
+from conceptlearn.model.listing import RulePrinter, laid_out
 from conceptlearn.model.wording import condition_text
 from conceptlearn.output.documents import render
 from conceptlearn.output.explanations import explanations
@@ -58,6 +59,8 @@ class Rule:
 
     _model: DecisionList
     _rule: rules.Rule
+    # In a scorecard, what it is worth.
+    points: int | None = None
 
     @property
     def conditions(self) -> tuple[str, ...]:
@@ -65,6 +68,8 @@ class Rule:
 
     @property
     def label(self) -> Any:
+        if self.points is not None and not self._model.outcomes.is_coded:
+            return self._model.outcomes.name
         return labels(self._model.outcomes, np.array([self._rule.outcome])).tolist()[0]
 
     @property
@@ -81,7 +86,11 @@ class Rule:
         return self._rule.fallback
 
     def __repr__(self) -> str:
-        return RulePrinter(self._model.schema).clause(self._rule)
+        printer = RulePrinter(self._model.schema)
+        if self.points is None:
+            return printer.clause(self._rule)
+        head = f"points(X, {show(cell_term(self.label))}, {self.points})"
+        return laid_out(head, *printer.body(self._rule))
 
 
 @dataclass(frozen=True)
@@ -107,6 +116,8 @@ class Model(Tabular):
 
     @property
     def rules(self) -> list[Rule]:
+        if card := self.learned.model.scorecard:
+            return list(map(partial(Rule, card.bodies), card.rules, card.points))
         model = self.learned.model.decision_list()
         return [Rule(model, rule) for rule in model.rules]
 
@@ -277,7 +288,8 @@ class Model(Tabular):
         return self.learned.code([term if is_term(instance) else read_cells(term, schema)])
 
     def _records(self) -> list[dict[str, object]]:
-        parts = ("label", "support", "confidence", "is_fallback")
+        own = "points" if self.learned.model.scorecard else "is_fallback"
+        parts = ("label", "support", "confidence", own)
         return [
             {
                 "conditions": " and ".join(rule.conditions),

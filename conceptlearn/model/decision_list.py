@@ -42,6 +42,9 @@ class RuleModel(Model):
     def lines(self, most_rules: int | None = None) -> Iterator[str]:
         return rule_lines(self.decision_list(), most_rules)
 
+    def grounds(self, table: Table) -> dict[str, Array]:
+        return {"rule": self.decision_list().deciding(table).astype(int) + 1}
+
     def blocks(self, most_rules: int) -> Iterator[Block]:
         return rule_blocks(self.decision_list(), most_rules)
 

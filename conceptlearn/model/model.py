@@ -13,12 +13,13 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.terms import Struct, Term
 from conceptlearn.model.blocks import Block, Verbatim
-from conceptlearn.model.shapes import Dendrogram, Graph, Outline
+from conceptlearn.model.shapes import Bars, Dendrogram, Graph, Outline
 
 if TYPE_CHECKING:
     from conceptlearn.model.decision_list import DecisionList
     from conceptlearn.model.program import Program
     from conceptlearn.model.saving import Origin
+    from conceptlearn.model.scorecard import Scorecard
 
 Interface = Literal["model", "hypotheses", "version space", "program"]
 
@@ -65,6 +66,10 @@ class Model(ABC):
         """For each instance, the grounds for its answer. None says that the rules give them."""
         return None
 
+    def grounds(self, table: Table) -> dict[str, Array]:
+        """Columns that say what each answer rests on, such as the number of its rule."""
+        return {}
+
     def details(self, examples: Table) -> list[Term]:
         """Its parts as facts to query. Without the examples, they are named by their numbers."""
         return []
@@ -86,6 +91,11 @@ class Model(ABC):
     @property
     def program(self) -> Program | None:
         """The model as clauses for the examples' own predicate, if it is such."""
+        return None
+
+    @property
+    def scorecard(self) -> Scorecard | None:
+        """The model as clauses whose points add up, if it is such."""
         return None
 
     # Its use of the background knowledge
@@ -124,7 +134,7 @@ class Model(ABC):
         """The name of its own picture. Every model can also be drawn as regions."""
         return None
 
-    def picture(self, most_leaves: int) -> Graph | Dendrogram:
+    def picture(self, most_leaves: int) -> Graph | Dendrogram | Bars:
         return self.graph(most_leaves)
 
     def importance(self) -> Counter[int]:

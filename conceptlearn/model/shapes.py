@@ -45,3 +45,12 @@ class Outline(NamedTuple):
     name: str
     across: list[float]
     up: list[float]
+
+
+class Bars(NamedTuple):
+    """A labelled number for each bar, and the colour of each."""
+
+    title: str
+    labels: list[str]
+    lengths: list[int]
+    colors: list[int]

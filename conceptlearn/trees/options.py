@@ -1,25 +1,17 @@
 """The options of the tree learners."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from conceptlearn.data.coding import named_class
-from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table, as_numbers
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.data.table import Table
 from conceptlearn.model.options import option
+from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Settings
 
 UNLIMITED = 2**31 - 1
-# Beyond this ratio of weights, any number passes for a whole one.
-MAX_REPEATS = 1e7
-# How far from a whole multiple of the least weight a count may be. Chosen default.
-MULTIPLE_TOLERANCE = 0.01
-# Fractions are read as counts only if this share of the rows has the least. Chosen default.
-SHARE_OF_SINGLE_ROWS = 0.1
 # The floor of `min_leaf`, so that a branch with no weight never counts.
 MIN_BRANCH_WEIGHT = 1e-9
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
@@ -38,7 +30,7 @@ Pruning = Literal["none", "error_based", "reduced_error", "rules"]
 
 
 @dataclass(frozen=True)
-class GrowingOptions:
+class GrowingOptions(WeightOptions):
     criterion: Criterion = option("gain", _CRITERION)
     subsets: bool = option(False, _SUBSETS)
     min_gain: float = option(0.0, "the least gain for which a node is split")
@@ -46,10 +38,6 @@ class GrowingOptions:
     max_depth: int | None = option(None, "the most tests on the way to a leaf")
     costs: Mapping[str, float] | None = option(
         None, "attributes are chosen by gain squared over cost", least=1e-9
-    )
-    weights: str | Sequence[float] | None = option(None, "how much each example counts")
-    class_weights: Literal["balanced"] | Mapping[str, float] | None = option(
-        None, "how much each class counts"
     )
     seed: int = option(0, "fixes what is drawn at random")
 
@@ -68,61 +56,6 @@ class GrowingOptions:
             seed=self.seed % UNLIMITED,
             costs=costs,
         )
-
-    def example_weights(self, table: Table) -> tuple[Table, Array | None]:
-        """The table, with any column of weights blanked, and the examples' weights, if any."""
-        weights = None
-        if isinstance(self.weights, str):
-            position = table.schema.position(self.weights)
-            attribute = table.schema.attributes[position]
-            weights = as_numbers(attribute, table.columns[position])
-            table = table.blanked([position])
-            if attribute.kind not in (Kind.NUMERIC, Kind.INTEGER) and not attribute.is_boolean:
-                raise ConceptLearnError(f"the weights in '{self.weights}' must be numbers.")
-        elif self.weights is not None:
-            weights = np.asarray(self.weights, float)
-        if weights is not None and not _are_weights(weights, len(table)):
-            message = "give each example one weight, which is not negative or missing."
-            raise ConceptLearnError(message)
-        weights = None if weights is None else _normalise_weights(weights)
-        if self.class_weights:
-            factors = self._class_factors(table, weights)[table.labels]
-            if isinstance(self.class_weights, Mapping):
-                factors = _normalise_weights(factors)
-            weights = factors if weights is None else factors * weights
-        if weights is not None and len(table) and not weights.any():
-            raise ConceptLearnError("all the weights are zero. Give some example a weight.")
-        return table, weights
-
-    def _class_factors(self, table: Table, weights: Array | None) -> Array:
-        if not (target := table.schema.target).is_coded:
-            raise ConceptLearnError("a numeric target has no classes to weigh. Drop class_weights.")
-        sizes = np.bincount(table.labels, weights, target.other_code)
-        if not isinstance(self.class_weights, Mapping):
-            balanced: Array = sizes.sum() / np.count_nonzero(sizes) / np.where(sizes, sizes, np.inf)
-            return balanced
-        factors = np.ones(len(sizes))
-        for name, factor in self.class_weights.items():
-            factors[target.code_of(named_class(target, name) or 0)] = factor
-        return factors
-
-
-def _normalise_weights(weights: Array) -> Array:
-    """Rescale weights: to whole numbers of rows if they look like counts, or else to mean 1."""
-    if not len(used := weights[weights > 0]):
-        return weights
-    multiples = weights / used.min()
-    are_multiples = np.allclose(multiples, multiples.round(), rtol=0, atol=MULTIPLE_TOLERANCE)
-    # One row with a tenth of the usual weight does not make ten rows of each of the others.
-    is_unit = not (used % 1).any() or np.mean(used == used.min()) >= SHARE_OF_SINGLE_ROWS
-    if are_multiples and is_unit and multiples.max() < MAX_REPEATS:
-        return np.asarray(multiples.round())
-    # Dropping the last bits keeps rounding from breaking ties one way at one scale.
-    return np.asarray((weights / used.mean()).astype(np.float32), float)
-
-
-def _are_weights(weights: Array, rows: int) -> bool:
-    return bool(weights.shape == (rows,) and np.isfinite(weights).all() and (weights >= 0).all())
 
 
 @dataclass(frozen=True)

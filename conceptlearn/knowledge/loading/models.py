@@ -11,6 +11,7 @@ from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.decision_lists import read_decision_list
 from conceptlearn.knowledge.loading.migration import check_booleans, with_counts_from_comments
+from conceptlearn.knowledge.loading.scorecards import read_scorecard
 from conceptlearn.knowledge.querying import located
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.syntax import Sentence
@@ -56,6 +57,9 @@ def open_model(knowledge: Knowledge, directive: Sentence, saved: SavedModel) -> 
                     check_booleans(model)
         case Struct("program", (Struct("/", (str(name), int(arity))),)):
             model = _program(knowledge, (name, arity), clauses)
+        case Struct("scorecard", _):
+            with located(directive):
+                model = read_scorecard(knowledge, directive, clauses)
         case _ if clauses:
             model = read_decision_list(knowledge, clauses)
             if saved.version == 1:

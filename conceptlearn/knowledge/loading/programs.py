@@ -112,6 +112,8 @@ class _Loader:
                 self.sources.append(table_source(read, options))
             case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not model.key:
                 model.directive, model.key, self.model_target = sentence, (name, 2), name
+            case Struct("scorecard", (Struct("/", (str(name), 2)), _)) if not model.key:
+                model.directive, model.key, self.model_target = sentence, ("points", 3), name
             case Struct("decision_list", _):
                 raise ConceptLearnError(
                     "a file has one model, declared as in decision_list(risk/2)."

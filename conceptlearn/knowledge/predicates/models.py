@@ -110,6 +110,8 @@ def _disjunct(knowledge: Knowledge, hypothesis: Term) -> Rows:
 def _rule(knowledge: Knowledge, clause: Term) -> Rows:
     if program := (model := knowledge.updated().model).program:
         return [(copy(clause),) for clause in program.clauses]
+    if model.scorecard:
+        return zip(map(copy, model.scorecard.clauses()))
     rules = model.decision_list()
     return ((copy(rule_clause(rules.schema, rule)),) for rule in rules.rules)
 

@@ -26,7 +26,8 @@ def export(learned: Learned, language: str, dialect: str | None = None, typed: b
     if typed and language != "sql":
         raise ConceptLearnError("only SQL has a form for typed columns. Leave --typed out.")
     if language != "prolog" and learned.model.goals() and not learned.program:
-        learned = learned.with_model(learned.model.decision_list().with_nodes_listed())
+        rules = learned.model.scorecard or learned.model.decision_list()
+        learned = learned.with_model(rules.with_nodes_listed())
     module = import_module(f"{__name__}.{LANGUAGES[language]}")
     lines = module.lines(learned, dialect, typed=True) if typed else module.lines(learned, dialect)
     with collector_paused():

@@ -9,8 +9,9 @@ from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.predicates.reasoning import proofs
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.syntax import read_term
-from conceptlearn.model.shapes import Graph
+from conceptlearn.model.shapes import Bars, Graph
 from conceptlearn.output.pictures import charts, structures
+from conceptlearn.output.pictures.bars import draw_bars
 from conceptlearn.output.pictures.diagrams import draw_graph
 from conceptlearn.output.pictures.picture import Picture, picture_style
 from conceptlearn.output.pictures.regions import choose_axes, draw_regions
@@ -44,6 +45,8 @@ def draw_model(
         examples = learned.state.problem.table
         return draw_regions(model, examples, choose_axes(model, x, y), are_clusters)
     shape = model.picture(LEAVES_DRAWN)
+    if isinstance(shape, Bars):
+        return draw_bars(shape)
     return (
         draw_graph(shape, shape.title)
         if isinstance(shape, Graph)

@@ -1,0 +1,95 @@
+"""A scorecard as clauses, with the table that turns a total into an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from conceptlearn.data.schema import tidy_number
+from conceptlearn.logic.operators import ARGUMENT_PRIORITY
+from conceptlearn.logic.printing import brief, show
+from conceptlearn.logic.terms import Term, make_list, struct
+from conceptlearn.model.blocks import Block, Grid, paragraph
+from conceptlearn.model.clauses import predicate_name
+from conceptlearn.model.declaring import fact, lines_that_clauses_need
+from conceptlearn.model.grid import aligned
+from conceptlearn.model.listing import RulePrinter, laid_out
+from conceptlearn.model.wording import condition_text
+
+if TYPE_CHECKING:
+    from conceptlearn.model.scorecard import Scorecard
+
+TOTALS_SHOWN = 11
+# The table of totals spans the probabilities from this to 1 less this.
+LEAST_PROBABILITY_SHOWN = 0.005
+
+
+def scorecard_lines(model: Scorecard) -> Iterator[str]:
+    yield from lines_that_clauses_need(model.bodies)
+    yield from scorecard_clause_lines(model)
+
+
+def scorecard_clause_lines(model: Scorecard) -> Iterator[str]:
+    yield fact(_directive(model), ":- ")
+    printer = RulePrinter(model.schema)
+    for rule, points in zip(model.rules, model.points, strict=True):
+        name = show(model.name_of(rule.outcome), priority=ARGUMENT_PRIORITY)
+        yield laid_out(
+            f"points({'X' if rule.conditions else '_'}, {name}, {points})", *printer.body(rule)
+        )
+    yield f"% {_meaning(model)}"
+    rows = _total_rows(model)
+    yield from aligned(rows, right=range(1, TOTALS_SHOWN + 1), indent="% ")
+
+
+def scorecard_blocks(model: Scorecard) -> Iterator[Block]:
+    rows = [["if", "points", "for"]]
+    for rule, points in zip(model.rules, model.points, strict=True):
+        body = " and ".join(condition_text(model.schema, c) for c in rule.conditions) or "always"
+        rows.append([body, f"{points:+d}", show(model.name_of(rule.outcome))])
+    yield Grid(rows)
+    yield paragraph(_meaning(model))
+    if totals := _total_rows(model):
+        yield Grid(totals)
+
+
+def _directive(model: Scorecard) -> Term:
+    def by_class(numbers: Sequence[float]) -> Term:
+        pairs = enumerate(map(tidy_number, numbers), 1)
+        return make_list(struct("-", model.name_of(code), number) for code, number in pairs)
+
+    base = by_class(model.bases) if model.outcomes.is_coded else tidy_number(model.bases[0])
+    options = [struct("base", base), struct("unit", tidy_number(model.unit))]
+    options += [struct("costs", by_class(model.costs))] if model.costs else []
+    return struct("scorecard", struct("/", predicate_name(model.schema), 2), make_list(options))
+
+
+def _meaning(model: Scorecard) -> str:
+    start = "Add up the points of all the clauses that hold."
+    if not model.outcomes.is_coded:
+        base, unit = (show(tidy_number(number)) for number in (model.bases[0], model.unit))
+        return f"{start} The answer is {base}, plus {unit} for each point."
+    if len(model.scored) > 1:
+        return f"{start} A class's odds go as exp(base + unit * points)."
+    return start
+
+
+def _total_rows(model: Scorecard) -> list[list[str]]:
+    """Where one class gets points, some of its totals with their probabilities."""
+    if not model.outcomes.is_coded or len(model.scored) != 1:
+        return []
+    column = model.scored[0] - 1
+    lowest, highest = (sum(extreme(n, 0) for n in model.points) for extreme in (min, max))
+    totals = np.zeros((min(highest - lowest + 1, 10_000), len(model.bases)), int)
+    totals[:, column] = np.linspace(lowest, highest, len(totals)).round()
+    shares = model.probabilities_for(totals)[:, column]
+    is_telling = np.abs(shares - 0.5) < 0.5 - LEAST_PROBABILITY_SHOWN
+    totals = totals[is_telling] if np.count_nonzero(is_telling) > 1 else totals
+    totals = totals[:: -(-len(totals) // TOTALS_SHOWN)]
+    shares = model.probabilities_for(totals)[:, column]
+    return [
+        ["total", *map(str, totals[:, column])],
+        [f"P({brief(model.name_of(column + 1), 16)})", *(f"{share:.1%}" for share in shares)],
+    ]
