@@ -50,7 +50,7 @@ class Hypothesis:
 
     def __ge__(self, other: "Hypothesis | str") -> bool:
         """Whether it is at least as general. Of two hypotheses, neither may be."""
-        if isinstance(other, Hypothesis) and other._space is self._space:
+        if isinstance(other, Hypothesis) and other._space is self._space and self.constraints:
             return self._space.more_general(self._member, other._member)
         return Generality(self._knowledge.state).more_general(self.term, hypothesis_term(other))
 
@@ -92,6 +92,11 @@ class Members:
     def __iter__(self) -> Iterator[Hypothesis]:
         knowledge, space = self._knowledge, self._space
         return (Hypothesis(knowledge, space, member) for member in self._members())
+
+    def __getitem__(self, position: int) -> Hypothesis:
+        for member in islice(self, position, None) if position >= 0 else list(self)[position:]:
+            return member
+        raise IndexError("there are not so many members")
 
     def __repr__(self) -> str:
         shown = list(map(repr, islice(self, MEMBERS_IN_A_REPR + 1)))

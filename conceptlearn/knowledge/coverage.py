@@ -10,7 +10,7 @@ from conceptlearn.knowledge.state import State
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT, holds
 from conceptlearn.logic.generality import Implication
-from conceptlearn.logic.hypotheses import Disjunct, alternatives
+from conceptlearn.logic.hypotheses import Disjunct, alternatives, branches
 from conceptlearn.logic.terms import (
     Struct,
     Term,
@@ -29,11 +29,9 @@ from conceptlearn.logic.unification import applied, match
 class Covering:
     def __init__(self, state: State) -> None:
         self.state, self.read = state, HypothesisReader(state)
-        self.schema, self.database, self.taxonomy = (
-            self.read.schema,
-            self.read.database,
-            self.read.taxonomy,
-        )
+        self.schema, self.database = self.read.schema, self.read.database
+        self.bias = state.declarations.bias
+        self.taxonomy = self.bias.taxonomy
 
     def covers(self, hypothesis: Term, instance: Term) -> bool:
         if is_struct(hypothesis := deref(hypothesis), "\\+", 1):
@@ -68,7 +66,11 @@ class Covering:
             return False
         unknown = set(variables(subject)) - set(variables(instance))
         goal = applied(bindings, join(",", [self._with_nodes_tested(goal) for goal in body]))
-        return not body or (unknown.isdisjoint(variables(goal)) and holds(self.database, goal))
+        if not body or unknown.isdisjoint(variables(goal)):
+            return not body or holds(self.database, goal)
+        # A goal about a missing value fails, but another branch of a `;` may hold.
+        ways = (join(",", way) for way in branches([goal]))
+        return any(unknown.isdisjoint(variables(way)) and holds(self.database, way) for way in ways)
 
     def _with_nodes_tested(self, goal: Term) -> Term:
         """`color(X, warm)` becomes `color(X, C), covers(warm, C)`, if facts give the colours."""
@@ -76,8 +78,7 @@ class Covering:
             return goal
         if indicator(goal) in CONTROL_CONSTRUCTS:
             return struct(goal.name, *map(self._with_nodes_tested, goal.args))
-        own = (name for name, arity in self.database.own_keys() if arity == len(goal.args))
-        if not (names := [name for name in own if self.taxonomy.is_name_below(name, goal.name)]):
+        if not (names := self.read.predicates_below(goal)):
             return goal
         tests: list[Term] = []
         slots = [self._opened(argument, tests) for argument in goal.args]

@@ -4,23 +4,27 @@ Over attributes, their domains decide that exactly. Elsewhere `logic/generality.
 subsumption.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product
 
-from conceptlearn.data.schema import Attribute, Schema
+from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.knowledge.coverage import Covering
 from conceptlearn.knowledge.declarations import DECLARATIONS
 from conceptlearn.knowledge.hypotheses import CONTROL_CONSTRUCTS
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.generality import Implication, Incomparable
-from conceptlearn.logic.hypotheses import Disjunct
+from conceptlearn.logic.hypotheses import Disjunct, with_sets_split
 from conceptlearn.logic.lgg import least_generalizations, minimal
 from conceptlearn.logic.subsumption import subsumes
 from conceptlearn.logic.terms import (
     CONS,
     Term,
+    Var,
     arguments,
+    copy,
     deref,
     indicator,
     is_struct,
@@ -40,23 +44,48 @@ from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, VERDICTS
 from conceptlearn.version_spaces.attributes.steps import single_steps
 from conceptlearn.version_spaces.clauses.steps import Vocabulary, generalizations, specializations
 
+# Up to this many instances, two hypotheses that call the program are compared on each in turn.
+MAX_INSTANCES_TRIED = 5_000
+
 
 class Generality(Covering):
     def more_general(self, general: Term, specific: Term) -> bool:
-        wide, narrow = (
-            self.read.disjuncts(general, specific),
-            self.read.disjuncts(specific, general),
-        )
-        if variant_key(general) == variant_key(specific):
+        wide = self.read.disjuncts(general, specific)
+        narrow = self.read.disjuncts(specific, general)
+        if type(deref(general)) is Var or variant_key(general) == variant_key(specific):
             return True
-        if self._is_instance(narrow) and all(map(self._can_be_proved, wide)):
-            return self.covers(general, narrow[0].term)
+        can_ask = all(map(self._can_be_proved, wide))
+        if can_ask and (instances := self._written_instances(narrow)):
+            return all(self.covers(general, instance) for instance in instances)
         if (answer := self._within_domains(general, specific)) is not None:
             return answer
+        if can_ask and all(map(self._can_be_proved, narrow)) and (every := self._all_instances()):
+            subjects = (d.head for d in map(self.read.about_instance, [*wide, *narrow]))
+            if all(type(h) is Var or (h and indicator(h) == indicator(every[0])) for h in subjects):
+                return all(self.covers(general, i) for i in every if self.covers(specific, i))
         for negation in (h for h in map(deref, (general, specific)) if is_struct(h, "\\+", 1)):
             raise Incomparable(negation)
         wide, narrow = self.read.comparable(wide, narrow)
         return self._implication().more_general(wide, narrow)
+
+    @property
+    def _has_attributes(self) -> bool:
+        """Nested examples have a schema too, but their parts are not a domain's values."""
+        return self.schema is not None and not self.state.problem.is_structured
+
+    def _all_instances(self) -> list[Term]:
+        """Every instance, if the domains are closed and small."""
+        if not (self.schema and self._has_attributes):
+            return []
+        domains: list[Sequence[Term]] = []
+        for a in self.schema.attributes[: self.schema.arity]:
+            is_whole = a.kind is Kind.INTEGER
+            domains.append(
+                range(int(a.low), int(a.high) + 1) if is_whole else () if a.open else a.values
+            )
+        if math.prod(map(len, domains)) > MAX_INSTANCES_TRIED:
+            return []
+        return [struct(self.schema.name, *values) for values in product(*domains)]
 
     def _implication(self) -> Implication:
         def is_condition(goal: Term) -> bool:
@@ -66,11 +95,13 @@ class Generality(Covering):
 
         return Implication(self.taxonomy, is_condition)
 
-    def _is_instance(self, disjuncts: list[Disjunct]) -> bool:
-        match disjuncts:
-            case [Disjunct(head, [])] if head is not None and not is_struct(head, "\\+", 1):
-                return not variables(head) and not self.taxonomy.is_indefinite(head)
-        return False
+    def _written_instances(self, disjuncts: list[Disjunct]) -> list[Term]:
+        """The instances of a hypothesis that only names some. Any other gives none."""
+        if any(d.head is None or d.body or variables(d.head) for d in disjuncts):
+            return []
+        terms = [case.term for disjunct in disjuncts for case in with_sets_split(disjunct)]
+        are_instances = not any(is_struct(t, "\\+", 1) or self.taxonomy.has_node(t) for t in terms)
+        return terms if are_instances else []
 
     def _can_be_proved(self, disjunct: Disjunct) -> bool:
         """A predicate that the program lacks can still be compared by its name."""
@@ -84,18 +115,20 @@ class Generality(Covering):
 
     def _within_domains(self, general: Term, specific: Term) -> bool | None:
         """The answer over the attributes' domains, if both hypotheses are tests on them."""
-        if self.schema is None:
+        if self.schema is None or not self._has_attributes:
             return None
         space = self.state.space
         if self.taxonomy.is_computed and any(a.open for a in space.schema.attributes):
             is_node = self.taxonomy.is_node
             # Rules may place more values below a node than those that are listed.
-            if any(map(is_node, subterms(specific))) and any(map(_is_list, subterms(general))):
+            if any(map(is_node, subterms(specific))) and any(
+                map(_enumerates_values, subterms(general))
+            ):
                 return None
         wide, narrow = self.read.conjunction(general), self.read.conjunction(specific)
         if wide and narrow:
             return space.more_general(wide, narrow)
-        # Bounds need the numbers as they are stored, and nodes need them as the space lists them.
+        # Bounds are read against stored numbers, and nodes against the space's list of them.
         for schema in self.schema, space.schema:
             ours, theirs = (self._decision_list(h, schema) for h in (general, specific))
             if ours and theirs:
@@ -113,7 +146,8 @@ class Generality(Covering):
         return DecisionList(schema, [*rules, Rule((), verdicts[1])])
 
     def least_generalizations(self, left: Term, right: Term) -> list[Term]:
-        if (parts := self.read.conjunctions(struct(";", left, right))) is not None:
+        parts = self.read.conjunctions(struct(";", left, right)) if self._has_attributes else None
+        if parts is not None:
             space = self.state.space
             return list(map(space.term, space.closures(reduce(space.union, parts, space.bottom))))
         implication = self._implication()
@@ -122,24 +156,18 @@ class Generality(Covering):
         )
         if not (disjuncts := implication.simplified([*sides[0], *sides[1]])):
             return ["false"]
-        least, *others = ([make_clause(d.clause_head, d.body)] for d in disjuncts)
-        for (other,) in others:
-            found = [
-                g
-                for h in least
-                for g in least_generalizations(h, other, self.state.declarations.bias)
-            ]
+        literals = ([g for g in d.body if not implication.is_condition(g)] for d in disjuncts)
+        first, *others = map(make_clause, (d.clause_head for d in disjuncts), literals)
+        least = [copy(first)]
+        for other in others:
+            found = [g for h in least for g in least_generalizations(h, other, self.bias)]
             least = minimal(found, lambda a, b: subsumes(a, b, self.taxonomy))
-        results = [_like(disjuncts[0], clause) for clause in least]
-        for result in results:
-            conditions = list(filter(implication.is_condition, result.body))
-            if conditions and not implication.more_general([result], disjuncts):
-                raise Incomparable(conditions[0])
-        return [result.term for result in results]
+        results = (_like(disjuncts[0], clause) for clause in least)
+        return [implication.with_common_conditions(h, disjuncts).term for h in results]
 
     def steps(self, hypothesis: Term, upward: bool) -> Iterator[tuple[str, Term]]:
         """Each operator that applies, with the hypothesis that one step of it gives."""
-        if conjunction := self.read.conjunction(hypothesis):
+        if self._has_attributes and (conjunction := self.read.conjunction(hypothesis)):
             space = self.state.space
             return ((name, space.term(h)) for name, h in single_steps(space, conjunction, upward))
         head, body = split_clause(resolve(hypothesis))
@@ -148,11 +176,9 @@ class Generality(Covering):
         )
         clause = make_clause(whole.clause_head, whole.body)
         if upward:
-            found = generalizations(clause, self.state.declarations.bias)
+            found = generalizations(clause, self.bias)
         else:
-            found = specializations(
-                clause, self.state.declarations.bias, Vocabulary.of(self._known_terms())
-            )
+            found = specializations(clause, self.bias, Vocabulary.of(self._known_terms()))
         return ((name, _like(whole, other).term) for name, other in found)
 
     def _known_terms(self) -> Iterator[Term]:
@@ -172,5 +198,5 @@ def _like(disjunct: Disjunct, clause: Term) -> Disjunct:
     return Disjunct(None if disjunct.head is None else head, body)
 
 
-def _is_list(term: Term) -> bool:
+def _enumerates_values(term: Term) -> bool:
     return any(is_struct(term, *key) for key in (("{}", 1), (";", 2), (CONS, 2)))

@@ -40,7 +40,10 @@ class HypothesisReader:
         self.schema = state.schema if state.has_schema else None
 
     def disjuncts(self, hypothesis: Term, beside: Term = "true") -> list[Disjunct]:
-        """A single literal is read as a conjunction if it stands beside one, or is a goal."""
+        """The hypothesis as clauses. `beside` is what it is to be compared with.
+
+        A lone literal such as `red(X)` is a term, unless it can only be meant as a goal.
+        """
         if MISSING in subterms(split_clause(hypothesis)[0]):
             raise ConceptLearnError(QUESTION_MARK)
         disjuncts = alternatives(hypothesis)
@@ -55,13 +58,20 @@ class HypothesisReader:
                 return False
             if self._accessed(head) or (is_bare and variables(head)):
                 return True
-            key = head.name, len(head.args)
-            is_goal = bool(variables(head)) and self.database.defines(key)
-            return is_goal and beside != "true" and key not in map(indicator, others)
+            below = self.taxonomy.is_name_below
+            names = [other.name for other in others if type(other) is Struct]
+            if beside == "true" or any(below(n, head.name) or below(head.name, n) for n in names):
+                return False
+            return bool(variables(head) and self.predicates_below(head))
 
         return [
             Disjunct(None, [d.term]) if not d.body and is_literal(d.head) else d for d in disjuncts
         ]
+
+    def predicates_below(self, goal: Struct) -> list[str]:
+        """The program's predicates that a goal stands for: its own, and those below its name."""
+        own = (name for name, arity in self.database.own_keys() if arity == len(goal.args))
+        return [name for name in own if self.taxonomy.is_name_below(name, goal.name)]
 
     def tests(self, hypothesis: Term, schema: Schema | None = None) -> list[list[Test]] | None:
         """The hypothesis as a disjunction of tests on attributes, if it says no more than that."""

@@ -7,7 +7,9 @@ that cannot be judged, it is an error and not `false`.
 
 import math
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.arithmetic import COMPARISONS
@@ -55,22 +57,35 @@ class Implication:
     def more_general(self, general: list[Disjunct], specific: list[Disjunct]) -> bool:
         """Whether each disjunct of the second lies within the first. Raises Incomparable."""
         wide = self.simplified(general)
-        doubts = []
+        undecided = []
         for narrow in self.simplified(specific):
             if self._judge(wide, narrow) is True:
                 continue
             for case in with_sets_split(narrow):
                 if (verdict := self._judge(wide, case)) is False:
                     return False
-                doubts += [] if verdict is True else [verdict]
-        if doubts:
-            raise Incomparable(doubts[0])
+                undecided += [] if verdict is True else [verdict]
+        if undecided:
+            raise Incomparable(undecided[0])
         return True
 
     def simplified(self, disjuncts: list[Disjunct]) -> list[Disjunct]:
         """With `;`, and the goals that only name values, multiplied out."""
         ways = (way for d in disjuncts for way in multiplied_out(self._with_members_listed(d)))
         return [solved for way in ways if (solved := self._with_equations_solved(way))]
+
+    def with_common_conditions(self, general: Disjunct, specific: list[Disjunct]) -> Disjunct:
+        """A generalization, with each of the others' conditions that they all are known to meet."""
+        for disjunct in specific:
+            _, bindings = next(self._embeddings(general, disjunct), ([], dict[Var, Term]()))
+            renaming = {value: own for own, value in bindings.items() if type(value) is Var}
+            for condition in filter(self.is_condition, disjunct.body):
+                goal = applied(renaming, condition)
+                narrower = general._replace(body=[*general.body, goal])
+                is_new = self._judge([narrower.copy()], general) is not True
+                if is_new and all(self._judge([narrower.copy()], d) is True for d in specific):
+                    general = narrower
+        return general.copy()
 
     def _with_members_listed(self, disjunct: Disjunct) -> Disjunct:
         def listed(goal: Term) -> Term:
@@ -99,7 +114,7 @@ class Implication:
     def _judge(self, general: list[Disjunct], specific: Disjunct) -> bool | Term:
         """True, False, or the goal that leaves it open."""
         known = [goal for goal in specific.body if self.is_condition(goal)]
-        doubts = [goal for goal in known if not _bound(goal) and not _evaluated(goal)]
+        undecided = [goal for goal in known if not _bound(goal) and not _evaluated(goal)]
         unmet: list[Term] = []
         for disjunct in general:
             for conditions, bindings in self._embeddings(disjunct, specific):
@@ -107,11 +122,11 @@ class Implication:
                 if all(verdict is True for _, verdict in verdicts):
                     return True
                 if all(verdict is not False for _, verdict in verdicts):
-                    doubts += [goal for goal, verdict in verdicts if verdict is None]
+                    undecided += [goal for goal, verdict in verdicts if verdict is None]
                 unmet += [g for g, verdict in verdicts if not verdict and _bound(g)][:1]
         # Bounds that each leave out a part may still cover the whole between them.
-        doubts += unmet[1:]
-        return doubts[0] if doubts else False
+        undecided += unmet[1:]
+        return undecided[0] if undecided else False
 
     def _embeddings(
         self, general: Disjunct, specific: Disjunct
@@ -139,6 +154,8 @@ class Implication:
             elif bound := _bound(goal):
                 variable, test, number = bound
                 yield goal, all(test(n, number) for n in _samples(variable, known, [number]))
+            elif variables(goal) and not set(variables(goal)) & set(variables(*known)):
+                yield goal, False  # The other side lets these values be anything.
             else:
                 is_open = not self.of_instance and self.taxonomy.is_indefinite(goal)
                 yield goal, None if is_open else _evaluated(goal)
@@ -164,11 +181,12 @@ def _bound(goal: Term) -> tuple[Var, Callable[[float, float], bool], float] | No
     return None
 
 
-def _samples(variable: Var, goals: list[Term], cuts: list[float]) -> list[float]:
-    """Numbers that meet a variable's bounds: one from each stretch that they and the cuts leave."""
+def _samples(variable: Var, goals: list[Term], thresholds: list[float]) -> list[float]:
+    """Test numbers within a variable's bounds: each threshold, and one between each two."""
     bounds = [bound for bound in map(_bound, goals) if bound and bound[0] is variable]
-    ends = sorted({*cuts, *(number for _, _, number in bounds)})
-    between = (low / 2 + high / 2 for low, high in pairwise(ends))
+    ends = sorted({*thresholds, *(number for _, _, number in bounds)})
+    finite = (Fraction(end) for end in ends if abs(end) != math.inf)
+    between: Iterator[Any] = ((low + high) / 2 for low, high in pairwise(finite))
     points = (-math.inf, *ends, *between, math.inf)
     return [point for point in points if all(test(point, number) for _, test, number in bounds)]
 

@@ -8,6 +8,7 @@ from conceptlearn.errors import ResourceError
 from conceptlearn.logic.terms import (
     Struct,
     Term,
+    Var,
     arguments,
     copy,
     deref,
@@ -32,7 +33,9 @@ class Disjunct(NamedTuple):
 
     @property
     def term(self) -> Term:
-        return join(",", self.body) if self.head is None else make_clause(self.head, self.body)
+        return (
+            join(",", self.body, Var()) if self.head is None else make_clause(self.head, self.body)
+        )
 
     def copy(self) -> "Disjunct":
         head, *body = arguments(copy(struct("all", self.clause_head, *self.body)))
@@ -60,16 +63,17 @@ def multiplied_out(disjunct: Disjunct) -> list[Disjunct]:
     """Disjunctive normal form: one disjunct for each way through the `;` in the body."""
     if not disjunct.body:
         return [disjunct]
-    return [Disjunct(disjunct.head, body).copy() for body in _ways(disjunct.body)]
+    return [Disjunct(disjunct.head, body).copy() for body in branches(disjunct.body)]
 
 
-def _ways(goals: list[Term]) -> list[list[Term]]:
+def branches(goals: list[Term]) -> list[list[Term]]:
+    """The goals on each way through the `;` of a conjunction."""
     choices = []
-    for goal in goals:
-        branches = split(";", goal)
-        is_conditional = any(is_struct(b, arrow, 2) for b in branches for arrow in ("->", "*->"))
-        if len(branches) > 1 and not is_conditional:
-            choices.append([way for branch in branches for way in _ways(split(",", branch))])
+    for goal in split(",", join(",", goals)):
+        parts = split(";", goal)
+        is_conditional = any(is_struct(p, arrow, 2) for p in parts for arrow in ("->", "*->"))
+        if len(parts) > 1 and not is_conditional:
+            choices.append([way for part in parts for way in branches([part])])
         else:
             choices.append([] if goal in ("fail", "false") else [[] if goal == "true" else [goal]])
     _check_count(math.prod(map(len, choices)))

@@ -56,7 +56,7 @@ def least_generalizations(
     _check_length(len(pairs))
     for pair in (head, other_head), *pairs:
         generalize.count(*pair)
-    # A body can hold every choice at once, but a head has to make one.
+    # All the alternatives go into the body, and each alternative head gives one clause.
     literals = [x for pair in pairs for x in generalize(*pair) if type(x) is not Var]
     _check_length(len(literals))
     taxonomy = climbing.taxonomy
@@ -94,7 +94,7 @@ class _AntiUnifier:
         return indicator(left) == indicator(right) or bool(self._names(left, right))
 
     def count(self, left: Term, right: Term) -> None:
-        """A variable says more than a node only if the same pair differs somewhere else too."""
+        """Count the pairs that differ. One that recurs may need a shared variable, not a node."""
         pending = [(left, right)]
         while pending:
             a, b = map(deref, pending.pop())

@@ -33,6 +33,7 @@ from conceptlearn.logic.terms import (
 from conceptlearn.logic.unification import match
 
 MAX_NEW_NODES = 5_000
+TERMS_OF_A_CYCLE_SHOWN = 12
 IS_A, OPERATOR = ("is_a", 2), ("operator", 3)
 
 
@@ -44,7 +45,7 @@ class Link(NamedTuple):
 
 
 class Taxonomy:
-    """It remembers its answers, so a changed program needs a new one. An empty one is false."""
+    """It caches its answers, so a changed program needs a new one. With no clauses it is False."""
 
     def __init__(self, database: Database | None = None) -> None:
         self.database = database
@@ -102,7 +103,7 @@ class Taxonomy:
         return self.is_below(specific, general)
 
     def is_name_below(self, name: str, node: str) -> bool:
-        """For the names of functions and predicates, which rules about values need not expect."""
+        """`is_below` for the name of a function or a predicate, which some clause must name."""
         return name == node or (self.has_name(name) and self.is_below(name, node))
 
     def is_node(self, term: Term) -> bool:
@@ -167,7 +168,7 @@ class Taxonomy:
         try:
             found = self._answers(struct("-", operator, parent), goal)
         except Thrown:
-            # A rule about numbers need not expect a word, so each clause is tried by itself.
+            # A rule about numbers may raise a type error on an atom. Only that clause is skipped.
             found = []
             for clause in self.database.procedure(key).clauses():
                 head, body = arguments(copy(struct("-", clause.head, clause.body)))
@@ -208,6 +209,7 @@ def reachable_links(
         if term not in found:
             found[term] = links = links_from(term)
             queue += (link.parent for link in links)
+            # Each term may have one node of its own, as when an operator rounds it.
             if links and len(found) > 2 * len(terms) + MAX_NEW_NODES:
                 raise ResourceError(
                     f"the operator {links[0].operator} does not end: it passed the limit of"
@@ -218,7 +220,7 @@ def reachable_links(
 
 class Cycle(ConceptLearnError):
     def __init__(self, terms: list[Term]) -> None:
-        shown = " -> ".join(map(brief, terms[:12]))
+        shown = " -> ".join(map(brief, terms[:TERMS_OF_A_CYCLE_SHOWN]))
         super().__init__(f"the hierarchy has a cycle: {shown}. Remove one of these steps.")
         self.links = set(pairwise(terms))
 

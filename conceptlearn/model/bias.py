@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from conceptlearn.logic.taxonomy import Link, Taxonomy, children_first, reachable_links
-from conceptlearn.logic.terms import Term, set_members, set_term
+from conceptlearn.logic.terms import Term, is_struct, set_members, set_term
 
 ALWAYS_ON = ("const_to_var", "drop_literal")
 DEFAULT_OPERATORS = frozenset(["climb_hierarchy", "widen_interval"])
@@ -39,6 +39,9 @@ class Bias:
 
     def least_common(self, left: Term, right: Term) -> list[Term]:
         """The least sets or nodes that stand for two ground terms. With none, only `_` does."""
+        for one, other in (left, right), (right, left):
+            if is_struct(one, "{}", 1) and self.taxonomy.includes(one, other):
+                return [one]
         members = list(dict.fromkeys([*set_members(left), *set_members(right)]))
         if "add_disjunct" not in self.operators(None):
             return self.least_nodes(members)

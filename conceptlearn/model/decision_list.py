@@ -224,7 +224,7 @@ def _shared_start(first: Sequence[Condition], second: Sequence[Condition]) -> in
 
 
 class _Rows:
-    """Some rows of a table, or all. Asked often for one attribute's values, they sort by it."""
+    """Some rows of a table, or all. After many lookups in one attribute, it gets an index."""
 
     def __init__(self, table: Table, rows: Array | None) -> None:
         self.table, self.rows = table, rows

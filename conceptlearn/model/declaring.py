@@ -110,7 +110,7 @@ def _can_be_read_off(attribute: Attribute, tests: set[Test]) -> bool:
     named = Attribute(attribute.name, values=tuple(map(attribute.term_of, codes)))
     others = (attribute.term_of(code) for code in attribute.codes if code not in codes)
     if any(named.code_of_cell(value) != named.other_code for value in others):
-        return False  # Alone, '1.1' would take in '1.10'.
+        return False  # Undeclared, '1.10' would be read as '1.1'.
     return named.has_no_words == attribute.has_no_words and all(
         named.cells_for(own) == attribute.cells_for(code) for own, code in enumerate(codes, 1)
     )

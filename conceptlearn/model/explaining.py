@@ -16,7 +16,7 @@ _MOST_CONDITIONS = 62
 
 
 class Contrast(NamedTuple):
-    """The rule for another class that came nearest. If nothing failed, it stands too late."""
+    """The rule for another class that came nearest. If nothing failed, an earlier one won."""
 
     rule: int
     failed: list[Condition]

@@ -49,7 +49,7 @@ def comparisons(attribute: Attribute, test: OneOf | NoneOf | Compare, value: Ter
 
 
 def _can_be_matched(attribute: Attribute, test: Compare) -> bool:
-    """Unification would tell 2 from 2.0, but a fraction has only one form."""
+    """Only a fraction can be tested by unification, since 2 and 2.0 do not unify."""
     return test.relation == "=:=" and attribute.kind is Kind.NUMERIC and test.bound % 1 > 0
 
 

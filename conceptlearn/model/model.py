@@ -85,7 +85,7 @@ class Model(ABC):
 
     @property
     def program(self) -> Program | None:
-        """The model as clauses for the examples' own predicate, if it is such."""
+        """The model as a logic program, or None if it is not one."""
         return None
 
     # Its use of the background knowledge
@@ -100,7 +100,7 @@ class Model(ABC):
         return False
 
     def goals(self) -> list[tuple[Term, Term]]:
-        """What it asks the solver: each body, after the term that binds its first variables."""
+        """For each rule that it gives the solver: the head, and the body."""
         return []
 
     def moved_to(self, database: Database) -> Model:

@@ -75,10 +75,11 @@ class ListedS(_Listed[H]):
         changes = self.remove_inconsistent(positive)
         for change in changes:
             for h in self.space.generalizations(change.hypothesis, positive.instance):
-                change.candidates.append((h, within.judge(h)))
+                change.candidates.append((h, within.check_candidate(h)))
         self._add(changes, self.space.more_general)
 
-    def judge(self, hypothesis: H) -> Fate:
+    def check_candidate(self, hypothesis: H) -> Fate:
+        """A candidate for G is kept if it lies above some member of S."""
         is_above = any(self.space.more_general(hypothesis, s) for s in self.members)
         return Fate.KEPT if is_above else Fate.BELOW_S
 
@@ -99,10 +100,11 @@ class ListedG(_Listed[H]):
         changes = self.remove_inconsistent(negative)
         for change in changes:
             for h in self.space.specializations(change.hypothesis, negative.instance):
-                change.candidates.append((h, within.judge(h)))
+                change.candidates.append((h, within.check_candidate(h)))
         self._add(changes, lambda h, other: self.space.more_general(other, h))
 
-    def judge(self, hypothesis: H) -> Fate:
+    def check_candidate(self, hypothesis: H) -> Fate:
+        """A candidate for S is kept if it lies below some member of G."""
         is_below = any(self.space.more_general(g, hypothesis) for g in self.members)
         return Fate.KEPT if is_below else Fate.ABOVE_G
 
@@ -125,9 +127,10 @@ class Positives(_Implicit[H]):
     """S as its positives: a hypothesis is above some member of S just if it covers them all."""
 
     def generalize(self, positive: Example, within: GeneralBoundary[H]) -> None:
+        """Storing the example is all that it takes."""
         self.add(positive)
 
-    def judge(self, hypothesis: H) -> Fate:
+    def check_candidate(self, hypothesis: H) -> Fate:
         covers_all = all(self.space.covers(hypothesis, e.instance) for e in self.examples)
         return Fate.KEPT if covers_all else Fate.MISSES_A_POSITIVE
 
@@ -136,9 +139,10 @@ class Negatives(_Implicit[H]):
     """G as its negatives: a hypothesis is below some member of G just if it covers none of them."""
 
     def specialize(self, negative: Example, within: SpecificBoundary[H]) -> None:
+        """Storing the example is all that it takes."""
         self.add(negative)
 
-    def judge(self, hypothesis: H) -> Fate:
+    def check_candidate(self, hypothesis: H) -> Fate:
         covers_one = any(self.space.covers(hypothesis, e.instance) for e in self.examples)
         return Fate.COVERS_A_NEGATIVE if covers_one else Fate.KEPT
 

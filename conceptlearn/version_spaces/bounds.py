@@ -28,7 +28,7 @@ def language_size(space: AttributeSpace, model: VersionSpaceModel | None) -> Bou
 
 
 def sample_bound(size: int, error: float, risk: float) -> Bound:
-    """Examples after which, but with probability `risk`, every member errs less than `error`."""
+    """The PAC bound: with so many examples, P(some member errs over `error`) =< `risk`."""
     from sympy import Rational, ceiling, log
 
     if not (0 < error < 1 and 0 < risk < 1):

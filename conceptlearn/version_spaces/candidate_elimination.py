@@ -11,8 +11,9 @@ def candidate_elimination(
 ) -> Iterator[Example]:
     """Update S and G, and yield each example once it is taken in.
 
-    G can double with every negative (Haussler 1988). So only a trace gives this loop G as a list.
-    For the answer, `search.py` gives it G's other form, which `boundaries.py` describes.
+    In a trace, `general` is the textbook's list. That can double with every negative (Haussler
+    1988), so for an answer it is `Negatives`, which only stores them. S is checked against those,
+    and `attributes/hitting_sets.py` derives the members of G from them when they are asked for.
     """
     for example in examples:
         if example.is_positive:

@@ -34,7 +34,7 @@ class Attempt(NamedTuple):
 
 
 class Cluster(NamedTuple):
-    """One step of the trace. The hypothesis is `false` if even its seed covers a negative."""
+    """One step of the trace. The hypothesis is `false` if its first example covers a negative."""
 
     space: AttributeSpace
     examples: Table

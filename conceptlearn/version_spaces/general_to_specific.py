@@ -11,7 +11,9 @@ def general_to_specific(
 ) -> Iterator[Example]:
     """Update G, and yield each example once it is taken in.
 
-    The positives are kept, since a later specialization must still cover the earlier ones.
+    The positives are kept, since a later specialization must still cover the earlier ones. As in
+    `candidate_elimination.py`, G is a list only in a trace. For an answer the loop only stores the
+    examples, and the members are derived from them afterwards.
     """
     for example in examples:
         if example.is_positive:

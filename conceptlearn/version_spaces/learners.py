@@ -12,13 +12,19 @@ from conceptlearn.model.options import option
 from conceptlearn.version_spaces import search
 from conceptlearn.version_spaces.attributes.priors import Prior
 from conceptlearn.version_spaces.attributes.space import AttributeSpace
-from conceptlearn.version_spaces.candidate_elimination import candidate_elimination as both_ways
+from conceptlearn.version_spaces.candidate_elimination import (
+    candidate_elimination as candidate_elimination_loop,
+)
 from conceptlearn.version_spaces.clauses.space import ClauseSpace
 from conceptlearn.version_spaces.concepts import Concept, MostSpecific
-from conceptlearn.version_spaces.general_to_specific import general_to_specific as downward
+from conceptlearn.version_spaces.general_to_specific import (
+    general_to_specific as general_to_specific_loop,
+)
 from conceptlearn.version_spaces.model import SpaceSettings, VersionSpaceModel, as_version_space
 from conceptlearn.version_spaces.search import Algorithm, AnySpace, Update
-from conceptlearn.version_spaces.specific_to_general import specific_to_general as upward
+from conceptlearn.version_spaces.specific_to_general import (
+    specific_to_general as specific_to_general_loop,
+)
 from conceptlearn.version_spaces.trace import update_lines
 from conceptlearn.version_spaces.worked import worked_update
 
@@ -96,11 +102,14 @@ find_s = Learner(
     incremental=True,
 )
 specific_to_general = _learner(
-    "S: the most specific hypotheses that fit all the examples.", Algorithm(upward, "S")
+    "S: the most specific hypotheses that fit all the examples.",
+    Algorithm(specific_to_general_loop, "S"),
 )
 general_to_specific = _learner(
-    "G: the most general hypotheses that fit all the examples.", Algorithm(downward, "G")
+    "G: the most general hypotheses that fit all the examples.",
+    Algorithm(general_to_specific_loop, "G"),
 )
 candidate_elimination = _learner(
-    "The version space: every hypothesis between S and G.", Algorithm(both_ways, "SG")
+    "The version space: every hypothesis between S and G.",
+    Algorithm(candidate_elimination_loop, "SG"),
 )

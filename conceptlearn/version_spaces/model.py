@@ -17,7 +17,7 @@ from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Problem
 from conceptlearn.model.model import Model
 from conceptlearn.model.shapes import Graph, Outline
-from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, UNKNOWN, VERDICTS
+from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, UNKNOWN
 from conceptlearn.version_spaces.attributes import priors
 from conceptlearn.version_spaces.attributes.estimating import Estimate
 from conceptlearn.version_spaces.attributes.noise import MAX_WORK, Fit, best_fit
@@ -161,7 +161,9 @@ class VersionSpaceModel(Concept):
     def _tally(self, prior: Prior) -> Tally:
         if self.members.is_collapsed():
             raise Collapsed
-        return self.members.tally([] if self.uses_facts else priors.savings(self.attributes, prior))
+        return self.members.tally(
+            [] if self.uses_facts else priors.bits_saved_if_free(self.attributes, prior)
+        )
 
     def probabilities(self, table: Table) -> Array:
         votes = self.votes(table, weighed=True)
@@ -171,7 +173,8 @@ class VersionSpaceModel(Concept):
     def bayes_optimal(self, table: Table) -> list[str]:
         """The verdict with the greater posterior, which is `unknown` only at an exact tie."""
         votes = self.votes(table, weighed=True)
-        return [VERDICTS[2 if 2 * yes == total else 2 * yes < total] for yes, total in votes]
+        margins = (2 * yes - total for yes, total in votes)
+        return ["positive" if m > 0 else "negative" if m < 0 else "unknown" for m in margins]
 
     def estimated_count(self, seed: int = 0) -> Estimate:
         return self.strict.estimate(Random(seed))
@@ -208,7 +211,10 @@ class VersionSpaceModel(Concept):
 
     def posterior(self, member: Conjunction) -> float:
         total = self.weights.total
-        return priors.weight(priors.savings(self.attributes, self.settings.prior), member) / total
+        return (
+            priors.weight(priors.bits_saved_if_free(self.attributes, self.settings.prior), member)
+            / total
+        )
 
     def shortest_first(self) -> Iterator[Any]:
         return self.members.cheapest([1] * len(self.schema.attributes))

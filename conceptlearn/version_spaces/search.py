@@ -4,7 +4,6 @@ Both run the same loop. A trace lists the boundaries and takes every example in 
 answer takes only the examples that can change it, positives first, and keeps G as its negatives.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
@@ -36,10 +35,10 @@ AnySpace: TypeAlias = AttributeSpace | ClauseSpace
 
 
 class Algorithm(NamedTuple):
-    """One of the three searches of a version space, and the boundaries that it is about."""
+    """One of the three searches, and the boundaries that it lists: S, G or SG."""
 
     loop: Callable[[Iterable[Example], Any, Any], Iterator[Example]]
-    shown: str
+    boundaries: str
 
 
 class Update(NamedTuple):
@@ -52,10 +51,11 @@ class Update(NamedTuple):
 
 def version_space(algorithm: Algorithm, space: AnySpace, table: Table) -> VersionSpace[Any]:
     positives, negatives = deciding_examples(space, table)
-    is_listed = "S" in algorithm.shown and _can_list_s(space, len(negatives))
+    is_listed = "S" in algorithm.boundaries and _can_list_s(space, len(negatives))
     specific: SpecificBoundary[Any] = ListedS(space) if is_listed else Positives(space)
     general: Negatives[Any] = Negatives(space)
-    deque(algorithm.loop([*positives, *negatives], specific, general), maxlen=0)
+    for _ in algorithm.loop([*positives, *negatives], specific, general):
+        pass
     if isinstance(space, ClauseSpace):
         return ClauseVersionSpace.between(space, specific, general)
     return ConjunctionVersionSpace.between(space, specific, general)
@@ -72,11 +72,11 @@ def trace(algorithm: Algorithm, space: AnySpace, table: Table) -> Iterator[Updat
     changes: list[Change[Any]] = []
     examples = _all_examples(space, table)
     listed: dict[str, ListedS[Any] | ListedG[Any]] = {}
-    if "S" in algorithm.shown:
+    if "S" in algorithm.boundaries:
         listed["S"] = ListedS(space, changes)
-    if "G" in algorithm.shown and isinstance(space, ClauseSpace):
+    if "G" in algorithm.boundaries and isinstance(space, ClauseSpace):
         listed["G"] = BoundedG(space.guided_by_examples(examples), changes)
-    elif "G" in algorithm.shown:
+    elif "G" in algorithm.boundaries:
         listed["G"] = ListedG(space, changes)
     specific, general = (
         listed.get("S", Positives[Any](space)),
@@ -119,7 +119,9 @@ def _can_list_s(space: AnySpace, negatives: int) -> bool:
     """Over attributes, S can double with each one whose values have several parents."""
     if isinstance(space, ClauseSpace):
         return True
-    return negatives <= NEGATIVES_FOR_A_LISTED_S and not any(o.branches for o in space.orders)
+    return negatives <= NEGATIVES_FOR_A_LISTED_S and not any(
+        o.has_several_lggs for o in space.orders
+    )
 
 
 def _all_examples(space: Space[Any], table: Table) -> list[Example]:

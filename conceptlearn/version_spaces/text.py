@@ -43,7 +43,7 @@ def space_lines(model: VersionSpaceModel) -> Iterator[str]:
             yield from boundary_lines(members.space, [], {"S = G": members.specific()})
         elif status is Status.OPEN:
             both = {"S": members.specific, "G": members.general}
-            shown = {name: both[name]() for name in model.settings.algorithm.shown}
+            shown = {name: both[name]() for name in model.settings.algorithm.boundaries}
             yield from boundary_lines(members.space, [], shown)
             yield from _size_lines(model)
     except ResourceError as error:
@@ -55,7 +55,7 @@ def space_lines(model: VersionSpaceModel) -> Iterator[str]:
 
 
 def clause_space_lines(model: VersionSpaceModel) -> Iterator[str]:
-    members, shown = model.members, model.settings.algorithm.shown
+    members, shown = model.members, model.settings.algorithm.boundaries
     assert isinstance(model.space, ClauseSpace)
     if members.is_collapsed():
         yield "The version space is collapsed: S would cover a negative example."

@@ -60,8 +60,8 @@ class VersionSpace(ABC, Generic[H]):
         """The instances that every member covers, and those that none does."""
 
     @abstractmethod
-    def tally(self, saved: list[int]) -> Tally:
-        """Counts and votes, in which a free attribute doubles a member's weight `saved` times."""
+    def tally(self, free_bits: list[int]) -> Tally:
+        """Counts and votes. A member weighs 2 to the sum of its free attributes' `free_bits`."""
 
     def covering(self, instance: Any) -> Iterator[H]:
         """Some members that cover an instance, if any does."""

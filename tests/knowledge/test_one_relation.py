@@ -375,3 +375,34 @@ def test_a_rule_about_numbers_need_not_expect_a_word():
     kb = cl.loads(text + " neg(c(2)).")
     assert str(kb.learn("find_s").specific) == "[c(face)]"
     assert holds(kb, "covers(c(pip), c(7)), \\+ covers(c(pip), c(jack))")
+
+
+SHAPES = "is_a(square, polygon). is_a(triangle, polygon). square(a). red(a). triangle(b). blue(c)."
+TOYS = "concept(o(c, s)). attribute(c, [red, pink, blue]). attribute(s, [big, small]). "
+NESTED = "is_a(bat, mammal). is_a(dog, mammal). pos(see(bat(small))). pos(see(dog(small)))."
+
+
+@pytest.mark.parametrize(
+    ("text", "goal"),
+    [
+        (SHAPES, "covers((polygon(X) ; red(X)), b), \\+ covers(polygon(_), c)"),
+        (SHAPES, "strictly_more_general(polygon(_), square(_))"),
+        (SHAPES, "lgg((square(X), red(X)), (blue(Y), true), G), covers(G, a), covers(G, c)"),
+        (SHAPES, "strictly_more_general((t(X) :- red(X)), (t(X) :- red(X), \\+ square(X)))"),
+        (SHAPES, "strictly_more_general(t(_, _), (t(A, B) :- A \\== B))"),
+        (SHAPES, "lgg(f({a, b}), f({b, a}), G), more_general(f({a, b}), G)"),
+        (SHAPES, "lgg((f(X) :- X >= 3, X < 9), (f(Y) :- Y > 4), (f(N) :- Body)), Body == (N >= 3)"),
+        (SHAPES, "N is 10 ** 400, more_general((f(X) :- X > 3), (f(Y) :- Y > N))"),
+        (NESTED, "lgg(see(bat(small)), see(dog(small)), G), G == see(mammal(small))"),
+        (NESTED, "generalization(see(bat(small)), climb_hierarchy, G), G == see(mammal(small))"),
+        (TOYS + "bright(red). bright(pink).", "more_general((o(C, _) :- bright(C)), o(red, _))"),
+        (TOYS + "bright(red).", "\\+ more_general((o(C, _) :- bright(C)), o({red, pink}, big))"),
+        (TOYS, "covers((o(C, S) :- (C = red ; S = big)), o(red, ?))"),
+        (
+            TOYS + "pos(o(red, big)).",
+            "learn(candidate_elimination), in_version_space((o(red, big) ; o(red, small)))",
+        ),
+    ],
+)
+def test_a_truth_that_follows_from_the_definitions(text, goal):
+    assert holds(cl.loads(text), goal)

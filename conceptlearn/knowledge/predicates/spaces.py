@@ -1,6 +1,7 @@
 """The built-in predicates that question a version space."""
 
 from collections.abc import Iterable
+from functools import reduce
 from random import Random
 from typing import Any
 
@@ -8,7 +9,6 @@ from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
 from conceptlearn.knowledge.generality import Generality
-from conceptlearn.knowledge.hypotheses import HypothesisReader
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.predicates.models import current_model
 from conceptlearn.knowledge.state import State
@@ -50,7 +50,10 @@ def _examples(knowledge: Knowledge, rows: Iterable[int]) -> Term:
 
 def _in_language(state: State, hypothesis: Term) -> Conjunction | None:
     """The conjunction that a term stands for, if the operators that are on can express it."""
-    conjunction = HypothesisReader(state).conjunction(hypothesis)
+    conjunction = (generality := Generality(state)).read.conjunction(hypothesis)
+    if conjunction is None and (parts := generality.read.conjunctions(hypothesis)):
+        hull = reduce(state.space.union, parts)
+        conjunction = hull if generality.more_general(hypothesis, state.space.term(hull)) else None
     return conjunction if conjunction and conjunction in state.space.closures(conjunction) else None
 
 

@@ -6,14 +6,25 @@ from dataclasses import replace
 
 from conceptlearn.data.instances import shape
 from conceptlearn.data.schema import MISSING, Kind, Schema, tidy_number
-from conceptlearn.errors import notify
+from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.logic.printing import show
+from conceptlearn.logic.printing import brief, show
 from conceptlearn.logic.taxonomy import Taxonomy
-from conceptlearn.logic.terms import Struct, Var, make_clause, make_list, struct, variables
+from conceptlearn.logic.terms import (
+    Struct,
+    Term,
+    Var,
+    arguments,
+    indicator,
+    make_clause,
+    make_list,
+    struct,
+    subterms,
+    variables,
+)
 from conceptlearn.model.clauses import condition_goals
 from conceptlearn.model.decision_list import DecisionList
-from conceptlearn.model.goals import GoalWriter
+from conceptlearn.model.goals import GoalReader, GoalWriter
 from conceptlearn.model.listing import RulePrinter, laid_out
 from conceptlearn.model.program import Program, program_lines
 from conceptlearn.model.rules import Condition, Goal, Rule
@@ -76,7 +87,7 @@ def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
     yield ""
     yield from _rule_lines(schema, model.rules, linker)
     yield ACCESSORS
-    yield from _taxonomy_lines(schema, linker, is_asked=bool(called or derived))
+    yield from _taxonomy_lines(model.schema, linker, [*called, *derived])
     yield from _cell_lines(schema, linker)
     # The clauses of a derived attribute may read any column.
     reads = range(len(schema.attributes)) if schema.has_derived else sorted(model.reads)
@@ -104,11 +115,21 @@ def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterat
         yield laid_out(head, *body, "!", show(label, {variable: answer}, PORTABLE))
 
 
-def _taxonomy_lines(schema: Schema, linker: Linker, is_asked: bool) -> Iterator[str]:
+def _taxonomy_lines(schema: Schema, linker: Linker, goals: list[Term]) -> Iterator[str]:
     """Each known value with the nodes above it, for goals such as `color(X, warm)`."""
-    taxonomy = Taxonomy(linker.database if is_asked else None)
-    if taxonomy.is_computed:
-        notify("in this export, a node covers only the values that the model or a fact names.")
+    taxonomy = Taxonomy(linker.database if goals else None)
+    keys = filter(None, map(indicator, subterms(struct("all", *goals))))
+    called = linker.database.reachable(filter(linker.database.defines, keys))
+    bodies = [*goals, *(clause.body for procedure in called for clause in procedure.clauses())]
+    for goal in subterms(struct("all", *bodies)) if taxonomy.is_computed else ():
+        subject = arguments(goal)[0] if arguments(goal) else goal
+        if access := GoalReader(schema).about(subject).accessed(goal):
+            attribute = schema.attributes[access[0]]
+            if (attribute.open or not attribute.is_coded) and taxonomy.has_node(access[1]):
+                raise ConceptLearnError(
+                    f"rules place values below {brief(access[1])}, so an export cannot list them."
+                    f" Declare the values of {show(attribute.name)}, or write the test out."
+                )
     yield ":- dynamic(is_below/2)."
     listed = (value for attribute in schema.attributes for value in attribute.values)
     for value in dict.fromkeys([*listed, *taxonomy.children]) if taxonomy else ():

@@ -37,10 +37,10 @@ def _within_budget() -> Iterator[None]:
 
 
 class Diagram:
-    """Weighs sets of members. A free attribute doubles a member's weight `saved` times."""
+    """Weighs sets of members. A free attribute doubles a member's weight `free_bits` times."""
 
     def __init__(
-        self, space: AttributeSpace, seed: Conjunction, negatives: Columns, saved: list[int]
+        self, space: AttributeSpace, seed: Conjunction, negatives: Columns, free_bits: list[int]
     ) -> None:
         orders = related_first(space, seed, negatives)
         if len(orders) * len(negatives[0]) > MAX_NEGATIVE_CELLS:
@@ -48,20 +48,22 @@ class Diagram:
         self.space = space
         self.has_bottom = EMPTY in seed
         self.manager = Manager(MAX_NODES, min(1 << 20, 1 << 10 + len(negatives[0]) // 16), 1)
-        self.scale = 1 << sum(bits for bits, hull in zip(saved, seed, strict=True) if hull is ANY)
+        self.scale = 1 << sum(
+            bits for bits, hull in zip(free_bits, seed, strict=True) if hull is ANY
+        )
         self.encodings: dict[int, Encoding] = {}
         self._allows: dict[tuple[int, float], Function] = {}
         with _within_budget():
-            valid = [self._add(order.position, seed, saved[order.position]) for order in orders]
+            valid = [self._add(order.position, seed, free_bits[order.position]) for order in orders]
             rows = zip(*(column.tolist() for column in negatives), strict=True)
             self.members = self._all([*valid, *(~self._covers(row) for row in rows)])
         self.total = self._weigh(self.members) + self.has_bottom
 
-    def _add(self, position: int, seed: Conjunction, saved: int) -> Function:
+    def _add(self, position: int, seed: Conjunction, free_bits: int) -> Function:
         """Spare variables, which only a free attribute may set, turn weighing into counting."""
         encoding = encode(self.manager, self.space.orders[position], seed[position])
         self.encodings[position] = encoding
-        unset = encoding.every(map(self.manager.not_var, self.manager.add_vars(saved)))
+        unset = encoding.every(map(self.manager.not_var, self.manager.add_vars(free_bits)))
         return encoding.valid & (encoding.free | unset)
 
     def _all(self, parts: list[Function]) -> Function:

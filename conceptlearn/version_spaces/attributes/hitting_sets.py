@@ -22,6 +22,8 @@ from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns
 MAX_STEPS_BETWEEN_MEMBERS = 1_000_000
 # The cache of `_Excluding` stays within 32 MB.
 REMEMBERED_BITS = 2**28
+# About what Python needs for an entry of a dict, beyond its two sets.
+ENTRY_BITS = 1_000
 
 
 class Choice(NamedTuple):
@@ -29,7 +31,7 @@ class Choice(NamedTuple):
 
     position: int
     element: Element
-    misses: int  # the negatives that it still covers
+    covers: int  # the negatives that it still covers
     # For each parent but ANY, the negatives that it leaves out and the parent does not.
     needs: list[int]
     compatible: int  # the choices from other factors
@@ -51,8 +53,8 @@ class HittingSets:
             others = ~(all_bits(len(options) - 1) << len(self.choices))
             for (element, parents), rows in zip(options[1:], excluded[1:], strict=True):
                 needs = [rows & ~excluded[parent] for parent in parents if parent]
-                misses = all_bits(self.size) ^ rows
-                self.choices.append(Choice(order.position, element, misses, needs, others))
+                covers = all_bits(self.size) ^ rows
+                self.choices.append(Choice(order.position, element, covers, needs, others))
 
     def members(self) -> Iterator[Conjunction]:
         return self._search(None)
@@ -71,7 +73,8 @@ class HittingSets:
         # A node: the choices left to try, those allowed later, the negatives still covered, the
         # critical negatives, which only one of the choices leaves out, and the hypothesis so far.
         stack: list[tuple[int, int, int, list[int], list[Element]]]
-        stack = [(excluding[1], ~excluding[1], all_bits(self.size), [], list(self.space.top))]
+        first = excluding[1]  # The choices that leave out the first negative, which is bit 1.
+        stack = [(first, ~first, all_bits(self.size), [], list(self.space.top))]
         steps = 0
         while stack:
             untried, allowed, covered, critical, elements = stack.pop()
@@ -79,7 +82,7 @@ class HittingSets:
                 bit = untried & -untried
                 untried ^= bit
                 allowed |= bit
-                position, element, misses, needs, compatible = choices[bit.bit_length() - 1]
+                position, element, covers, needs, compatible = choices[bit.bit_length() - 1]
                 if needs and not all(negatives & covered for negatives in needs):
                     continue
                 if elements[position] is not ANY:
@@ -88,13 +91,13 @@ class HittingSets:
                         continue
                 extended = elements.copy()
                 extended[position] = element
-                if not (left := covered & misses):
+                if not (left := covered & covers):
                     steps = 0
                     yield tuple(extended)
                     continue
                 if (steps := steps + 1) > MAX_STEPS_BETWEEN_MEMBERS:
                     raise _too_hard()
-                still = [negatives & misses for negatives in critical]
+                still = [negatives & covers for negatives in critical]
                 still += [negatives & covered for negatives in needs] if needs else [covered ^ left]
                 # A choice that left out all of such a set would make an earlier one needless.
                 possible = allowed & compatible & ~reduce(or_, map(excluding.__getitem__, still))
@@ -109,17 +112,16 @@ class _Excluding(dict[int, int]):
     """For a set of negatives, the choices that leave out all of them."""
 
     def __init__(self, choices: list[Choice], size: int) -> None:
-        self.choices = choices
-        self.room = REMEMBERED_BITS // (size + len(choices) + 1_000)
+        self.choices, self.size = choices, size
 
     def __missing__(self, negatives: int) -> int:
-        if len(self) > self.room:
+        if len(self) * (self.size + len(self.choices) + ENTRY_BITS) > REMEMBERED_BITS:
             self.clear()
         if not negatives & (negatives - 1):
-            found = to_bits(np.array([not c.misses & negatives for c in self.choices], bool))
+            found = to_bits(np.array([not c.covers & negatives for c in self.choices], bool))
         else:
             found, rest = -1, negatives
-            # Only a choice's critical set gets here, so the last choice left is that one.
+            # The choice whose critical set this is always remains, so stop at one bit.
             while rest and found & (found - 1):
                 found &= self[rest & -rest]
                 rest &= rest - 1
@@ -165,7 +167,7 @@ class _CostLimit:
             least += min(0 if c.position in paid else self.costs[c.position] for c in options)
             for choice in options:
                 paid.add(choice.position)
-                covered &= choice.misses
+                covered &= choice.covers
             self.work += len(options)
         if self.work > MAX_STEPS_BETWEEN_MEMBERS:
             raise _too_hard()

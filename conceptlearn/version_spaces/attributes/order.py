@@ -33,7 +33,7 @@ class Order(ABC):
     """A `seed` is the hull of the values that a constraint has to allow."""
 
     # Whether two constraints can have several least generalizations.
-    branches = False
+    has_several_lggs = False
 
     def __init__(self, position: int, attribute: Attribute) -> None:
         self.position = position
@@ -76,7 +76,7 @@ class Order(ABC):
         return hull is ANY or self.closures(hull) == [ANY]
 
     def is_closed(self, element: Element) -> bool:
-        """Whether it has all that lies below its values, as their names in a term would."""
+        """Whether it includes every descendant of its values, so that it can print as a set."""
         return True
 
     def name(self, element: Element) -> Term | None:
@@ -105,7 +105,7 @@ class Order(ABC):
 
     @abstractmethod
     def escapes(self, seed: Element, value: float, values: Array) -> Mask:
-        """Which `values` a constraint above the seed can allow without a `value` that it lacks."""
+        """Which `values` some constraint above the seed allows while it excludes `value`."""
 
     @abstractmethod
     def factors(self, seed: Element, values: Array | None) -> list[Factor]:

@@ -22,10 +22,12 @@ def description_length(space: AttributeSpace, hypothesis: Conjunction) -> int:
     return sum(1 if element is ANY else 1 + bits for bits, element in pairs)
 
 
-def savings(space: AttributeSpace, prior: Prior) -> list[int]:
+def bits_saved_if_free(space: AttributeSpace, prior: Prior) -> list[int]:
     """Leaving an attribute free doubles a hypothesis's weight this many times."""
     return [0] * len(space.orders) if prior is Prior.UNIFORM else constraint_bits(space)
 
 
-def weight(saved: list[int], hypothesis: Conjunction) -> int:
-    return 1 << sum(bits for bits, element in zip(saved, hypothesis, strict=True) if element is ANY)
+def weight(free_bits: list[int], hypothesis: Conjunction) -> int:
+    return 1 << sum(
+        bits for bits, element in zip(free_bits, hypothesis, strict=True) if element is ANY
+    )

@@ -1,7 +1,7 @@
 """The few examples that can change a version space, picked out in bulk before the loop runs.
 
 A positive matters only if it widens some attribute. A negative matters only if no other dominates
-it, where one dominates another if every hypothesis that leaves it out leaves out the other too.
+it. A dominates B if every hypothesis that covers the positives and excludes A also excludes B.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """Conjunctions with one constraint for each attribute: a product of orders.
 
-This is matching, compiled: `compiling.py` asks the taxonomy once which values each node covers.
+Values are codes, and `compiling.py` asks the taxonomy once which codes each node covers.
 The hull of some values is the least set or interval that holds them, whether or not it is a
 constraint. Its closures are the least constraints above it.
 """
@@ -150,7 +150,7 @@ class AttributeSpace:
         self, hypothesis: Conjunction, positives: Sequence[Point]
     ) -> Conjunction:
         def least(order: Order, hull: Element) -> Element:
-            if order.branches:
+            if order.has_several_lggs:
                 hull = order.hull(np.array([positive[order.position] for positive in positives]))
             return ANY if hull is ANY else order.closures(hull)[0]
 

@@ -69,8 +69,8 @@ class TolerantSpace(VersionSpace[Conjunction]):
             negative &= ~self.space.covered(member, instances)
         return positive, negative
 
-    def tally(self, saved: list[int]) -> Tally:
-        return _ListedTally(self._listed, saved)
+    def tally(self, free_bits: list[int]) -> Tally:
+        return _ListedTally(self._listed, free_bits)
 
 
 class _Listed:
@@ -107,9 +107,9 @@ class _Listed:
 
 
 class _ListedTally:
-    def __init__(self, listed: _Listed, saved: list[int]) -> None:
+    def __init__(self, listed: _Listed, free_bits: list[int]) -> None:
         self.listed = listed
-        self.weights = np.array([weight(saved, h) for h in listed.hypotheses], object)
+        self.weights = np.array([weight(free_bits, h) for h in listed.hypotheses], object)
         self.total = int(self.weights.sum())
 
     def vote(self, instance: Point) -> int:

@@ -83,8 +83,8 @@ class UnbiasedSpace(VersionSpace[Subset]):
         seen, asked = np.split(kinds, [len(self.positive)])
         return np.isin(asked, seen[self.positive]), np.isin(asked, seen[~self.positive])
 
-    def tally(self, saved: list[int]) -> Tally:
-        if any(saved):
+    def tally(self, free_bits: list[int]) -> Tally:
+        if any(free_bits):
             raise ConceptLearnError("a space without bias has no prior but the uniform one.")
         complete = ~np.any([is_missing(column) for column in self.examples.columns], axis=0)
         unseen = self.instances - len(np.unique(self.kinds[complete]))

@@ -39,7 +39,7 @@ def one_row(schema: Schema, table: Table, row: int) -> Table:
 
 
 def _has_unseen_values(order: Order, table: Table, bias: Bias) -> bool:
-    """Whether an unseen value has a place in a hierarchy. Any other is just the unnamed other."""
+    """Whether an unseen value has a place in a hierarchy. The rest share `other_code`."""
     if not isinstance(order, ValueSets) or not order.attribute.open:
         return False
     attribute, column = table.schema.attributes[order.position], table.columns[order.position]

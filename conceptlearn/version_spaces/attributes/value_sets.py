@@ -149,7 +149,7 @@ class Family(ValueSets):
         return containing
 
     @cached_property
-    def branches(self) -> bool:  # type: ignore[override]
+    def has_several_lggs(self) -> bool:  # type: ignore[override]
         nests = self._containing.values() if self.nodes else ()
         return any(not a < b for sets in nests for a, b in pairwise(sets))
 

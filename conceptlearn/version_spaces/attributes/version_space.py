@@ -55,6 +55,7 @@ class ConjunctionVersionSpace(VersionSpace[Conjunction]):
     ) -> ConjunctionVersionSpace:
         """The space that an algorithm has left."""
         if isinstance(specific, ListedS):
+            # An empty S has met a negative, which `top` covers, so the space is collapsed.
             seed = reduce(space.meet, specific.members) if specific.members else space.top
         else:
             seed = space.hull(*_rows_of(space, specific.examples))
@@ -120,10 +121,10 @@ class ConjunctionVersionSpace(VersionSpace[Conjunction]):
         members = search()
         return chain([next(members, self.space.bottom)], members)
 
-    def tally(self, saved: list[int]) -> Tally:
+    def tally(self, free_bits: list[int]) -> Tally:
         from conceptlearn.version_spaces.attributes.counting import Diagram
 
-        return Diagram(self.space, self.seed, self.negatives, saved)
+        return Diagram(self.space, self.seed, self.negatives, free_bits)
 
     def estimate(self, random: Random) -> Estimate:
         if self.is_collapsed():
@@ -144,7 +145,7 @@ class ConjunctionVersionSpace(VersionSpace[Conjunction]):
         in_bulk = size * NEGATIVES_PER_ROW_IN_BULK > len(self.negatives[0])
         if in_bulk:
             negative = Dominance(self.space, self.seed, columns).by_any(self.negatives)
-        if not in_bulk or any(order.branches for order in self.orders):
+        if not in_bulk or any(order.has_several_lggs for order in self.orders):
             self._mark_negatives(columns, np.flatnonzero(~positive & ~negative), negative)
         return positive, negative
 

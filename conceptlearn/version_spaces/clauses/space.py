@@ -121,8 +121,10 @@ class ClauseSpace:
                 found.append(reduced(narrower, self.bias.taxonomy))
         return found
 
-    def refinements(self, start: list[Term], goes_on: Callable[[Term], bool]) -> Iterator[Term]:
-        """The clauses below these, breadth first, and below those for which the search goes on."""
+    def refinements(
+        self, start: list[Term], should_expand: Callable[[Term], bool]
+    ) -> Iterator[Term]:
+        """Specializations, breadth first. One is specialized further if `should_expand` says so."""
         pending, seen = deque(start), set(map(clause_key, start))
         while pending:
             below = steps.specializations(
@@ -139,7 +141,7 @@ class ClauseSpace:
                     )
                 if self._is_guided(narrower):
                     yield narrower
-                    if goes_on(narrower):
+                    if should_expand(narrower):
                         pending.append(narrower)
 
     def _is_guided(self, clause: Term) -> bool:

@@ -21,7 +21,7 @@ from conceptlearn.version_spaces.version_space import Collapsed, Status, Tally, 
 
 
 class BoundedG(ListedG[Term]):
-    """G without its longer clauses. Those may still lie above S, so the negatives judge for it."""
+    """G cut off at `max_literals`, so S's candidates are checked against the negatives instead."""
 
     def __init__(self, space: ClauseSpace, changes: list[Change[Term]]) -> None:
         super().__init__(space, changes)
@@ -31,8 +31,10 @@ class BoundedG(ListedG[Term]):
         self.negatives.add(negative)
         super().specialize(negative, within)
 
-    def judge(self, hypothesis: Term) -> Fate:
-        return Fate.KEPT if self.negatives.judge(hypothesis) is Fate.KEPT else Fate.ABOVE_G
+    def check_candidate(self, hypothesis: Term) -> Fate:
+        return (
+            Fate.KEPT if self.negatives.check_candidate(hypothesis) is Fate.KEPT else Fate.ABOVE_G
+        )
 
 
 class ClauseVersionSpace(VersionSpace[Term]):
@@ -58,7 +60,11 @@ class ClauseVersionSpace(VersionSpace[Term]):
         return cls(space, least, general)
 
     def __contains__(self, hypothesis: Term) -> bool:
-        return self.least.judge(hypothesis) is self.negatives.judge(hypothesis) is Fate.KEPT
+        return (
+            self.least.check_candidate(hypothesis)
+            is self.negatives.check_candidate(hypothesis)
+            is Fate.KEPT
+        )
 
     def specific(self) -> Iterator[Term]:
         return iter(self.least.members)
@@ -121,7 +127,7 @@ class ClauseVersionSpace(VersionSpace[Term]):
                 yield member
             else:
                 wider = self.space.generalizations(member, instance)
-                yield from (h for h in wider if self.negatives.judge(h) is Fate.KEPT)
+                yield from (h for h in wider if self.negatives.check_candidate(h) is Fate.KEPT)
 
-    def tally(self, saved: list[int]) -> Tally:
+    def tally(self, free_bits: list[int]) -> Tally:
         raise ConceptLearnError("a space of clauses is endless, so it cannot be counted.")

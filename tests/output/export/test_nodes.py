@@ -30,3 +30,5 @@ def test_a_node_whose_values_cannot_be_listed_is_refused():
     assert model.classify("toy(firebrick)") == "yes"
     with pytest.raises(cl.ConceptLearnError, match="cannot express"):
         model.export("sql")
+    with pytest.raises(cl.ConceptLearnError, match="cannot list them"):
+        model.export("prolog")
