@@ -13,6 +13,7 @@ from conceptlearn.output.evaluations import (
     class_rows,
     evaluation_json,
     evaluation_lines,
+    ranking_notes,
     summary_rows,
 )
 
@@ -47,7 +48,7 @@ class Evaluations(Tabular):
         return list(map(evaluation_json, self.results))
 
     def draw(self, kind: str | None = None) -> "Picture":
-        """The learning `curve`, or the `confusion` matrix."""
+        """The learning `curve`, the `confusion` matrix, or `roc`, `lift` or `calibration`."""
         from conceptlearn.output.pictures.choosing import draw_evaluation
 
         return draw_evaluation(self.results, kind)
@@ -58,6 +59,7 @@ class Evaluations(Tabular):
     def _repr_html_(self) -> str:
         first, *others = self.results
         blocks: list[Block] = [paragraph(f"By {first.method}."), Grid(summary_rows(self.results))]
+        blocks += map(paragraph, ranking_notes(self.results))
         if not others and isinstance(first.figures, Classification):
             blocks.append(Grid(class_rows(first.figures)))
         return render(blocks, "html")

@@ -71,19 +71,28 @@ class KnowledgeBase:
     ) -> Evaluations:
         """Cross-validate one learner or several on the same folds.
 
-        `folds`, `holdout`, `seed` and `curve` say how. Other options go to the learners that have
-        them, and a dict gives each learner its own.
+        `folds`, `holdout`, `seed` and `curve` say how, and `time` or `group` names a column to
+        split by. With `test`, they learn from all the examples and are scored on that table.
+        Other options go to the learners that have them, and a dict gives each learner its own.
         """
         from conceptlearn.api.evaluation import Evaluations
-        from conceptlearn.evaluation.validation import Plan, evaluate
+        from conceptlearn.api.scoring import check_one_method, evaluate_on_test
+        from conceptlearn.evaluation.splits import Plan
+        from conceptlearn.evaluation.validation import evaluate
 
         problem = self.knowledge.state.problem
+        test = options.pop("test", None)
         how = {f.name: options.pop(f.name) for f in fields(Plan) if f.name in options}
+        check_one_method(how | {"test": test})
+        plan = checked(Plan, "evaluate", how)
         learners = learners or default_learner(problem)
         chosen = options_for([learners] if isinstance(learners, str) else list(learners), options)
         if isinstance(learners, Mapping):
             chosen = {name: shared | dict(learners[name]) for name, shared in chosen.items()}
-        return Evaluations(evaluate(problem, chosen, checked(Plan, "evaluate", how)))
+        class_weights = options.get("class_weights")
+        if test is not None:
+            return evaluate_on_test(self.knowledge, chosen, test, class_weights)
+        return Evaluations(evaluate(problem, chosen, plan, class_weights))
 
     @property
     def model(self) -> Model:

@@ -139,12 +139,22 @@ class Model(Tabular):
         learned, rows = self._asked(table, options)
         return explanations(learned.model, rows)
 
-    def evaluate(self, table: Any, **options: Any) -> Evaluations:
-        """Score this model, rule by rule, on labelled rows or on a `.cl` file's examples."""
+    def evaluate(
+        self, table: Any, *, against: object = None, class_weights: object = None, **options: Any
+    ) -> Evaluations:
+        """Score this model, rule by rule, on labelled rows or on a `.cl` file's examples.
+
+        `against` is a model, or a list or dict of them, to score on the same rows.
+        `class_weights` give the cost of getting an example of each class wrong.
+        """
         from conceptlearn.api.evaluation import Evaluations
+        from conceptlearn.api.scoring import compare_models, named_models
         from conceptlearn.evaluation.predictions import with_positive
         from conceptlearn.evaluation.validation import score_model
 
+        if against is not None:
+            models = named_models(self, against)
+            return compare_models(models, table, class_weights=class_weights, **options)
         given = TableOptions.of(**options)
         sheet = self.sheet(table, **options)
         learned, rows = self._asked(sheet, options)
@@ -152,14 +162,17 @@ class Model(Tabular):
         if own and not given.target and rows.schema.target.name not in sheet.columns:
             given = replace(given, target=own.target.name)
         labelled = with_labels(named_by_position(sheet, rows.schema), rows, given)
+        positive = own.positive if own and given.positive is None else given.positive
         if learned.model.gives_verdicts:
-            positive = own.positive if own and given.positive is None else given.positive
             labelled = with_positive(learned.model, labelled, positive)
         elif (known := learned.model.outcomes) == rows.schema.target:
             check_values(
                 known, labelled.schema.target, labelled.labels, lambda _: False, sheet.name
             )
-        return Evaluations([score_model(learned.name or "model", learned.model, labelled)])
+        if positive is not None and not learned.model.gives_verdicts:
+            labelled = labelled.with_schema(positive=named_class(labelled.schema.target, positive))
+        name = learned.name or "model"
+        return Evaluations([score_model(name, learned.model, labelled, class_weights)])
 
     def describe(self, table: Any = None, names: Sequence[object] = (), **options: object) -> Model:
         """Rules that are fitted to this model's answers, on its examples or on another table.

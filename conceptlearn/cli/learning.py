@@ -3,12 +3,12 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from conceptlearn import api
-from conceptlearn.api.inputs import is_program
+from conceptlearn.api.inputs import is_program, sheet_of
 from conceptlearn.cli import options
 from conceptlearn.cli.options import complete_learner, examples
 from conceptlearn.cli.task import Task, learner_options
@@ -18,6 +18,9 @@ from conceptlearn.output.export.starter import starter_lines
 from conceptlearn.output.learners import learner_lines
 from conceptlearn.output.text import model_lines
 from conceptlearn.repl.session import say
+
+if TYPE_CHECKING:
+    from conceptlearn.api.evaluation import Evaluations
 
 
 @click.command(epilog=examples("describe loans.xlsx -o start.cl"))
@@ -65,7 +68,9 @@ def learn(trace: bool, output: str | None, **given: Any) -> None:
 
 @click.command(
     epilog=examples(
-        "evaluate loans.csv --learner rules --learner tree", "evaluate new.csv --model model.cl"
+        "evaluate loans.csv --learner rules --learner tree",
+        "evaluate loans.csv --time opened",
+        "evaluate new.csv --model old.cl --model new.cl",
     )
 )
 @options.file
@@ -78,27 +83,53 @@ def learn(trace: bool, output: str | None, **given: Any) -> None:
     help="Give it several times to compare.",
 )
 @click.option(
-    "--model", type=click.Path(), metavar="MODEL.cl", help="Score this model, rule by rule."
+    "--model",
+    "models",
+    multiple=True,
+    type=click.Path(),
+    metavar="MODEL.cl",
+    help="Score this model, rule by rule. Give it several times to compare.",
 )
-@click.option(
-    "--folds", type=int, default=10, show_default=True, help="Parts of the cross-validation."
-)
+@click.option("--folds", type=int, help="Parts of the cross-validation. Default: 10.")
 @click.option(
     "--holdout", type=float, metavar="SHARE", help="Test once, on this share of the rows."
 )
+@click.option("--time", metavar="COLUMN", help="Learn from the earlier rows, test on the later.")
+@click.option("--group", metavar="COLUMN", help="Keep the rows of each group on one side.")
+@click.option("--test", type=click.Path(), metavar="FILE", help="Test on this other table.")
 @click.option("--seed", type=int, default=0, help="Fixes how the rows are dealt.")
 @click.option("--curve", is_flag=True, help="Also learn from growing shares of the examples.")
 @options.json("learner")
 @options.settings
 @options.table
-def evaluate(file: str, model: str | None, as_json: bool, **given: Any) -> None:
-    """Score learners on unseen examples, or a saved model."""
-    names, settings = given.pop("names"), given.pop("settings")
-    plan = {name: given.pop(name) for name in ("folds", "holdout", "seed", "curve")}
-    if model and (names or settings or plan["curve"] or plan["holdout"]):
-        raise click.UsageError("--model scores a model as it is. Evaluate learners separately.")
-    if model:
-        results = api.load_model(model).evaluate(file, **given)
+def evaluate(file: str, models: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Score learners on unseen examples, or saved models."""
+    names, settings = given.pop("names"), learner_options(given.pop("settings"))
+    seed = given.pop("seed")
+    plan = {name: given.pop(name) for name in ("folds", "holdout", "time", "group", "test")}
+    plan = {name: value for name, value in plan.items() if value is not None}
+    if given.pop("curve"):
+        plan["curve"] = True
+    if models:
+        if names or plan or settings.keys() - {"class_weights"}:
+            raise click.UsageError(
+                "--model scores a model as it is, and --set takes only class_weights with it."
+                " Evaluate learners separately."
+            )
+        results = _score_models(models, file, given | settings)
     else:
-        results = api.load(file, **given).evaluate(names, **plan | learner_options(settings))
+        base = api.load(file, **given)
+        if "test" in plan:
+            reading = base.knowledge.state.schema.reading
+            plan["test"] = sheet_of(plan["test"], TableOptions.of(**given), reading)
+        results = base.evaluate(names, **{"seed": seed} | plan | settings)
     print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
+
+
+def _score_models(paths: tuple[str, ...], file: str, given: dict[str, Any]) -> "Evaluations":
+    from conceptlearn.api.scoring import compare_models
+
+    if len(paths) == 1:
+        return api.load_model(paths[0]).evaluate(file, **given)
+    models = {click.format_filename(path): api.load_model(path) for path in paths}
+    return compare_models(models, file, **given)

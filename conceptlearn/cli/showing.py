@@ -16,7 +16,8 @@ from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
 from conceptlearn.logic.printing import show
 from conceptlearn.output.documents import FORMS
 
-PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", "curve", "confusion"]
+_OF_EVALUATIONS = ["curve", "confusion", "roc", "lift", "calibration"]
+PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", *_OF_EVALUATIONS]
 _LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination"}
 
 
@@ -94,7 +95,7 @@ def draw(
     task.learner = task.learner or _LEARNER_FOR.get(picture or "")
     base = task.load(output)
     chosen = learner_options(task.settings)
-    if picture in ("curve", "confusion"):
+    if picture in _OF_EVALUATIONS:
         drawn = base.evaluate(task.learner, curve=picture == "curve", **chosen).draw(picture)
     elif picture in ("hierarchy", "proof"):
         if task.learner:

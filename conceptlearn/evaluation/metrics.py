@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from sklearn import metrics
 from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table
 from conceptlearn.evaluation.predictions import truth_for
+from conceptlearn.evaluation.ranking import Ranking, Scores, class_ranking, macro_average
 from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import Term
 from conceptlearn.model.model import Model
 
 
@@ -32,10 +35,17 @@ class Predictions(NamedTuple):
         return cls(*truth_for(model, table), model.predict(table), probabilities)
 
     @classmethod
-    def concatenate(cls, parts: list[Predictions]) -> Predictions:
+    def concatenate(cls, parts: Sequence[Predictions]) -> Predictions:
         outcomes, truth, answers, probabilities = zip(*parts, strict=True)
         shares = None if probabilities[0] is None else np.concatenate(probabilities)
         return cls(outcomes[0], np.concatenate(truth), np.concatenate(answers), shares)
+
+    def scores_for(self, label: Term) -> Scores:
+        """One class against the rest. A class that the model never saw has probability 0."""
+        code, shares = self.outcomes.code_of(label), self.probabilities
+        if shares is None or code > shares.shape[1]:
+            return Scores(self.truth == code, np.zeros(len(self.truth)))
+        return Scores(self.truth == code, shares[:, code - 1].clip(0, 1))
 
     @property
     def score(self) -> float:
@@ -59,12 +69,19 @@ class Classification:
     """Metrics for a nominal target.
 
     `interval` is the 95% Wilson score interval of the accuracy. A row of `confusion` is a true
-    class.
+    class. `baseline` is the accuracy of always naming the commonest class. `auc`,
+    `average_precision` and `brier` are about the class `positive`, or else are macro averages.
     """
 
     accuracy: float
     interval: tuple[float, float]
+    baseline: float
+    positive: str | None
+    auc: float | None
+    average_precision: float | None
+    brier: float | None
     log_loss: float | None
+    cost: float | None
     classes: list[ClassFigures]
     confusion: list[list[int]]
 
@@ -79,10 +96,43 @@ class Regression:
     r_squared: float | None
 
 
-def measure(predictions: Predictions) -> Classification | Regression:
-    if predictions.outcomes.is_coded:
-        return _classification(predictions)
-    return _regression(predictions)
+def measure(
+    folds: Sequence[Predictions], positive: Term | None = None, costs: Array | None = None
+) -> Classification | Regression:
+    """`costs` has the cost of an error for each example, in the order of the folds."""
+    if folds[0].outcomes.is_coded:
+        return _classification(folds, positive, costs)
+    return _regression(Predictions.concatenate(folds))
+
+
+def ranked_class(table: Table) -> Term | None:
+    """Of two classes, the declared positive one, or else the rarer. Other targets have none."""
+    target = table.schema.target
+    if len(target.values) != 2:
+        return None
+    if table.schema.positive in target.values:
+        return table.schema.positive
+    sizes = np.bincount(table.labels, minlength=target.other_code)
+    # A tie goes to the later name, such as yes or true, whatever the order of the rows.
+    by_name = sorted(target.values, key=plain_text, reverse=True)
+    return min(by_name, key=lambda label: int(sizes[target.code_of(label)]))
+
+
+def class_scores(folds: Sequence[Predictions], label: Term | None) -> list[Scores]:
+    """For each fold, the probabilities of one class. Empty if there are none."""
+    if label is None or any(fold.probabilities is None for fold in folds):
+        return []
+    return [fold.scores_for(label) for fold in folds]
+
+
+def _ranking(folds: Sequence[Predictions], positive: Term | None) -> Ranking:
+    rankings = []
+    for label in folds[0].outcomes.values if positive is None else [positive]:
+        scores = class_scores(folds, label)
+        if not scores or (ranking := class_ranking(scores)) == Ranking():
+            return Ranking()
+        rankings.append(ranking)
+    return macro_average(rankings)
 
 
 def _regression(predictions: Predictions) -> Regression:
@@ -93,8 +143,11 @@ def _regression(predictions: Predictions) -> Regression:
     return Regression(absolute, rmse**2, rmse, r_squared)
 
 
-def _classification(predictions: Predictions) -> Classification:
-    """Build the confusion matrix once, and derive the metrics from it."""
+def _classification(
+    folds: Sequence[Predictions], positive: Term | None, costs: Array | None
+) -> Classification:
+    """Build the confusion matrix once, and derive the metrics of the answers from it."""
+    predictions = Predictions.concatenate(folds)
     outcomes, truth, answers, _ = predictions
     codes = np.union1d(truth, answers)
     if len(codes) > 1:
@@ -103,10 +156,17 @@ def _classification(predictions: Predictions) -> Classification:
         confusion = np.array([[len(truth)]])
     correct = int(confusion.trace())
     low, high = binomtest(correct, len(truth)).proportion_ci(method="wilson")
+    ranking = _ranking(folds, positive)
     return Classification(
         accuracy=correct / len(truth),
         interval=(float(low), float(high)),
+        baseline=int(confusion.sum(axis=1).max()) / len(truth),
+        positive=None if positive is None else plain_text(positive),
+        auc=ranking.auc,
+        average_precision=ranking.average_precision,
+        brier=ranking.brier,
         log_loss=_log_loss(predictions),
+        cost=None if costs is None else float(np.mean(costs * (truth != answers))),
         classes=_class_figures([plain_text(outcomes.term_of(code)) for code in codes], confusion),
         confusion=confusion.tolist(),
     )

@@ -1,37 +1,35 @@
 """Cross-validation, hold-out and learning curves, and the score of a given model."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.model_selection import KFold, ShuffleSplit, StratifiedKFold, StratifiedShuffleSplit
 
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError, plural
-from conceptlearn.evaluation.metrics import Classification, Predictions, Regression, measure
+from conceptlearn.evaluation.costs import error_costs
+from conceptlearn.evaluation.metrics import (
+    Classification,
+    Predictions,
+    Regression,
+    class_scores,
+    measure,
+    ranked_class,
+)
+from conceptlearn.evaluation.ranking import Scores
+from conceptlearn.evaluation.splits import Plan, Split, make_splits, without_split_column
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Problem
 from conceptlearn.model.listing import RulePrinter
 from conceptlearn.model.model import Model
-from conceptlearn.model.options import checked, option
+from conceptlearn.model.options import checked
 from conceptlearn.parallel import run_jobs
 from conceptlearn.registry import find_learner
 
 # The learning curve's shares of the training rows, closer together where it tends to be steep.
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The options of an evaluation: how to split the examples, and whether to compute a curve."""
-
-    folds: int = option(10, "the parts of a cross-validation", least=2)
-    holdout: float | None = option(None, "test once, on this share", least=0.001, most=0.999)
-    seed: int = option(0, "fixes how the rows are dealt", most=2**32 - 1)
-    curve: bool = option(False, "also learn from growing shares of the examples")
 
 
 class CurvePoint(NamedTuple):
@@ -56,11 +54,8 @@ class Evaluation:
     mean_rules: float | None = None
     curve: list[CurvePoint] = field(default_factory=list)
     rules: list[RuleScore] = field(default_factory=list)
-
-
-class _TrainTestSplit(NamedTuple):
-    train: Array
-    test: Array
+    # With two classes, each fold's probabilities of the positive one, to draw from.
+    scores: list[Scores] = field(default_factory=list, repr=False, compare=False)
 
 
 class _Trial(NamedTuple):
@@ -72,33 +67,65 @@ class _Trial(NamedTuple):
 
 
 def evaluate(
-    problem: Problem, learners: Mapping[str, Mapping[str, object]], plan: Plan
+    problem: Problem,
+    learners: Mapping[str, Mapping[str, object]],
+    plan: Plan,
+    class_weights: object = None,
 ) -> list[Evaluation]:
-    """Evaluate each learner, with its options, on the same splits."""
-    problem = replace(problem, locate=None)
+    """Evaluate each learner, with its options, on the same splits.
+
+    `class_weights` price the errors of the learners that have no such option of their own.
+    """
+    splits, method = make_splits(problem.table, plan)
+    table = without_split_column(problem.table, plan)
+    problem = replace(problem, table=table, locate=None)
     if not problem.may_be_structured:
         problem = replace(problem, background=None)  # So jobs need not carry the whole program.
-    splits, method = _splits(problem.table, plan)
     shares = CURVE_SHARES if plan.curve else (1.0,)
     stages = [
         [_subsample_training(split, share, plan.seed) for split in splits] for share in shares
     ]
+    positive = ranked_class(table)
+    tested_labels = table.labels[np.concatenate([split.test for split in splits])]
     evaluations = []
     for name, given in learners.items():
-        trials = _run_trials(problem, name, given, stages, plan.curve)
-        figures = measure(Predictions.concatenate([trial.held_out for trial in trials[-1]]))
+        options = learner_settings(problem, name, given)
+        weights = given.get("class_weights", class_weights)
+        costs = error_costs(table.schema.target, tested_labels, weights)
+        trials = _run_trials(problem, name, options, stages, plan.curve)
+        folds = [trial.held_out for trial in trials[-1]]
+        figures = measure(folds, positive, costs)
         sizes = [trial.rules for trial in trials[-1] if trial.rules is not None]
         mean_rules = fmean(sizes) if sizes else None
         curve = list(map(_curve_point, stages, trials)) if plan.curve else []
-        evaluations.append(Evaluation(name, method, figures, mean_rules, curve))
+        scores = class_scores(folds, positive)
+        evaluations.append(Evaluation(name, method, figures, mean_rules, curve, scores=scores))
     return evaluations
 
 
-def score_model(name: str, model: Model, table: Table) -> Evaluation:
+def learner_settings(problem: Problem, name: str, given: Mapping[str, object]) -> Any:
+    """The checked options of a learner, if it can be scored on this problem."""
+    learner = find_learner(name)
+    if not learner.supervised:
+        raise ConceptLearnError(f"{name} has no target to be scored against. Use describe_model.")
+    problem.need_labels(name)
+    return checked(learner.options, name, given)
+
+
+def score_model(name: str, model: Model, table: Table, class_weights: object = None) -> Evaluation:
+    costs = error_costs(table.schema.target, table.labels, class_weights)
     predictions = Predictions.of(model, table)
     rules = _rule_scores(model.decision_list(), table, predictions) if model.rule_count else []
     method = f"tested on {plural(len(table), 'example')}"
-    return Evaluation(name, method, measure(predictions), rules=rules)
+    # A model with classes of its own, such as a clustering, is not about the target's two.
+    positive = (
+        ranked_class(table)
+        if len(predictions.outcomes.values) == 2 or model.gives_verdicts
+        else None
+    )
+    figures = measure([predictions], positive, costs)
+    scores = class_scores([predictions], positive)
+    return Evaluation(name, method, figures, rules=rules, scores=scores)
 
 
 def _rule_scores(model: DecisionList, table: Table, predictions: Predictions) -> list[RuleScore]:
@@ -114,70 +141,24 @@ def _rule_scores(model: DecisionList, table: Table, predictions: Predictions) ->
     return scores
 
 
-def _splits(table: Table, plan: Plan) -> tuple[list[_TrainTestSplit], str]:
-    """The splits, and the name of their method. They are stratified if the classes allow it."""
-    size = len(table)
-    if size < 2 or (plan.holdout is None and size < plan.folds):
-        raise ConceptLearnError(
-            f"{plural(size, 'example')} cannot fill {plan.folds} folds. Ask for fewer."
-        )
-    class_sizes = _class_sizes(table)
-    if plan.holdout is None:
-        stratified = class_sizes.max() >= plan.folds
-        kind = StratifiedKFold if stratified else KFold
-        splitter = kind(plan.folds, shuffle=True, random_state=plan.seed)
-        method = f"{plan.folds}-fold cross-validation"
-    else:
-        held = min(max(round(plan.holdout * size), 1), size - 1)
-        stratified = class_sizes.min() > 1 and min(held, size - held) >= len(class_sizes)
-        kind = StratifiedShuffleSplit if stratified else ShuffleSplit
-        splitter = kind(1, test_size=held, random_state=plan.seed)
-        method = f"hold-out of {held:,}"
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # About small classes.
-        pairs = splitter.split(table.labels, table.labels)
-        splits = [_TrainTestSplit(np.sort(train), test) for train, test in pairs]
-    prefix = "stratified " if stratified else ""
-    return splits, f"{prefix}{method} on {plural(size, 'example')}"
-
-
-def _class_sizes(table: Table) -> Array:
-    """The size of each class. With a numeric target all are 1, which rules out stratifying."""
-    if not table.schema.target.is_coded:
-        return np.ones(len(table))
-    return np.unique(table.labels, return_counts=True)[1]
-
-
-def _subsample_training(split: _TrainTestSplit, share: float, seed: int) -> _TrainTestSplit:
+def _subsample_training(split: Split, share: float, seed: int) -> Split:
     """The split with a random share of its training rows."""
     if share == 1:
         return split
     size = max(1, round(share * len(split.train)))
-    return _TrainTestSplit(
-        np.sort(np.random.default_rng(seed).permutation(split.train)[:size]), split.test
-    )
+    return Split(np.sort(np.random.default_rng(seed).permutation(split.train)[:size]), split.test)
 
 
 def _run_trials(
-    problem: Problem,
-    name: str,
-    given: Mapping[str, object],
-    stages: list[list[_TrainTestSplit]],
-    curve: bool,
+    problem: Problem, name: str, options: Any, stages: list[list[Split]], curve: bool
 ) -> list[list[_Trial]]:
     """A trial for each split of each stage of the curve."""
-    learner = find_learner(name)
-    if not learner.supervised:
-        raise ConceptLearnError(f"{name} has no target to be scored against. Use describe_model.")
-    problem.need_labels(name)
-    options = checked(learner.options, name, given)
     jobs = [(problem, name, options, split, curve) for stage in stages for split in stage]
     results = run_jobs(_train_and_test, jobs, name)
     return [[next(results) for _ in stage] for stage in stages]
 
 
-def _train_and_test(
-    problem: Problem, name: str, options: Any, split: _TrainTestSplit, curve: bool
-) -> _Trial:
+def _train_and_test(problem: Problem, name: str, options: Any, split: Split, curve: bool) -> _Trial:
     if np.shape(getattr(options, "weights", ())) == (len(problem.table),):
         options = replace(options, weights=options.weights[split.train])
     training = problem.part(split.train)
@@ -189,7 +170,7 @@ def _train_and_test(
     return _Trial(held_out, on_training, model.rule_count)
 
 
-def _curve_point(splits: list[_TrainTestSplit], trials: list[_Trial]) -> CurvePoint:
+def _curve_point(splits: list[Split], trials: list[_Trial]) -> CurvePoint:
     held_out = Predictions.concatenate([trial.held_out for trial in trials]).score
     size = round(fmean(len(split.train) for split in splits))
     return CurvePoint(size, fmean(trial.on_training for trial in trials), held_out)

@@ -19,14 +19,28 @@ def _format_number(value: float | None, form: str = ".3f") -> str:
 
 def summary_rows(evaluations: Sequence[Evaluation]) -> list[list[str]]:
     """A header, and a row for each learner."""
-    rows = [["", *_summary(evaluations[0].figures), "rules"]]
+    has_costs = any(getattr(e.figures, "cost", None) is not None for e in evaluations)
+    rows = [["", *_summary(evaluations[0].figures, has_costs), "rules"]]
     for evaluation in evaluations:
         rules = _format_number(evaluation.mean_rules or len(evaluation.rules) or None, ".3g")
-        rows.append([harmless(evaluation.name), *_summary(evaluation.figures).values(), rules])
+        figures = _summary(evaluation.figures, has_costs).values()
+        rows.append([harmless(evaluation.name), *figures, rules])
     return rows
 
 
-def _summary(figures: Classification | Regression) -> dict[str, str]:
+def ranking_notes(evaluations: Sequence[Evaluation]) -> list[str]:
+    """Which class the ranking figures are about, if there are any."""
+    subjects = (
+        "averages over the classes, each against the rest"
+        if figures.positive is None
+        else f"for the class {harmless(figures.positive)}"
+        for figures in (evaluation.figures for evaluation in evaluations)
+        if isinstance(figures, Classification) and figures.brier is not None
+    )
+    return [f"AUC, average precision and Brier score are {s}." for s in dict.fromkeys(subjects)]
+
+
+def _summary(figures: Classification | Regression, has_costs: bool) -> dict[str, str]:
     if isinstance(figures, Regression):
         names = "mean absolute error", "mean squared error", "root mean squared error", "R squared"
         return {
@@ -36,7 +50,12 @@ def _summary(figures: Classification | Regression) -> dict[str, str]:
     return {
         "accuracy": f"{figures.accuracy:.1%}",
         "95% interval": f"{low:.1%} to {high:.1%}",
+        "baseline": f"{figures.baseline:.1%}",
+        "AUC": _format_number(figures.auc),
+        "avg precision": _format_number(figures.average_precision),
+        "Brier": _format_number(figures.brier),
         "log loss": _format_number(figures.log_loss),
+        **({"cost": _format_number(figures.cost, ".4g")} if has_costs else {}),
     }
 
 
@@ -56,6 +75,7 @@ def evaluation_lines(evaluations: Sequence[Evaluation]) -> Iterator[str]:
     method = evaluations[0].method
     yield f"{method[0].upper()}{method[1:]}:"
     yield from _table(summary_rows(evaluations))
+    yield from ranking_notes(evaluations)
     for evaluation in evaluations:
         name = harmless(evaluation.name)
         measure = "root mean squared error"

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from conceptlearn.evaluation.validation import Evaluation
 
 LEAVES_DRAWN = 14
+RANKING_KINDS = ("roc", "lift", "calibration")
 
 
 def kinds_for(learned: Learned) -> list[str]:
@@ -67,7 +68,12 @@ def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> 
 @picture_style()
 def draw_evaluation(evaluations: "Sequence[Evaluation]", kind: str | None = None) -> Picture:
     kind = kind or ("curve" if evaluations[0].curve else "confusion")
-    _check_kind(kind, ["curve", "confusion"])
+    _check_kind(kind, ["curve", "confusion", *RANKING_KINDS])
+    if kind in RANKING_KINDS:
+        from conceptlearn.output.pictures import ranking  # It imports scikit-learn, which is slow.
+
+        drawers = ranking.draw_roc, ranking.draw_lift, ranking.draw_calibration
+        return drawers[RANKING_KINDS.index(kind)](evaluations)
     if kind == "curve":
         return charts.draw_curves(evaluations)
     return charts.draw_confusion(evaluations[0])

@@ -11,12 +11,14 @@ from typing import TypeVar
 
 from conceptlearn.errors import ConceptLearnError, harmless
 from conceptlearn.evaluation.metrics import Classification
-from conceptlearn.evaluation.validation import Evaluation, Plan, evaluate
+from conceptlearn.evaluation.splits import Plan
+from conceptlearn.evaluation.validation import Evaluation, evaluate
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.model.blocks import Block, Grid, Heading, Verbatim, paragraph
 from conceptlearn.output.documents import render
-from conceptlearn.output.evaluations import class_rows, summary_rows
+from conceptlearn.output.evaluations import class_rows, ranking_notes, summary_rows
 from conceptlearn.output.pictures.choosing import (
+    RANKING_KINDS,
     draw_evaluation,
     draw_knowledge,
     draw_model,
@@ -54,8 +56,8 @@ def _body(learned: Learned) -> Iterator[str]:
     yield from _stepper(learned)
     yield render(_evaluation_section(evaluations, why_not), "html")
     if evaluations:
-        yield from _figure(draw_evaluation, evaluations, "confusion")
-        yield from _figure(draw_evaluation, evaluations, "curve")
+        for kind in ("confusion", *RANKING_KINDS, "curve"):
+            yield from _figure(draw_evaluation, evaluations, kind)
 
 
 def _try_to_evaluate(learned: Learned) -> tuple[list[Evaluation], str]:
@@ -91,6 +93,7 @@ def _evaluation_section(evaluations: list[Evaluation], why_not: str) -> Iterator
     (evaluation,) = evaluations
     yield paragraph(f"By {evaluation.method}.")
     yield Grid(summary_rows(evaluations))
+    yield from map(paragraph, ranking_notes(evaluations))
     if isinstance(evaluation.figures, Classification):
         # The other columns are the confusion matrix, which is drawn.
         yield Grid([row[:4] for row in class_rows(evaluation.figures)])
