@@ -97,6 +97,6 @@ def evaluate_on_test(
         test = test if is_program(test) else model.sheet(test)  # Read once, for all.
         weights = learners[name].get("class_weights", class_weights)
         (result,) = model.evaluate(test, class_weights=weights).results
-        method = f"{result.method}, after learning from {len(problem.table):,} others"
+        method = f"{result.method}, after learning from {len(problem.table):,}"
         results.append(replace(result, method=method, mean_rules=fitted.rule_count, rules=[]))
     return Evaluations(results)

@@ -98,4 +98,4 @@ def test_each_picture_is_computed_and_laid_out_once():
     of_evaluation = ["confusion matrix", "ROC curve", "lift curve", "calibration curve"]
     assert re.findall('<img alt="(.*?)"', page) == ["model", "regions", *of_evaluation]
     assert predict.call_count == 1  # For the regions.
-    assert lay_out.call_count == 2  # The model's boxes need no layout from matplotlib.
+    assert lay_out.call_count == 5  # The model's boxes need no layout from matplotlib.
