@@ -19,6 +19,7 @@ MODULES = {
     "id3": "trees.learners",
     "tree": "trees.learners",
     "rules": "rules.learner",
+    "scorecard": "rules.scorecard",
     "forest": "trees.forest",
     "relational": "relational.learner",
     "knn": "statistical.neighbours",
@@ -47,7 +48,7 @@ def default_learner(problem: Problem) -> str:
         return "relational" if has_facts else "candidate_elimination"
     if problem.is_structured and problem.is_flat:
         notify("the facts about the examples are not used. To use them, learn relational.")
-    return "rules" if problem.table.schema.target.is_coded else "tree"
+    return "rules" if problem.table.schema.target.is_coded else "scorecard"
 
 
 def options_for(

@@ -63,6 +63,8 @@ def _convert(kind: Any, value: Any, limits: Mapping[str, Any]) -> object:
         return _convert(parts[-1], value, limits)
     if origin is Mapping and isinstance(value, Mapping):
         return {key: _convert(float, number, limits) for key, number in value.items()}
+    if origin is list and isinstance(value, list | tuple):
+        return [_convert(str, name, limits) for name in value]
     if origin is Sequence and np.ndim(value):
         return np.asarray(value, float)
     if kind is NoneType and (value is None or _is_among(value, ["none"])):
@@ -90,6 +92,8 @@ def _describe(kind: Any, limits: Mapping[str, Any]) -> str:
         return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     if origin is Mapping:
         return "names with numbers, as in [a-1, b-2.5]"
+    if origin is list:
+        return "a list of names"
     if origin is Sequence:
         return "a list of numbers"
     if kind not in (int, float):

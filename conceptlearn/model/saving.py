@@ -43,7 +43,7 @@ def _option_term(value: Any) -> Term:
     if isinstance(value, Mapping):
         return make_list(struct("-", cell_term(key), number) for key, number in value.items())
     if np.ndim(value):
-        return make_list(value.tolist())
+        return make_list(np.asarray(value).tolist())
     return "none" if value is None else cell_term(value)
 
 

@@ -60,7 +60,9 @@ class BinnedTable:
         self.table, attributes = table, table.schema.attributes
         self.is_nominal = [attribute.kind is Kind.NOMINAL for attribute in attributes]
         # Each class weighs the same, so that a rare one has bins of its own.
-        weights = (1 / np.bincount(table.labels).clip(1)).take(table.labels)
+        weights = np.ones(len(table))
+        if table.schema.target.is_coded:
+            weights = (1 / np.bincount(table.labels).clip(1)).take(table.labels)
 
         def bin_column(n: int) -> tuple[Array, Array]:
             if self.is_nominal[n]:
@@ -78,6 +80,12 @@ class BinnedTable:
 
     def has_missing(self, position: int) -> bool:
         return not self.columns[position].all()
+
+    def sums(self, rows: Array, *amounts: Array) -> list[Array]:
+        """Like `histogram`, but each of the amounts, which has one for every row, is added up."""
+        cells = (self._rows.take(rows, axis=0) + self.offsets).ravel()
+        repeated = (amount.take(rows).repeat(len(self.columns)) for amount in amounts)
+        return [np.bincount(cells, own, self.empty_cell + 1) for own in repeated]
 
     def histogram(self, rows: Array) -> Array:
         step = max(_BLOCK_CELLS, _MIN_BLOCK_RATIO * self.empty_cell) // len(self.columns) + 1

@@ -24,8 +24,6 @@ MAX_CACHED_SEARCHES = 50_000
 EPSILON = 1e-9
 # A pseudo-count for each side, so that the commoner of two pure values is the more extreme.
 SMOOTHING = 1e-3
-# Added to the sort key of a value without rows. It exceeds any share, so the value goes last.
-ABSENT_OFFSET = 2
 
 
 def net_gain(positives: Array, negatives: Array, _: RuleCoverage) -> Array:
@@ -105,22 +103,24 @@ class CandidateSplits:
             if best[n] > -np.inf:
                 present = positives.take(cells[n]) + negatives.take(cells[n]) > 0
                 end = int(scores[n].argmax())
-                found.append((best[n], self._condition(n, cells[n], end, present)))
+                found.append((best[n], self.condition(n, cells[n], end, present)))
         return found
 
     def _ordered_cells(self, positives: Array, negatives: Array) -> Array:
         """The orderings' cells, with nominal values by falling precision and absent ones last."""
-        if not (nominal := sum(self.binned.is_nominal)):
+        if not any(self.binned.is_nominal):
             return self.cells
-        own = self.cells[:nominal]
-        negative_counts = negatives.take(own)
-        counts = positives.take(own) + negative_counts
-        negative_share = (negative_counts + SMOOTHING) / (counts + 2 * SMOOTHING)
-        sort_keys = negative_share + ABSENT_OFFSET * (counts == 0)
-        ordered = own[np.arange(nominal)[:, None], sort_keys.argsort(kind="stable")]
+        counts = positives + negatives
+        negative_share = (negatives + SMOOTHING) / (counts + 2 * SMOOTHING)
+        return self.sorted_by(np.where(counts, negative_share, np.inf))
+
+    def sorted_by(self, keys: Array) -> Array:
+        """The orderings' cells, with each nominal attribute's by the rising key of its cells."""
+        own = self.cells[: (nominal := sum(self.binned.is_nominal))]
+        ordered = own[np.arange(nominal)[:, None], keys.take(own).argsort(kind="stable")]
         return np.concatenate([ordered, self.cells[nominal:]])
 
-    def _condition(self, ordering: int, cells: Array, end: int, present: Mask) -> BinCondition:
+    def condition(self, ordering: int, cells: Array, end: int, present: Mask) -> BinCondition:
         """The condition that passes an ordering's bins up to and including `end`.
 
         Bins without rows go with the larger set, or half to each side of a threshold.

@@ -6,7 +6,7 @@ from conceptlearn.data.table import Mask, blank_column, ordinal_ranks
 from conceptlearn.model.conditions import Missing, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule, holds
-from conceptlearn.rules.binning import BinCondition, BinnedTable
+from conceptlearn.rules.binning import NUMBER_BINS, BinCondition, BinnedTable
 from conceptlearn.rules.search import BinnedRule, RuleList, Search
 from conceptlearn.rules.threshold_tuning import is_upward, threshold_of, threshold_test
 
@@ -15,7 +15,7 @@ def to_decision_list(binned: BinnedTable, rule_list: RuleList) -> DecisionList:
     rules = []
     for body, label, _ in rule_list.rules:
         conditions = sorted(body, key=lambda condition: (condition.attribute, not condition.upward))
-        rules.append(Rule(tuple(_to_test(binned, condition) for condition in conditions), label))
+        rules.append(Rule(tuple(to_test(binned, condition) for condition in conditions), label))
     return DecisionList(binned.table.schema, [*rules, Rule((), rule_list.default)])
 
 
@@ -39,7 +39,8 @@ def _to_bin_condition(search: Search, test: Test) -> BinCondition:
     return BinCondition(position, passing.tobytes(), bits.item(), upward)
 
 
-def _to_test(binned: BinnedTable, condition: BinCondition) -> Test:
+def to_test(binned: BinnedTable, condition: BinCondition, is_rough: bool = False) -> Test:
+    """A rough threshold may move by half a bin, to a rounder number."""
     position, contents = condition.attribute, binned.contents[condition.attribute]
     with_missing, passing = condition.passing[0], condition.passing[1 : len(contents) + 1]
     if passing.all() or not passing.any():
@@ -50,6 +51,9 @@ def _to_test(binned: BinnedTable, condition: BinCondition) -> Test:
             binned.table.schema.attributes[position], binned.table.columns[position]
         )
         gap = np.array([contents[below - 1], values[values > contents[below - 1]].min()])
+        if is_rough and len(contents) >= NUMBER_BINS // 2 and 1 < below < len(contents) - 1:
+            reach = min(np.diff(contents[below - 2 : below + 1]))
+            gap = np.array([min(gap[0], gap[1] - reach), max(gap[1], gap[0] + reach)])
         return threshold_test(binned.table, position, gap, condition.upward, with_missing)
     if not with_missing:
         return OneOf(position, _codes(binned, position, passing))
