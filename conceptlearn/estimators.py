@@ -1,5 +1,6 @@
 """The learners under scikit-learn's conventions. They take frames with text columns as they are."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,6 +19,7 @@ from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.model.model import Model
 from conceptlearn.model.verdicts import POSITIVE, UNKNOWN
 from conceptlearn.version_spaces.model import need_version_space
 
@@ -109,6 +111,25 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return answers
 
 
+class _WithImportances(_Estimator):
+    """After `fit`, `feature_importances_` has each column's share in deciding the examples."""
+
+    def _fit(self, X: Any, y: Any, **options: Any) -> Self:
+        super()._fit(X, y, **options)
+        decided = Counter[int]()
+        for model in self._members():
+            decided.update(model.importance())
+            decided.subtract(model.reads)  # The count of 1 for merely being read.
+        positions = self.model_.learned.model.schema.positions
+        weights = np.array([decided[positions[n]] if n in positions else 0 for n in self._names])
+        self.feature_importances_ = weights / (weights.sum() or 1)
+        return self
+
+    def _members(self) -> list[Model]:
+        """The models whose importances add up to the estimator's."""
+        return [self.model_.learned.model]
+
+
 def _survive_reading(names: list[str]) -> bool:
     """Whether reading would neither merge any of these labels nor take one for a missing value."""
     terms = set(map(cell_term, names))
@@ -140,7 +161,7 @@ class _Probabilistic(_Classifier):
         return self._ask(X, "probabilities")
 
 
-class RuleClassifier(_Probabilistic):
+class RuleClassifier(_Probabilistic, _WithImportances):
     """A short decision list."""
 
     _learner = "rules"
@@ -157,7 +178,7 @@ class RuleClassifier(_Probabilistic):
         self.max_rules, self.max_conditions, self.penalty = max_rules, max_conditions, penalty
 
 
-class _Tree(_Estimator):
+class _Tree(_WithImportances):
     _learner = "tree"
 
     def __init__(
@@ -195,7 +216,7 @@ class TreeRegressor(RegressorMixin, _Tree):  # type: ignore[misc]
         return self._ask(X, "predict")
 
 
-class ForestClassifier(_Probabilistic):
+class ForestClassifier(_Probabilistic, _WithImportances):
     """A random forest. After `fit`, `oob_score_` is its out-of-bag accuracy."""
 
     _learner = "forest"
@@ -220,6 +241,9 @@ class ForestClassifier(_Probabilistic):
     def fit(self, X: Any, y: Any) -> Self:
         self.oob_score_ = self._fit(X, y).model_.learned.model.out_of_bag
         return self
+
+    def _members(self) -> list[Model]:
+        return list(self.model_.learned.model.trees)
 
 
 class VersionSpaceClassifier(_Classifier):
