@@ -33,7 +33,7 @@ from conceptlearn.files import protecting, write_text
 from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.new_facts import need_same_derivations, with_background
-from conceptlearn.logic.printing import show
+from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import Term
 from conceptlearn.model import rules
 from conceptlearn.model.decision_list import DecisionList
@@ -126,11 +126,21 @@ class Model(Tabular):
         learned, rows = self._asked(table, options)
         return labels(learned.model.outcomes, learned.model.predict(rows))
 
-    def columns_for(self, table: Any, explain: bool, **options: Any) -> dict[str, Array]:
+    def columns_for(
+        self, table: Any, explain: bool, probabilities: bool = False, **options: Any
+    ) -> dict[str, Array]:
         """The columns that the command `predict` adds, from one reading of the rows."""
         learned, rows = self._asked(table, options)
-        added = {"prediction": labels(learned.model.outcomes, learned.model.predict(rows))}
-        return added | ({"explanation": explanations(learned.model, rows)} if explain else {})
+        model = learned.model
+        added = {"prediction": labels(model.outcomes, model.predict(rows))}
+        if probabilities:
+            grounds = model.grounds(rows)
+            # A number has only its grounds. With none of those, the model says what it lacks.
+            if model.outcomes.is_coded or not grounds:
+                names = (f"probability_{plain_text(value)}" for value in model.outcomes.values)
+                added.update(zip(names, model.probabilities(rows).T, strict=False))
+            added.update(grounds)
+        return added | ({"explanation": explanations(model, rows)} if explain else {})
 
     def probabilities(self, table: Any, **options: Any) -> Array:
         learned, rows = self._asked(table, options)
@@ -171,6 +181,27 @@ class Model(Tabular):
                 known, labelled.schema.target, labelled.labels, lambda _: False, sheet.name
             )
         return Evaluations([score_model(learned.name or "model", learned.model, labelled)])
+
+    def refit(self, table: Any, extend: bool = False, **options: Any) -> Model:
+        """A new model with the same rules, counted afresh on labelled rows.
+
+        With `extend`, rules that are learned from the uncovered rows replace the default clause.
+        The options are those of `load` and, with `extend`, those of the learner `rules`.
+        """
+        from conceptlearn.knowledge import refitting
+
+        refitting.need_rules(self.learned.model, extend)
+        reading, settings = refitting.split_options(options, extend)
+        given = TableOptions.of(**reading)
+        sheet = self.sheet(table, **reading)
+        source, inputs = self, self.learned.knowledge.files
+        if extend and (wider := refitting.with_other_columns(self.learned, sheet, given)):
+            source = _reopened(model_text(wider), None, inputs)
+        learned, rows = source._asked(sheet, reading, every_column=extend)
+        labelled = refitting.labelled_table(sheet, rows, given)
+        model = refitting.refitted(learned.model.decision_list(), labelled, settings)
+        # In a knowledge base of its own, its queries see the new classes and values too.
+        return _reopened(model_text(learned.with_model(model)), None, inputs)
 
     def describe(self, table: Any = None, names: Sequence[object] = (), **options: object) -> Model:
         """Rules that are fitted to this model's answers, on its examples or on another table.

@@ -5,7 +5,7 @@ from collections import Counter
 import click
 
 from conceptlearn.cli.learning import describe, evaluate, learn, learners
-from conceptlearn.cli.models import compare, describe_model, export, predict, simplify
+from conceptlearn.cli.models import compare, describe_model, export, predict, refit, simplify
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.running import query, repl, run
 from conceptlearn.cli.setting_up import completion, lessons
@@ -32,7 +32,7 @@ class _Commands(click.Group):
     commands=[
         *(run, repl, query),
         *(describe, learners, learn, evaluate),
-        *(predict, export, simplify, compare, describe_model),
+        *(predict, refit, export, simplify, compare, describe_model),
         *(worked, check, draw, report),
         *(lessons, completion),
     ],

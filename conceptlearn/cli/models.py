@@ -1,5 +1,6 @@
 """The commands that use a saved model."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,8 +11,11 @@ from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import learner_options
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import notify
+from conceptlearn.files import check_output
 from conceptlearn.logic.printing import show
 from conceptlearn.output.export import LANGUAGES
+from conceptlearn.output.text import model_lines
+from conceptlearn.repl.session import say
 
 _missing_option = click.option(
     "--incomplete", is_flag=True, help="Count instances with missing values too."
@@ -22,14 +26,47 @@ _missing_option = click.option(
 @options.model
 @click.argument("table", type=click.Path())
 @click.option("--explain", is_flag=True, help="Add a column `explanation`.")
+@click.option(
+    "--probabilities",
+    is_flag=True,
+    help="Add a column for each class, and the rule's number or the points.",
+)
 @options.reading
-def predict(model: str, table: str, explain: bool, **given: Any) -> None:
+def predict(model: str, table: str, explain: bool, probabilities: bool, **given: Any) -> None:
     """Print a table as CSV, with a column `prediction`."""
     from conceptlearn.cli.spreadsheet import write_csv
 
     opened = api.load_model(model)
     sheet = opened.sheet(table, **given)
-    write_csv(sheet, opened.columns_for(sheet, explain, **given))
+    write_csv(sheet, opened.columns_for(sheet, explain, probabilities, **given))
+
+
+@click.command(
+    epilog=examples(
+        "refit edited.cl loans.csv -o model.cl",
+        "refit policy.cl loans.csv --extend --set max_rules=5 -o model.cl",
+    )
+)
+@options.model
+@click.argument("table", type=click.Path())
+@click.option("--extend", is_flag=True, help="Learn further rules in place of the default clause.")
+@options.settings
+@options.output("NEW.cl", "Save the refitted model.")
+@options.reading
+def refit(model: str, table: str, extend: bool, output: str | None, **given: Any) -> None:
+    """Keep a model's rules, and count them afresh on a labelled table."""
+    from conceptlearn.knowledge.refitting import learner_settings
+
+    settings = learner_options(given.pop("settings"))
+    learner_settings(settings, extend)  # Or else --set could pass for a reading option.
+    opened = api.load_model(model)
+    sheet = opened.sheet(table, **given)
+    if output:  # Before a long search, and not after it.
+        check_output(Path(output))
+    refitted = opened.refit(sheet, extend, **given, **settings)
+    if output:
+        refitted.save(output)
+    say(model_lines(refitted.learned))
 
 
 @click.command(epilog=examples("export model.cl --to sql --dialect spark"))

@@ -181,7 +181,7 @@ class DecisionList(RuleModel):
             raise ConceptLearnError(
                 f"rule {int(lacking.min()) + 1} has no counts, and so no probabilities: it was"
                 " written by hand, or it or a rule before it was edited. Learn the model again, or"
-                " count its rules on a table with evaluate --model."
+                " count its rules on a table with refit."
             )
         shares: Array = self._shares[fired]
         return shares
