@@ -31,6 +31,10 @@ from conceptlearn.model.shapes import Graph
 
 # A rough estimate of how many passes over a column cost as much as sorting it.
 SCANS_WORTH_A_SORT = 30
+# A smoothed rule has this many more rows, with the classes of the whole table. Chosen default.
+PRIOR_ROWS = 1
+# Enough for a class that one row in a million has.
+WEIGHT_DECIMALS = 8
 
 
 class RuleModel(Model):
@@ -181,7 +185,7 @@ class DecisionList(RuleModel):
             raise ConceptLearnError(
                 f"rule {int(lacking.min()) + 1} has no counts, and so no probabilities: it was"
                 " written by hand, or it or a rule before it was edited. Learn the model again, or"
-                " count its rules on a table with evaluate --model."
+                " count its rules on a table with refit."
             )
         shares: Array = self._shares[fired]
         return shares
@@ -211,6 +215,19 @@ class DecisionList(RuleModel):
             own = own if any(own) else weighed.sum(axis=0).tolist()  # The prior, for lack of rows.
             rules.append(replace(rule, counts=tuple(rows), weights=() if own == rows else (*own,)))
         return DecisionList(self.schema, rules)
+
+    def smoothed(self) -> DecisionList:
+        """With each rule's probabilities shrunk toward those of all the rows: an m-estimate."""
+        if not self.outcomes.is_coded:
+            return self
+        weights = np.array([rule.weights or rule.counts for rule in self.rules], float)
+        weights[[not rule.support for rule in self.rules]] = 0
+        prior = weights.sum(axis=0) / (weights.sum() or 1)
+        shrunk = (weights + PRIOR_ROWS * prior).round(WEIGHT_DECIMALS).tolist()
+        rules = [
+            replace(rule, weights=tuple(own)) for rule, own in zip(self.rules, shrunk, strict=True)
+        ]
+        return replace(self, rules=rules)
 
     @cached_property
     def _outcomes(self) -> Array:

@@ -35,7 +35,7 @@ class Targets(NamedTuple):
 
     @property
     def are_classes(self) -> bool:
-        return self.values.shape[1] > 1
+        return bool(self.values.shape[1] > 1)
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,17 @@ from conceptlearn.rules.growing import Body
 # They trade time for better rules. Chosen defaults.
 CONDITIONS_WEIGHED = 12
 CONDITIONS_REFINED = 3
+SWAP_ROUNDS = 1
+LENGTH_POWER = 0.5
 # Of the classes, only this many with the steepest gradients are searched for the next rule.
 CLASSES_SEARCHED = 3
 # To a reader, this many more values in a set are as much as another condition. Chosen default.
 VALUES_LIKE_A_CONDITION = 4
 # A rule must lower the loss by this many nats for each bit that describes it: the MDL principle.
 NATS_PER_BIT = math.log(2)
+# Once one rule has shown that the labels are not noise, the others pay this share of that price.
+# Many small effects, each too weak to prove alone, still improve the ranking. Chosen default.
+LATER_PRICE_SHARE = 0.4
 # Stands in for the infinite bits of a cell that is no candidate.
 MAX_BITS = 1e9
 # Two sums of the same numbers may differ by this share.
@@ -55,9 +60,10 @@ class Booster:
 
     def run(self) -> list[BinnedClause]:
         self._add_rules()
-        for clause in sorted(self.clauses, key=self._worth_by_length().__getitem__):
-            self._swap(self.clauses.index(clause))
-        self._add_rules()
+        for _ in range(SWAP_ROUNDS):
+            for clause in sorted(self.clauses, key=self._worth_by_length().__getitem__):
+                self._swap(self.clauses.index(clause))
+            self._add_rules()
         return self.clauses
 
     def _add_rules(self) -> None:
@@ -105,9 +111,14 @@ class Booster:
         pairs = zip(self.clauses, self.fit.worths.tolist(), strict=True)
         return {clause: worth / len(clause.body) for clause, worth in pairs}
 
+    @property
+    def _price_of_a_bit(self) -> float:
+        share = LATER_PRICE_SHARE if self.clauses else 1
+        return share * self.limits.penalty * NATS_PER_BIT * self.fit.dispersion
+
     def _price(self, clause: BinnedClause) -> float:
         bits = sum(condition.bits for condition in clause.body)
-        return self.limits.penalty * NATS_PER_BIT * bits * self.fit.dispersion
+        return bits * self._price_of_a_bit
 
     def _feature(self, clause: BinnedClause) -> Feature:
         covered = np.ones(len(self._all_rows), bool)
@@ -132,7 +143,7 @@ class Booster:
                 new, features, fit.gains(features) if new else (), strict=True
             ):
                 support = fit.targets.weights @ feature.covered
-                merit = (gain - self._price(clause)) / math.sqrt(self._length(clause.body))
+                merit = (gain - self._price(clause)) / self._length(clause.body) ** LENGTH_POWER
                 is_allowed = (
                     min(support, fit.targets.weights.sum() - support) >= self.limits.support
                 )
@@ -157,12 +168,14 @@ class Booster:
         return sorted(self.outputs, key=lambda output: -steepness[output])[:CLASSES_SEARCHED]
 
     def _with_complements(self, clauses: list[BinnedClause]) -> Iterator[BinnedClause]:
-        """A single condition gains as much as its opposite does, but they are refined differently."""
+        """A single condition gains as much as its opposite, but they are refined differently."""
         for clause in clauses:
             yield clause
             if len(clause.body) == 1:
                 (condition,) = clause.body
-                opposite = (~condition.passing).tobytes()
+                passing = ~condition.passing
+                passing[0] &= self.binned.has_missing(condition.attribute)
+                opposite = passing.tobytes()
                 yield clause._replace(
                     body=(condition._replace(bins=opposite, upward=not condition.upward),)
                 )
@@ -184,12 +197,7 @@ class Booster:
                 masses.take(cells).cumsum(axis=1),
             )
             gains = slope * np.abs(slope) / (mass * (1 - mass / total).clip(0) + RIDGE) / 2
-            prices = (
-                self.limits.penalty
-                * NATS_PER_BIT
-                * fit.dispersion
-                * self.splits.bits.clip(0, MAX_BITS)
-            )
+            prices = self._price_of_a_bit * self.splits.bits.clip(0, MAX_BITS)
             scores = (gains - prices) / np.sqrt(self._lengths + len(clause.body))
             is_split = (mass > 0) & (mass < inside * (1 - ROUNDING)) & np.isfinite(self.splits.bits)
             scores = np.where(is_split & self._allowed(clause.body, sign)[:, None], scores, -np.inf)

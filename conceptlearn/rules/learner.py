@@ -1,22 +1,27 @@
 """The learner `rules`."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from conceptlearn.data.identifiers import without_identifiers
-from conceptlearn.data.table import Table
-from conceptlearn.model.conditions import Compare
+from conceptlearn.data.table import Array, Table
+from conceptlearn.model.conditions import Compare, simplified
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Rule
+from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.parallel import with_progress
 from conceptlearn.rules.binning import BinnedTable
+from conceptlearn.rules.growing import Body
+from conceptlearn.rules.rates import RateSearch
 from conceptlearn.rules.search import Limits, Search
 from conceptlearn.rules.threshold_tuning import threshold_of, tune_thresholds
-from conceptlearn.rules.unbinning import to_decision_list, to_rule_list
+from conceptlearn.rules.unbinning import to_decision_list, to_rule_list, to_test
 
 # A larger table starts from the rules of a sample of this share of its rows, which saves time at
 # some risk of a worse start. Chosen defaults.
@@ -27,6 +32,9 @@ SAMPLED_SHARE = 1 / 8
 MAX_ROWS_FOR_ONE_SEARCH = 2_000
 # A rule is small if its support is below this share of the largest rule's. Chosen default.
 SMALL_RULE_SHARE = 0.1
+# On a larger table, rules for rates are sought in a sample of this many rows, and only added.
+MAX_ROWS_FOR_RATES = 30_000
+REVISE_CLASSES = 2
 # Costs are compared to this many decimals, so that rounding breaks no ties.
 COST_DECIMALS = 6
 # Not a common seed, with which the table itself may have been drawn.
@@ -34,16 +42,68 @@ SEED = 0x5EED_0F_A5A3
 
 
 @dataclass(frozen=True)
-class RuleOptions:
+class RuleOptions(WeightOptions):
     max_rules: int = option(200, "the most rules, with the default", least=1, most=10_000)
     max_conditions: int = option(12, "the most conditions in a rule", least=1)
     penalty: float = option(1.0, "the higher, the shorter the list", most=1_000)
+    min_support: float = option(0.0, "the fewest rows of a rule; below 1, a share of them all")
 
 
 def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
     problem.need_classes("rules")
     limits = Limits(options.max_rules - 1, options.max_conditions, options.penalty)
-    return _learn_list(without_identifiers(problem.table), limits).counted(problem.table)
+    table, weights = options.row_weights(problem.table)
+    costs = options.class_costs(table, weights)
+    own = np.ones(len(table)) if weights is None else weights
+    table, own = without_identifiers(table), own[own > 0]
+    table = table if weights is None else table.take(weights > 0)
+    share = options.min_support if options.min_support < 1 else options.min_support / own.sum()
+    model = _by_rates(_learn_list(table, limits), table, own, limits, share)
+    return _decided(
+        replace(model, schema=problem.table.schema).counted(problem.table, weights), costs
+    )
+
+
+def _by_rates(
+    start: DecisionList, table: Table, weights: Array, limits: Limits, share: float
+) -> DecisionList:
+    """The list of fewest errors is one start of the search by rates, and no rules is the other."""
+    if is_sampled := len(table) > MAX_ROWS_FOR_RATES:
+        rows = np.sort(
+            np.random.default_rng(SEED).choice(len(table), MAX_ROWS_FOR_RATES, replace=False)
+        )
+        table, weights = table.take(rows), weights[rows]
+    by_errors = _new_search(table, limits, start)
+    search = RateSearch(by_errors.binned, weights, limits, share * weights.sum())
+    known = dict(zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False))
+    may_revise = bool(share) or not (is_sampled or len(search.sizes) > REVISE_CLASSES)
+    starts = [list(known), []] if known and may_revise and len(search.sizes) == 2 else [list(known)]
+    found = [search.improve(search.list_of(bodies), may_revise) for bodies in starts]
+    best = min(found, key=lambda rates: round(rates.cost, COST_DECIMALS))
+    exact = {
+        c: test
+        for body, rule in known.items()
+        for c, test in zip(body, rule.conditions, strict=True)
+    }
+
+    def rule_for(body: Body) -> Rule:
+        conditions = sorted(body, key=lambda c: (c.attribute, not c.upward))
+        tests: list[Any] = [
+            exact.get(c) or to_test(search.binned, c, is_rough=True) for c in conditions
+        ]
+        return known.get(body) or Rule(simplified(tests), start.rules[-1].outcome)
+
+    return DecisionList(start.schema, [*map(rule_for, best.bodies), start.rules[-1]])
+
+
+def _decided(model: DecisionList, costs: Sequence[float]) -> DecisionList:
+    """Each rule with the class whose errors would cost most. At a tie it keeps its own."""
+    rules = []
+    for rule in model.rules:
+        stakes = np.array(rule.weights or rule.counts) * (costs or 1)
+        is_best = stakes[int(rule.outcome) - 1] == stakes.max()
+        rules.append(rule if is_best else replace(rule, outcome=int(stakes.argmax()) + 1))
+    return replace(model, rules=rules).smoothed()
 
 
 def _learn_list(table: Table, limits: Limits) -> DecisionList:

@@ -11,7 +11,7 @@ from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.model.conditions import simplified
+from conceptlearn.model.conditions import Not, simplified
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Goal, Rule
@@ -127,6 +127,8 @@ def _directions(table: Table, options: ScorecardOptions) -> dict[int, int]:
 def _rule(binned: BinnedTable, clause: BinnedClause) -> Rule:
     conditions = sorted(clause.body, key=lambda c: (c.attribute, not c.upward))
     tests = [to_test(binned, condition, is_rough=True) for condition in conditions]
+    if len(tests) == 1 and isinstance(tests[0], Not):
+        tests = [tests[0].test]  # With the opposite points, it says the same more plainly.
     return Rule(simplified(tests), clause.output + 1)
 
 

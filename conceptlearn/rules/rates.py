@@ -1,0 +1,202 @@
+"""Refining a decision list by the rates of its classes, and not only by its errors.
+
+A list costs the bits of its conditions, and those of the labels under each rule's own distribution
+(Proenca and van Leeuwen 2020). So a rule pays for itself wherever the rate of a class differs, even
+if the majority stays the same.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.data.table import Array
+from conceptlearn.rules.binning import BinCondition, BinnedTable
+from conceptlearn.rules.candidates import CandidateSplits
+from conceptlearn.rules.growing import MIN_IMPROVEMENT, Body
+from conceptlearn.rules.search import BITS_PER_RULE, MAX_ROUNDS, MIN_BITS_PER_ROUND, Limits
+
+# Each class starts with this count, which is Jeffreys's prior.
+PRIOR_COUNT = 0.5
+# The weight of a list's own bits. The first rule pays in full, so that noise gives none. Later ones
+# pay less, since many lists mean nearly the same. Chosen defaults.
+FIRST_BIT_WEIGHT = 1.0
+LATER_BIT_WEIGHT = 0.6
+# With two classes, what it costs for the risk to rise again further down. Chosen default.
+BITS_PER_REVERSAL = 3.0
+# How many different first conditions a rule is grown from. It trades time for better rules.
+FIRST_CONDITIONS_TRIED = 3
+# Only this many of a rule's best positions are costed in full.
+POSITIONS_TRIED = 2
+TINY = 1e-12
+
+
+class RateList(NamedTuple):
+    """`counts` has the weight of each class for each rule, and last for the default."""
+
+    bodies: list[Body]
+    fired: Array
+    counts: Array
+    cost: float
+
+
+class RateSearch:
+    def __init__(self, binned: BinnedTable, weights: Array, limits: Limits, support: float) -> None:
+        self.binned, self.splits = binned, CandidateSplits(binned)
+        self.weights, self.limits, self.support = weights, limits, support
+        self.labels = binned.table.labels.astype(np.intp) - 1
+        self.sizes = np.bincount(self.labels, weights)
+        self._all_rows = np.arange(len(weights))
+        self._covered = cache(lambda body: binned.covered_rows(body, self._all_rows))
+        self._log_gamma = np.vectorize(math.lgamma, otypes=[float])
+
+    def list_of(self, bodies: list[Body]) -> RateList:
+        fired = np.full(len(self.labels), len(bodies))
+        for position in reversed(range(len(bodies))):
+            fired[self._covered(bodies[position])] = position
+        counts = self._counts(fired, self._all_rows, len(bodies) + 1)
+        return RateList(bodies, fired, counts, self._cost(bodies, counts))
+
+    def improve(self, start: RateList, may_revise: bool = True) -> RateList:
+        current = start
+        for _ in range(MAX_ROUNDS):
+            before = current.cost
+            current = self._add_rules(current)
+            for body in list(current.bodies) if may_revise else ():
+                current = self._revise(current, current.bodies.index(body))
+            if current.cost > before - MIN_BITS_PER_ROUND:
+                break
+        return current
+
+    def _add_rules(self, current: RateList) -> RateList:
+        while len(current.bodies) < self.limits.rules:
+            positions = {0, len(current.bodies)}
+            grown = [body for n in positions for body in self._grow(current, n, ())]
+            if (better := self._best_with(current, grown)) is current:
+                break
+            current = better
+        return current
+
+    def _revise(self, current: RateList, position: int) -> RateList:
+        """Drop, move, shorten or regrow one rule."""
+        body = current.bodies[position]
+        rest = self.list_of(current.bodies[:position] + current.bodies[position + 1 :])
+        shorter = [body[:n] + body[n + 1 :] for n in range(len(body))]
+        grown = (new for start in (body, *shorter) for new in self._grow(rest, position, start))
+        best = self._best_with(rest, [body, *filter(None, shorter), *grown])
+        return best if best.cost < current.cost - MIN_IMPROVEMENT else current
+
+    def _best_with(self, current: RateList, bodies: list[Body]) -> RateList:
+        """The list with the best of these rules at its best position, if that is better."""
+        best, least = None, current.cost - MIN_IMPROVEMENT
+        whole = self._label_bits(current.counts)
+        for body in dict.fromkeys(body for body in bodies if body not in current.bodies):
+            taken = self._counts(current.fired, self._covered(body), len(current.counts))
+            left, own = (current.counts - taken).clip(0), taken[::-1].cumsum(axis=0)[::-1]
+            bits = self._label_bits(own) + (self._label_bits(left) - whole)[::-1].cumsum()[::-1]
+            for n in np.argsort(bits, kind="stable")[:POSITIONS_TRIED].tolist():
+                counts = np.vstack([current.counts[:n], own[n], left[n:]])
+                listed = [*current.bodies[:n], body, *current.bodies[n:]]
+                if (cost := self._cost(listed, counts, whole.sum() + bits[n])) < least:
+                    best, least = listed, cost
+        return current if best is None else self.list_of(best)
+
+    def _counts(self, fired: Array, rows: Array, rules: int) -> Array:
+        classes = len(self.sizes)
+        cells = fired.take(rows) * classes + self.labels.take(rows)
+        return np.bincount(cells, self.weights.take(rows), rules * classes).reshape(rules, classes)
+
+    def _label_bits(self, counts: Array) -> Array:
+        """For each rule, the code length of its labels: the Dirichlet-multinomial evidence."""
+        prior = PRIOR_COUNT * counts.shape[1]
+        each = (self._log_gamma(counts + PRIOR_COUNT) - math.lgamma(PRIOR_COUNT)).sum(axis=1)
+        nats = self._log_gamma(counts.sum(axis=1) + prior) - math.lgamma(prior) - each
+        return np.asarray(nats / math.log(2))
+
+    def _cost(self, bodies: list[Body], counts: Array, label_bits: float | None = None) -> float:
+        if label_bits is None:
+            label_bits = float(self._label_bits(counts).sum())
+        bits = [BITS_PER_RULE + sum(condition.bits for condition in body) for body in bodies]
+        own = LATER_BIT_WEIGHT * sum(bits) + (FIRST_BIT_WEIGHT - LATER_BIT_WEIGHT) * min(
+            bits, default=0
+        )
+        sizes = counts.sum(axis=1)
+        if counts.shape[1] == 2:
+            steps = np.diff((counts[:, self.sizes.argmin()] + PRIOR_COUNT) / (sizes + 1))
+            own += BITS_PER_REVERSAL * min((steps > 0.02).sum(), 1 + (steps < -0.02).sum())
+        # A rule with too few rows costs more than any labels could.
+        lacking = np.count_nonzero(sizes[:-1] < self.support) * len(self.sizes) * self.sizes.sum()
+        return float(label_bits + self.limits.penalty * own + lacking)
+
+    def _grow(self, current: RateList, position: int, start: Body) -> Iterator[Body]:
+        """Greedy refinements of a body for this position, each as long as it gains."""
+        reaching = np.flatnonzero(current.fired >= position)
+        for label in self._classes_for(current, reaching, start):
+            is_own = self.labels == label
+            shares = (current.counts[:, label] + PRIOR_COUNT) / (current.counts.sum(axis=1) + 1)
+            now = shares.take(current.fired)
+            bits = -np.log2(np.where(is_own, now, 1 - now))
+            amounts = [self.weights * amount for amount in (is_own, 1, bits, now)]
+            variance = float((self.weights * now * (1 - now)).take(reaching).sum())
+            rows = self.binned.covered_rows(start, reaching)
+            count = 1 if start else FIRST_CONDITIONS_TRIED
+            for gain, condition in self._refinements(rows, amounts, variance, start, count):
+                body, inside = start, rows
+                while True:
+                    body, inside = (*body, condition), self.binned.covered_rows([condition], inside)
+                    yield body
+                    found = self._refinements(inside, amounts, variance, body, 1)
+                    if not found or found[0][0] <= gain:
+                        break
+                    ((gain, condition),) = found
+
+    def _classes_for(self, current: RateList, reaching: Array, start: Body) -> list[int]:
+        """Of two classes, one is enough, since its rate may be found too high or too low."""
+        if len(self.sizes) <= 2:
+            return [int(self.sizes.argmin())]
+        rows = self.binned.covered_rows(start, reaching)
+        if start:
+            return [int(np.bincount(self.labels.take(rows), minlength=1).argmax())]
+        errors = self.labels.take(rows) != current.counts.argmax(axis=1).take(
+            current.fired.take(rows)
+        )
+        wrong = np.bincount(self.labels.take(rows), errors, len(self.sizes))
+        return [
+            label for label in np.argsort(-wrong)[:FIRST_CONDITIONS_TRIED].tolist() if wrong[label]
+        ]
+
+    def _refinements(
+        self, rows: Array, amounts: list[Array], variance: float, body: Body, count: int
+    ) -> list[tuple[float, BinCondition]]:
+        """The best conditions, by the bits that a rule of their rows would save."""
+        if len(body) >= self.limits.conditions or not len(rows):
+            return []
+        sums, found = self.binned.sums(rows, *amounts), []
+        shares = np.where(sums[1], sums[0] / (sums[1] + TINY), np.nan)
+        whole = float(amounts[1].take(rows).sum())
+        for sign in (1, -1) if any(self.binned.is_nominal) and len(self.sizes) <= 2 else (1,):
+            cells = self.splits.sorted_by(-sign * shares)
+            own, size, bits, expected = (amount.take(cells).cumsum(axis=1) for amount in sums)
+            rate = (own + PRIOR_COUNT) / (size + 1)
+            saved = bits + own * np.log2(rate) + (size - own) * np.log2(1 - rate)
+            # The rows that are left fit their own rules better too, to second order.
+            rest = variance - expected * (1 - expected / (size + TINY))
+            saved += (own - expected) ** 2 / (
+                2 * math.log(2) * (np.maximum(rest, 0) + np.abs(own - expected) + 1)
+            )
+            gains = saved - LATER_BIT_WEIGHT * self.limits.penalty * self.splits.bits.clip(
+                0, 1 / TINY
+            )
+            gains[(size < max(self.support, TINY)) | (size > whole * (1 - TINY) - TINY)] = -np.inf
+            ends = gains.argmax(axis=1)
+            best = gains[np.arange(len(ends)), ends]
+            found += [(best[n], n, cells[n], int(ends[n])) for n in np.argsort(-best)[:count]]
+        spent = LATER_BIT_WEIGHT * self.limits.penalty * sum(condition.bits for condition in body)
+        found.sort(key=lambda entry: -entry[0])
+        return [
+            (gain - spent, self.splits.condition(n, cells, end, sums[1].take(cells) > 0))
+            for gain, n, cells, end in found[:count]
+            if gain > -np.inf
+        ]
