@@ -242,9 +242,18 @@ class Model(Tabular):
 
         return report(self.learned, title)
 
-    def export(self, language: str, dialect: str | None = None, typed: bool = False) -> str:
-        """With `typed`, SQL is short, and needs typed, clean columns in which missing is NULL."""
-        return export(self.learned, language, dialect, typed)
+    def export(
+        self,
+        language: str,
+        dialect: str | None = None,
+        typed: bool = False,
+        probability: object = None,
+    ) -> str:
+        """With `typed`, SQL is short, and needs typed, clean columns in which missing is NULL.
+
+        With a class as `probability`, SQL gives the probability of that class.
+        """
+        return export(self.learned, language, dialect, typed, probability)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with protecting(self.learned.knowledge.files):

@@ -37,9 +37,12 @@ def predict(model: str, table: str, explain: bool, **given: Any) -> None:
 @click.option("--to", "language", required=True, type=click.Choice(list(LANGUAGES)))
 @click.option("--dialect", help="For SQL: postgres, sqlite, duckdb, mysql, tsql and others.")
 @click.option("--typed", is_flag=True, help="For SQL: the short form, for typed, clean columns.")
-def export(model: str, language: str, dialect: str | None, typed: bool) -> None:
+@click.option("--probability", metavar="CLASS", help="For SQL: give the probability of this class.")
+def export(
+    model: str, language: str, dialect: str | None, typed: bool, probability: str | None
+) -> None:
     """Print a saved model in another language."""
-    print(api.load_model(model).export(language, dialect, typed), end="")
+    print(api.load_model(model).export(language, dialect, typed, probability), end="")
 
 
 @click.command(epilog=examples("simplify model.cl --class good"))

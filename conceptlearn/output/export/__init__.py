@@ -5,6 +5,7 @@ from importlib import import_module
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.files import text_of_lines
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.output.export.probabilities import probable_class_code
 from conceptlearn.parallel import collector_paused
 
 # The module that writes each language. It is imported when it is first used.
@@ -18,17 +19,34 @@ LANGUAGES = {
 }
 
 
-def export(learned: Learned, language: str, dialect: str | None = None, typed: bool = False) -> str:
+def export(
+    learned: Learned,
+    language: str,
+    dialect: str | None = None,
+    typed: bool = False,
+    probability: object = None,
+) -> str:
     if language not in LANGUAGES:
         raise ConceptLearnError(f"cannot export to '{language}'.{suggestion(language, LANGUAGES)}")
     if dialect and language != "sql":
         raise ConceptLearnError("only SQL has dialects. Leave the dialect out.")
     if typed and language != "sql":
         raise ConceptLearnError("only SQL has a form for typed columns. Leave --typed out.")
+    if probability is not None and language != "sql":
+        raise ConceptLearnError(
+            "only SQL has a form for one class's probability. Leave --probability out."
+            + (" The module has probabilities(row)." if language == "python" else "")
+        )
+    if learned.model.scorecard and language in ("sympy", "dot"):
+        raise ConceptLearnError(
+            f"a scorecard adds up points, which the export to {language} cannot express."
+            " Export it to sql, python, prolog or latex."
+        )
+    code = None if probability is None else probable_class_code(learned.model, probability)
     if language != "prolog" and learned.model.goals() and not learned.program:
         rules = learned.model.scorecard or learned.model.decision_list()
         learned = learned.with_model(rules.with_nodes_listed())
     module = import_module(f"{__name__}.{LANGUAGES[language]}")
-    lines = module.lines(learned, dialect, typed=True) if typed else module.lines(learned, dialect)
+    options = (dialect, typed, code) if language == "sql" else (dialect,)
     with collector_paused():
-        return text_of_lines(lines)
+        return text_of_lines(module.lines(learned, *options))

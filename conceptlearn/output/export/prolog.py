@@ -1,7 +1,7 @@
 """A model as a program for ISO Prolog. It says what it needs that GNU Prolog lacks."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from conceptlearn.data.instances import shape
@@ -17,8 +17,10 @@ from conceptlearn.model.goals import GoalWriter
 from conceptlearn.model.listing import RulePrinter, laid_out
 from conceptlearn.model.program import Program, program_lines
 from conceptlearn.model.rules import Condition, Goal, Rule
+from conceptlearn.model.scorecard import Scorecard
+from conceptlearn.output.export.probabilities import log_costs
 from conceptlearn.output.export.prolog_linking import PORTABLE, Linker, Predicate, portable_names
-from conceptlearn.output.export.prolog_runtime import ACCESSORS, DATES, ENCODING, TIDYING
+from conceptlearn.output.export.prolog_runtime import ACCESSORS, DATES, ENCODING, SCORING, TIDYING
 
 
 def lines(learned: Learned, _: None) -> Iterator[str]:
@@ -26,9 +28,10 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
         linker = Linker(program.database, program.schema, program)
         body = list(_program_lines(program, linker))
     else:
-        rules = learned.model.decision_list()
+        card = learned.model.scorecard
+        rules = card.bodies if card else learned.model.decision_list()
         linker = Linker(learned.knowledge.database, rules.schema)
-        body = list(_decision_list_lines(rules, linker))
+        body = list(_rule_model_lines(rules, card, linker))
     body += linker.background_lines()
     for need in linker.needs(sum(map(len, body))):
         notify(f"this export needs a Prolog with {need}. SWI-Prolog has that.")
@@ -58,7 +61,8 @@ def _program_lines(program: Program, linker: Linker) -> Iterator[str]:
         yield from _tidying_lines(schema, range(schema.arity), linker)
 
 
-def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
+def _rule_model_lines(model: DecisionList, card: Scorecard | None, linker: Linker) -> Iterator[str]:
+    """A decision list, or the scorecard whose rules these are."""
     # Every attribute is read through value/3, so that no column's name can clash with Prolog's.
     schema = replace(model.schema, taken=frozenset(model.schema.positions))
     conditions = list(dict.fromkeys(c for rule in model.rules for c in rule.conditions))
@@ -66,15 +70,21 @@ def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
     derived = [struct(a.name, Var(), Var()) for a in schema.attributes if a.derived]
     linker.link(called + derived)
     linker.check([shape(schema), *condition_goals(GoalWriter(schema), conditions)])
-    linker.check(schema.target.term_of(rule.outcome) for rule in model.rules)
+    if card:
+        linker.check(map(card.name_of, log_costs(card)))
+    else:
+        linker.check(schema.target.term_of(rule.outcome) for rule in model.rules)
 
     name = show(linker.entry, style=PORTABLE)
     yield f"% Ask {name}({show(shape(schema), style=PORTABLE)}, Class),"
     yield "% with a value in place of each name, and ? for one that is missing."
     yield ""
-    yield f"{name}(Row, Class) :- tidy_row(Row, X), first_rule(X, Class)."
-    yield ""
-    yield from _rule_lines(schema, model.rules, linker)
+    if card:
+        yield from _scorecard_lines(name, schema, card, linker)
+    else:
+        yield f"{name}(Row, Class) :- tidy_row(Row, X), first_rule(X, Class)."
+        yield ""
+        yield from _rule_lines(schema, model.rules, linker)
     yield ACCESSORS
     yield from _taxonomy_lines(schema, linker, is_asked=bool(called or derived))
     yield from _cell_lines(schema, linker)
@@ -83,7 +93,11 @@ def _decision_list_lines(model: DecisionList, linker: Linker) -> Iterator[str]:
     yield from _tidying_lines(schema, reads, linker)
 
 
-def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterator[str]:
+def _linked_bodies(
+    schema: Schema, rules: Iterable[Rule], linker: Linker
+) -> Iterator[tuple[Rule, str, Sequence[str]]]:
+    """Each rule, with the variable that its head has for the row, and its goals."""
+
     def linked(part: Condition) -> Condition:
         if isinstance(part, Goal):
             goals = list(map(linker.goal, part.goals))
@@ -93,15 +107,43 @@ def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterat
     printer = RulePrinter(schema, PORTABLE)
     for rule in rules:
         body = printer.body(replace(rule, conditions=tuple(map(linked, rule.conditions))))
+        reads_row = any(
+            not isinstance(c, Goal) or c.instance in variables(*c.goals) for c in rule.conditions
+        )
+        yield rule, "X" if reads_row else "_", body
+
+
+def _rule_lines(schema: Schema, rules: Iterable[Rule], linker: Linker) -> Iterator[str]:
+    for rule, row, body in _linked_bodies(schema, rules, linker):
         answer = "Class"
         while any(answer in goal for goal in body):
             answer += "_"
         label = struct("=", variable := Var(), schema.target.term_of(rule.outcome))
-        reads_row = any(
-            not isinstance(c, Goal) or c.instance in variables(*c.goals) for c in rule.conditions
-        )
-        head = f"first_rule({'X' if reads_row else '_'}, {answer})"
+        head = f"first_rule({row}, {answer})"
         yield laid_out(head, *body, "!", show(label, {variable: answer}, PORTABLE))
+
+
+def _scorecard_lines(name: str, schema: Schema, card: Scorecard, linker: Linker) -> Iterator[str]:
+    if card.outcomes.is_coded:
+        scores = "findall(Score-For, card_score(X, For, Score), Scores)"
+        answer = [scores, "card_best(Scores, Best)", "Class = Best"]
+    else:
+        answer = ["card_score(X, For, Score)", "tidy_value(Score, For, Tidy)", "Class = Tidy"]
+    yield laid_out(f"{name}(Row, Class)", "tidy_row(Row, X)", *answer)
+    yield "\n% Each possible answer, with its base and the logarithm of its cost."
+    for code, log_cost in log_costs(card).items():
+        base = float(card.bases[code - 1])
+        yield linker.text(struct("card_base", card.name_of(code), base, log_cost))
+    yield linker.text(struct("card_unit", float(card.unit)))
+    yield linker.text(struct("card_size", len(card.rules)))
+    yield "\n% Each rule's number, the row, what gets the points, and how many."
+    if not card.rules:
+        yield ":- dynamic(card_rule/4)."
+    for number, (rule, row, body) in enumerate(_linked_bodies(schema, card.rules, linker), 1):
+        points = int(card.points[number - 1])
+        head = struct("card_rule", number, instance := Var(), card.name_of(rule.outcome), points)
+        yield laid_out(show(head, {instance: row}, PORTABLE), *body)
+    yield SCORING.rstrip()
 
 
 def _taxonomy_lines(schema: Schema, linker: Linker, is_asked: bool) -> Iterator[str]:

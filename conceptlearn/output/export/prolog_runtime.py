@@ -55,6 +55,21 @@ tidy_date(Cell, Date) :-
     ( Full == Midnight -> Date = Day
     ; atom_concat(Day, ' ', Start), atom_concat(Start, Short, Date) ).
 """
+SCORING = """
+% Each rule counts once, in however many ways it holds.
+card_total(0, _, _, 0) :- !.
+card_total(Rule, X, For, Total) :-
+    Earlier is Rule - 1, card_total(Earlier, X, For, Rest),
+    ( card_rule(Rule, X, For, Points) -> Total is Rest + Points ; Total = Rest ).
+card_score(X, For, Score) :-
+    card_base(For, Base, LogCost), card_unit(Unit), card_size(Rules),
+    card_total(Rules, X, For, Total), Score is Base + Unit * Total + LogCost.
+
+% A tie goes to the first class.
+card_best([_-Class], Class) :- !.
+card_best([A-First, B-Second|Others], Class) :-
+    ( A >= B -> card_best([A-First|Others], Class) ; card_best([B-Second|Others], Class) ).
+"""
 ARITHMETIC = """
 % Prologs differ on 4 / 2, 2 ** 2, round(2) and round(2.5). Here they are 2, 4, 2 and 3.
 arithmetic(Result is Expression) :- !, evaluated(Expression, Value), Result = Value.
@@ -87,7 +102,11 @@ def _defined_in(text: str) -> set[Indicator]:
 
 
 ARITHMETIC_KEYS = _defined_in(ARITHMETIC)
-ROW_KEYS = _defined_in(ACCESSORS + TIDYING + DATES) | {
+ROW_KEYS = _defined_in(ACCESSORS + TIDYING + DATES + SCORING) | {
+    ("card_base", 3),
+    ("card_rule", 4),
+    ("card_size", 1),
+    ("card_unit", 1),
     ("cell", 3),
     ("column_names", 1),
     ("first_rule", 2),

@@ -1,138 +1,147 @@
 """A model as a Python module that needs only the standard library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import assert_never
+from typing import TypeAlias, assert_never
 
 import numpy as np
 
-from conceptlearn.data import dates
 from conceptlearn.data.labels import labels
-from conceptlearn.data.numbers import GAPS, NUMBER_PATTERNS
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Kind
-from conceptlearn.data.words import NOT_A_NUMBER, PLAIN_NUMBER
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
-from conceptlearn.model.decision_list import only_tests
+from conceptlearn.model.decision_list import DecisionList, only_tests
+from conceptlearn.model.rules import Rule
+from conceptlearn.model.scorecard import Scorecard
+from conceptlearn.output.export.probabilities import (
+    exports_probabilities,
+    log_costs,
+    rule_probabilities,
+)
+from conceptlearn.output.export.python_runtime import DATE, NAME, NUMBER, START
+
+# Each rule with the source of its conditions, which is empty if it has none.
+Bodies: TypeAlias = Sequence[tuple[Rule, str]]
 
 _RELATIONS = {"=<": "<=", "=:=": "==", "=\\=": "!="}
-_START = f'''"""A decision list: the first rule that holds decides."""
+_PREDICT = '''
 
-import re
-from datetime import datetime, timedelta
-from unicodedata import normalize
+def predict(row):
+    """The answer for a dict of cells by column name."""'''
+_PROBABILITIES = '''
 
-_PLAIN = re.compile({PLAIN_NUMBER.pattern!r})
-_NOT_A_NUMBER = {NOT_A_NUMBER!r}
-
-
-def _plain_number(text):
-    if not _PLAIN.fullmatch(text):
-        return None
-    return int(text) if text.lstrip("+-").isdigit() else float(text)
-
-
-def _text(cell, among_words=False):
-    """None for a missing value."""
-    if cell is None or type(cell).__name__ == "NAType" or cell != cell:
-        return None
-    text = cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
-    text = normalize("NFC", text.strip())
-    is_na = not among_words and text.lower() in _NOT_A_NUMBER
-    return None if is_na or text in _MISSING or _plain_number(text) in _MISSING else text
-
-'''
-_NAME = """
-def _name(cell, names, among_words):
-    text = _text(cell, among_words)
-    if text is None or text in names:
-        return names.get(text)
-    return names.get(_plain_number(text), text)
-
-"""
-_NUMBER = f"""
-_NUMBERS = {NUMBER_PATTERNS!a}
-
-
-def _number(cell, decimal):
-    if (text := _text(cell)) is None:
-        return None
-    if not isinstance(cell, (str, bytes)):
-        number = cell.total_seconds() if isinstance(cell, timedelta) else float(cell)
-    elif marks := [mark for mark in decimal + ".," if re.fullmatch(_NUMBERS[mark], text)]:
-        digits = re.sub({"[" + GAPS + "]|"!a} + ("," if marks[0] == "." else "[.]"), "", text)
-        number = float(digits.replace(",", ".").replace("\\u2212", "-"))
-    else:
-        raise ValueError(f"{{text!r}} is not a number")
-    return None if number in _MISSING else number
-
-"""
-_DATE = f'''
-_PARTS = re.compile({dates.DATE_PARTS!r})
-_NEEDLESS = re.compile({dates.NEEDLESS_LETTERS!r})
-_OFFSET = re.compile({dates.OFFSET.pattern!r})
-_ZONES = {dates.ZONES!r}
-_DAYS = {["%Y %m %d", *(f.replace("B", b) for f in dates.NAMED_FORMATS for b in "bB")]!r}
-_ORDERS = {dates.NUMBERED_FORMATS!r}
-_TIMES = ["", "%H:%M:%S", "%H:%M", "%H:%M:%S.%f", "%I:%M:%S%p", "%I:%M%p"]
-
-
-def _parsed(text, formats):
-    for form in formats:
-        try:
-            return datetime.strptime(text, form)
-        except ValueError:
-            pass
-
-
-def _date(cell, order):
-    """The time in UTC, in a spelling that sorts."""
-    if (text := _text(cell)) is None:
-        return None
-    day, time, zone = parts.groups("") if (parts := _PARTS.match(text)) else ("", "", "")
-    day = re.sub("[-/., ]+", " ", _NEEDLESS.sub(r"\\1\\2", day))
-    readings = {{key: _parsed(day, _DAYS + forms) for key, forms in _ORDERS.items()}}
-    days = {{readings.get(order)}} - {{None}} or set(readings.values()) - {{None}}
-    clock = _parsed(re.sub(r" |(?<=\\.\\d{{6}})\\d+", "", time), _TIMES)
-    offset = _OFFSET.fullmatch(zone)
-    if len(days) != 1 or not clock or not (offset or zone.upper() in ("", *_ZONES)):
-        raise ValueError(f"{{text!r}} is not a date, or has no known order of day and month")
-    sign, hours, minutes = offset.groups("0") if offset else ("+", _ZONES.get(zone.upper(), 0), 0)
-    shift = int(sign + "1") * timedelta(hours=int(hours), minutes=int(minutes))
-    return str(datetime.combine(days.pop(), clock.time()) - shift).removesuffix(" 00:00:00")
-
-'''
+def probabilities(row):
+    """The probability of each class."""'''
 
 
 def lines(learned: Learned, _: None) -> Iterator[str]:
-    model = learned.model.decision_list()
-    rules, attributes = list(only_tests(model, "Python", derived=False)), model.schema.attributes
-    read, reading = [attributes[n] for n in sorted(model.reads)], model.schema.reading
-    yield _START
+    card = learned.model.scorecard
+    model = card.bodies if card else learned.model.decision_list()
+    attributes = model.schema.attributes
+    condition = cache(lambda test: _condition(attributes[test.attribute], test))
+    tested = only_tests(model, "Python", derived=False)
+    bodies = [(rule, " and ".join(map(condition, tests))) for rule, tests in tested]
+    if card:
+        yield '"""A scorecard: the points of all the rules that hold add up."""\n'
+    else:
+        yield '"""A decision list: the first rule that holds decides."""\n'
+    if card and card.has_probabilities:
+        yield "import math"
+    yield START
+    yield from _reading_lines(model)
+    if card:
+        yield from _scorecard_lines(card, bodies)
+    else:
+        has_probabilities = exports_probabilities(learned.model)
+        yield from _decision_list_lines(model.outcomes, bodies, has_probabilities)
+
+
+def _reading_lines(model: DecisionList) -> Iterator[str]:
+    reading = model.schema.reading
+    read = [model.schema.attributes[n] for n in sorted(model.reads)]
     yield from dict.fromkeys(map(_reader_source, read))
     yield f"_MISSING = {('', '?', *reading.missing, *reading.missing_numbers)!a}"
     yield "# For each nominal column, the value that each spelling stands for."
     yield "_NAMES = {"
     yield from (f"    {a.name!a}: {_values_by_spelling(a)!a}," for a in read if a.is_coded)
-    yield '}\n\n\ndef predict(row):\n    """The answer for a dict of cells by column name."""'
+    yield "}\n\n\ndef _values(row):"
     yield "    x = {"
     for attribute in read:
         yield f"        {attribute.name!a}: {_reader_call(attribute, reading)},"
     yield "    }"
-    condition = cache(lambda test: _condition(attributes[test.attribute], test))
-    answers = labels(model.outcomes, np.array([rule.outcome for rule, _ in rules])).tolist()
-    for (rule, tests), label in zip(rules, answers, strict=True):
-        is_literal = type(label) in (bool, int, float, str, bytes)
-        text = plain_text(model.outcomes.term_of(rule.outcome))
-        answer = f"return {label if is_literal else text!a}"
-        if not tests:
-            yield f"    {answer}"
-            return
-        yield f"    if {' and '.join(map(condition, tests))}:"
-        yield f"        {answer}"
-    yield '    raise ValueError("no rule covers this row")'
+    yield "    return x"
+
+
+def _decision_list_lines(
+    outcomes: Attribute, bodies: Bodies, has_probabilities: bool
+) -> Iterator[str]:
+    yield '\n\ndef rule(row):\n    """The number of the rule that decides, from 1."""'
+    yield "    x = _values(row)"
+    for number, (_, body) in enumerate(bodies, 1):
+        if not body:
+            yield f"    return {number}"
+            break
+        yield f"    if {body}:\n        return {number}"
+    else:
+        yield '    raise ValueError("no rule covers this row")'
+    yield "\n"
+    yield from _by_rule("_ANSWERS", _literals(outcomes, [rule.outcome for rule, _ in bodies]))
+    if has_probabilities:
+        yield f"_CLASSES = {_literals(outcomes, outcomes.codes)!a}"
+        yield from _by_rule("_SHARES", (rule_probabilities(rule, outcomes) for rule, _ in bodies))
+    yield _PREDICT
+    yield "    return _ANSWERS[rule(row)]"
+    if has_probabilities:
+        yield _PROBABILITIES
+        yield "    return dict(zip(_CLASSES, _SHARES[rule(row)]))"
+
+
+def _by_rule(name: str, entries: Iterable[object]) -> Iterator[str]:
+    yield f"{name} = {{"
+    yield from (f"    {number}: {entry!a}," for number, entry in enumerate(entries, 1))
+    yield "}"
+
+
+def _scorecard_lines(card: Scorecard, bodies: Bodies) -> Iterator[str]:
+    yield f"\n\n_BASES = {list(map(float, card.bases))}"
+    yield f"_UNIT = {float(card.unit)}"
+    if card.outcomes.is_coded:
+        yield f"_CLASSES = {_literals(card.outcomes, card.outcomes.codes)!a}"
+        yield "# For the position of each class that can be the answer, the logarithm of its cost."
+        yield f"_LOG_COSTS = { {code - 1: log for code, log in log_costs(card).items()} }"
+    yield "\n\ndef _totals(row):\n    x = _values(row)\n    totals = [0] * len(_BASES)"
+    for (rule, body), points in zip(bodies, card.points, strict=True):
+        addition = f"totals[{int(rule.outcome) - 1}] += {points}"
+        yield f"    if {body}:\n        {addition}" if body else f"    {addition}"
+    yield "    return totals"
+    yield "\n\ndef _scores(row):"
+    yield "    return [base + _UNIT * total for base, total in zip(_BASES, _totals(row))]"
+    yield "\n\ndef points(row):"
+    if len(card.scored) > 1:
+        yield '    """The total of each class."""\n    return dict(zip(_CLASSES, _totals(row)))'
+    else:
+        yield '    """The total of the rules that hold."""\n    return sum(_totals(row))'
+    yield _PREDICT
+    if not card.outcomes.is_coded:
+        yield "    return _scores(row)[0]"
+        return
+    yield "    scores = _scores(row)"
+    yield "    return _CLASSES[max(_LOG_COSTS, key=lambda n: scores[n] + _LOG_COSTS[n])]"
+    yield _PROBABILITIES
+    yield "    scores = _scores(row)"
+    yield "    powers = [math.exp(score - max(scores)) for score in scores]"
+    yield "    return {label: power / sum(powers) for label, power in zip(_CLASSES, powers)}"
+
+
+def _literals(outcomes: Attribute, stored: Sequence[float]) -> list[object]:
+    """The labels as `predict` gives them, or as text where Python has no literal for one."""
+    given = labels(outcomes, np.array(stored)).tolist()
+    return [
+        label if type(label) in (bool, int, float, str, bytes) else plain_text(outcomes.term_of(n))
+        for n, label in zip(stored, given, strict=True)
+    ]
 
 
 def _values_by_spelling(attribute: Attribute) -> dict[object, str]:
@@ -141,7 +150,7 @@ def _values_by_spelling(attribute: Attribute) -> dict[object, str]:
 
 
 def _reader_source(attribute: Attribute) -> str:
-    return _NAME if attribute.is_coded else _DATE if attribute.kind is Kind.DATE else _NUMBER
+    return NAME if attribute.is_coded else DATE if attribute.kind is Kind.DATE else NUMBER
 
 
 def _reader_call(attribute: Attribute, reading: Reading) -> str:

@@ -107,6 +107,8 @@ class DialectTraits:
         " times and the session's time zone in UTC"
     )
 
+    # The function for the largest of its arguments. Empty where the engines do not share one.
+    greatest: str = ""
     has_booleans: bool = True
     string_prefix: str = ""
     # Whether the templates are in standard SQL, for sqlglot to translate.
@@ -115,6 +117,7 @@ class DialectTraits:
 
 _STANDARD = DialectTraits()
 _SQLITE = DialectTraits(
+    greatest="MAX",
     text="CAST(@ AS TEXT)",
     trimmed="TRIM(@, CHAR(32, 9, 10, 13, 160))",
     is_text="TYPEOF(@) = 'text'",
@@ -130,6 +133,7 @@ _SQLITE = DialectTraits(
     time_limitation="",
 )
 _POSTGRES = DialectTraits(
+    greatest="GREATEST",
     text="CAST(@ AS TEXT)",
     trimmed=r"BTRIM(@, E' \t\n\r\u00a0')",
     is_text="CAST(PG_TYPEOF(@) AS TEXT) ~ 'text|char'",
@@ -163,6 +167,7 @@ _DUCKDB = replace(
     ),
 )
 _MYSQL = DialectTraits(
+    greatest="GREATEST",
     text="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
     trimmed="REGEXP_REPLACE(@, '^[[:space:]]+|[[:space:]]+$', '')",
     exact="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
@@ -214,6 +219,7 @@ _TRANSLATED = DialectTraits(
         "times are compared as ISO text, and one with an offset from UTC gives NULL. Keep times"
         " in UTC, and have the session print them in UTC and in ISO's order"
     ),
+    greatest="GREATEST",
     is_translated=True,
 )
 _TRAITS = {

@@ -1,0 +1,111 @@
+"""A model's conditions and classes in SQL."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import assert_never
+
+from conceptlearn.data.schema import date_text, tidy_number
+from conceptlearn.errors import listing, notify
+from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
+from conceptlearn.model.decision_list import DecisionList, only_tests
+from conceptlearn.output.export.sql_cells import Cell, SqlWriter, cell_of, numeral
+from conceptlearn.output.export.sql_dialects import fill
+
+LINE_WIDTH = 120
+_RELATIONS = {"=<": "<=", "=:=": "=", "=\\=": "<>"}
+
+
+class SqlRules:
+    """Rules with their conditions as SQL. All that it gives is in the writer's dialect."""
+
+    def __init__(self, model: DecisionList, writer: SqlWriter, typed: bool) -> None:
+        schema = model.schema
+        tested = list(only_tests(model, "SQL", derived=False))
+        self.writer, self._outcomes = writer, model.outcomes
+        self._translate = cache(writer.translate)
+        self._cells = {
+            position: cell_of(schema.attributes[position], schema.reading, writer, typed)
+            for position in sorted(model.reads)
+        }
+        _warn_of_limitations(self._cells.values())
+        condition = cache(lambda t: _condition(self._cells[t.attribute], t, self._translate))
+        self.rules = [(rule, list(map(condition, tests))) for rule, tests in tested]
+        self.label = cache(self._label)
+
+    def refusals(self) -> Iterator[str]:
+        """The branches of a CASE that give NULL for a row that `predict` would refuse."""
+        for cell in self._cells.values():
+            if conditions := cell.validity_conditions():
+                yield from branch([f"NOT ({self._translate(c)})" for c in conditions], "NULL")
+
+    def double(self, number: float) -> str:
+        """A float. Some engines would take a bare numeral as a decimal, and round otherwise."""
+        return self._translate(fill(self.writer.traits.number, numeral(float(number))))
+
+    def _label(self, outcome: float) -> str:
+        value = self._outcomes.term_of(outcome)
+        if self._outcomes.has_bool_labels:
+            return self._translate(self.writer.truth(value == "true"))
+        return self._translate(self.writer.constant(self._outcomes, value))
+
+
+def branch(conditions: list[str], answer: str) -> list[str]:
+    if len(line := f"  WHEN {' AND '.join(conditions)} THEN {answer}") <= LINE_WIDTH:
+        return [line]
+    first, *others = conditions
+    return [f"  WHEN {first}", *(f"    AND {other}" for other in others), f"    THEN {answer}"]
+
+
+def _condition(cell: Cell, test: Test, translate: Callable[[str], str]) -> str:
+    """A test as SQL. The cell and the bound are translated apart, so the cell is done only once."""
+    match test:
+        case OneOf(_, codes):
+            return translate(cell.has_value(codes))
+        case NoneOf(_, codes):
+            known = f"NOT ({cell.missing})"
+            return translate(f"{known} AND NOT ({cell.has_value(codes)})" if codes else known)
+        case Compare(_, relation, bound):
+            relation, constant = _bound(cell, _RELATIONS.get(relation, relation), bound)
+            return f"{translate(cell.value)} {relation} {translate(constant)}"
+        case Not(inner):
+            return _negation(cell, inner, translate)
+        case Missing():
+            return translate(cell.missing)
+        case _:
+            assert_never(test)
+
+
+def _negation(
+    cell: Cell, test: OneOf | NoneOf | Compare | Missing, translate: Callable[[str], str]
+) -> str:
+    """The negation of a test. A test of the value fails on a missing one, where SQL gives NULL."""
+    match test:
+        case OneOf() | NoneOf() | Compare():
+            return f"({translate(cell.missing)} OR NOT ({_condition(cell, test, translate)}))"
+        case Missing():
+            return f"NOT ({translate(cell.missing)})"
+        case _:
+            assert_never(test)
+
+
+def _bound(cell: Cell, relation: str, bound: float) -> tuple[str, str]:
+    if not cell.is_date:
+        return relation, numeral(tidy_number(bound))
+    # A bound may lie just after the nearest time that can be written.
+    text = date_text(bound)
+    if (cell.attribute.number_of(text) or 0) < bound:
+        relation = {"<": "<=", ">=": ">"}.get(relation, relation)
+    return relation, cell.timestamp(text)
+
+
+def _warn_of_limitations(cells: Iterable[Cell]) -> None:
+    names = defaultdict[str, list[str]](list)
+    for cell in cells:
+        if limitation := cell.limitation():
+            names[limitation].append(f"'{cell.attribute.name}'")
+    if names:
+        notify(
+            "; ".join(f"in {listing(names[limitation], 4)}, {limitation}" for limitation in names)
+            + "."
+        )
