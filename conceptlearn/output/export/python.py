@@ -1,6 +1,6 @@
 """A model as a Python module that needs only the standard library."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TypeAlias, assert_never
 
@@ -15,17 +15,26 @@ from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, 
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule
 from conceptlearn.model.scorecard import Scorecard
+from conceptlearn.output.export.cases import Case, columns_read
+from conceptlearn.output.export.derivations import derivations
 from conceptlearn.output.export.probabilities import (
     exports_probabilities,
     log_costs,
     rule_probabilities,
 )
-from conceptlearn.output.export.python_runtime import DATE, NAME, NUMBER, START
+from conceptlearn.output.export.python_derived import function_lines
+from conceptlearn.output.export.python_runtime import (
+    DATE,
+    NAME,
+    NUMBER,
+    RELATIONS,
+    START,
+    UNDEFINED,
+)
 
 # Each rule with the source of its conditions, which is empty if it has none.
 Bodies: TypeAlias = Sequence[tuple[Rule, str]]
 
-_RELATIONS = {"=<": "<=", "=:=": "==", "=\\=": "!="}
 _PREDICT = '''
 
 def predict(row):
@@ -41,16 +50,17 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
     model = card.bodies if card else learned.model.decision_list()
     attributes = model.schema.attributes
     condition = cache(lambda test: _condition(attributes[test.attribute], test))
-    tested = only_tests(model, "Python", derived=False)
+    tested = only_tests(model, "Python")
     bodies = [(rule, " and ".join(map(condition, tests))) for rule, tests in tested]
+    derived = derivations(model, learned.knowledge.database, "Python")
     if card:
         yield '"""A scorecard: the points of all the rules that hold add up."""\n'
     else:
         yield '"""A decision list: the first rule that holds decides."""\n'
-    if card and card.has_probabilities:
+    if derived or (card and card.has_probabilities):
         yield "import math"
     yield START
-    yield from _reading_lines(model)
+    yield from _reading_lines(model, derived, condition)
     if card:
         yield from _scorecard_lines(card, bodies)
     else:
@@ -58,20 +68,28 @@ def lines(learned: Learned, _: None) -> Iterator[str]:
         yield from _decision_list_lines(model.outcomes, bodies, has_probabilities)
 
 
-def _reading_lines(model: DecisionList) -> Iterator[str]:
+def _reading_lines(
+    model: DecisionList, derived: Mapping[int, Sequence[Case]], condition: Callable[[Test], str]
+) -> Iterator[str]:
     reading = model.schema.reading
-    read = [model.schema.attributes[n] for n in sorted(model.reads)]
+    read = [model.schema.attributes[n] for n in columns_read(model, derived)]
     yield from dict.fromkeys(map(_reader_source, read))
+    if any(case.is_error for cases in derived.values() for case in cases):
+        yield UNDEFINED
     yield f"_MISSING = {('', '?', *reading.missing, *reading.missing_numbers)!a}"
     yield "# For each nominal column, the value that each spelling stands for."
     yield "_NAMES = {"
     yield from (f"    {a.name!a}: {_values_by_spelling(a)!a}," for a in read if a.is_coded)
-    yield "}\n\n\ndef _values(row):"
+    yield "}"
+    for position, cases in derived.items():
+        yield from function_lines(model.schema, position, cases, condition)
+    yield "\n\ndef _values(row):"
     yield "    x = {"
     for attribute in read:
         yield f"        {attribute.name!a}: {_reader_call(attribute, reading)},"
     yield "    }"
-    yield "    return x"
+    calls = (f"{model.schema.attributes[n].name!a}: _derived_{n}(x)" for n in derived)
+    yield f"    return {{**x, {', '.join(calls)}}}" if derived else "    return x"
 
 
 def _decision_list_lines(
@@ -174,7 +192,7 @@ def _condition(attribute: Attribute, test: Test) -> str:
                 return f"{cell} in {texts!a}"
             return f"{cell} not in {(None, *texts)!a}"
         case Compare(_, relation, bound):
-            sign = _RELATIONS.get(relation, relation)
+            sign = RELATIONS.get(relation, relation)
             return f"{cell} is not None and {cell} {sign} {attribute.term_of(bound)!a}"
         case Not(inner):
             return f"not ({_condition(attribute, inner)})"

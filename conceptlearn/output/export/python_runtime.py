@@ -4,6 +4,7 @@ from conceptlearn.data import dates
 from conceptlearn.data.numbers import GAPS, NUMBER_PATTERNS
 from conceptlearn.data.words import NOT_A_NUMBER, PLAIN_NUMBER
 
+RELATIONS = {"=<": "<=", "=:=": "==", "=\\=": "!="}
 START = f'''import re
 from datetime import datetime, timedelta
 from unicodedata import normalize
@@ -26,6 +27,13 @@ def _text(cell, among_words=False):
     text = normalize("NFC", text.strip())
     is_na = not among_words and text.lower() in _NOT_A_NUMBER
     return None if is_na or text in _MISSING or _plain_number(text) in _MISSING else text
+
+'''
+UNDEFINED = '''
+def _undefined(name, x):
+    """An error of arithmetic is put down to a missing value, if the row has any."""
+    if None not in x.values():
+        raise ValueError(f"{name!r} is undefined for this row, as in a division by zero")
 
 '''
 NAME = """

@@ -15,7 +15,7 @@ def lines(
     """The answer, or with `class_code`, the probability of that class."""
     writer, card = SqlWriter(dialect), learned.model.scorecard
     model = card.bodies if card else learned.model.decision_list()
-    sql = SqlRules(model, writer, typed)
+    sql = SqlRules(model, learned.knowledge.database, writer, typed)
     if card:
         yield from scorecard_lines(card, sql, class_code)
         return

@@ -14,6 +14,7 @@ from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.output.export.sql_dialects import fill, traits_of
 
+RELATIONS = {"=<": "<=", "=:=": "=", "=\\=": "<>"}
 # Whole numbers below this keep every digit when any engine prints them.
 _PRINTED_EXACTLY = 1e15
 # A double keeps any 15 decimal digits, so a numeral no longer than this needs no exponent.

@@ -7,26 +7,40 @@ from typing import assert_never
 
 from conceptlearn.data.schema import date_text, tidy_number
 from conceptlearn.errors import listing, notify
+from conceptlearn.logic.database import Database
 from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
-from conceptlearn.output.export.sql_cells import Cell, SqlWriter, cell_of, numeral
+from conceptlearn.output.export.cases import columns_read
+from conceptlearn.output.export.derivations import derivations
+from conceptlearn.output.export.sql_cells import RELATIONS, Cell, SqlWriter, cell_of, numeral
+from conceptlearn.output.export.sql_derived import DerivedCell
 from conceptlearn.output.export.sql_dialects import fill
 
 LINE_WIDTH = 120
-_RELATIONS = {"=<": "<=", "=:=": "=", "=\\=": "<>"}
 
 
 class SqlRules:
     """Rules with their conditions as SQL. All that it gives is in the writer's dialect."""
 
-    def __init__(self, model: DecisionList, writer: SqlWriter, typed: bool) -> None:
+    def __init__(
+        self, model: DecisionList, database: Database, writer: SqlWriter, typed: bool
+    ) -> None:
         schema = model.schema
-        tested = list(only_tests(model, "SQL", derived=False))
+        tested = list(only_tests(model, "SQL"))
+        derived = derivations(model, database, "SQL")
         self.writer, self._outcomes = writer, model.outcomes
         self._translate = cache(writer.translate)
-        self._cells = {
+        columns = {
             position: cell_of(schema.attributes[position], schema.reading, writer, typed)
-            for position in sorted(model.reads)
+            for position in columns_read(model, derived)
+        }
+
+        def untranslated(test: Test) -> str:
+            return _condition(columns[test.attribute], test, str)
+
+        self._cells = columns | {
+            position: DerivedCell(schema.attributes[position], writer, cases, columns, untranslated)
+            for position, cases in derived.items()
         }
         _warn_of_limitations(self._cells.values())
         condition = cache(lambda t: _condition(self._cells[t.attribute], t, self._translate))
@@ -66,7 +80,7 @@ def _condition(cell: Cell, test: Test, translate: Callable[[str], str]) -> str:
             known = f"NOT ({cell.missing})"
             return translate(f"{known} AND NOT ({cell.has_value(codes)})" if codes else known)
         case Compare(_, relation, bound):
-            relation, constant = _bound(cell, _RELATIONS.get(relation, relation), bound)
+            relation, constant = _bound(cell, RELATIONS.get(relation, relation), bound)
             return f"{translate(cell.value)} {relation} {translate(constant)}"
         case Not(inner):
             return _negation(cell, inner, translate)

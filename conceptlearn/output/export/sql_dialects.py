@@ -109,6 +109,7 @@ class DialectTraits:
 
     # The function for the largest of its arguments. Empty where the engines do not share one.
     greatest: str = ""
+    logarithm: str = "LN"
     has_booleans: bool = True
     string_prefix: str = ""
     # Whether the templates are in standard SQL, for sqlglot to translate.
@@ -206,6 +207,7 @@ _TSQL = DialectTraits(
         "text with an offset such as +02 or +0200, or with a T but no seconds, may give NULL."
         " Write it as 2024-01-15T10:30:00+02:00"
     ),
+    logarithm="LOG",
     has_booleans=False,
     string_prefix="N",
 )
