@@ -75,7 +75,9 @@ def _by_rates(
         table, weights = table.take(rows), weights[rows]
     by_errors = _new_search(table, limits, start)
     search = RateSearch(by_errors.binned, weights, limits, share * weights.sum())
-    known = dict(zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False))
+    known = dict(
+        zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False)
+    )
     may_revise = bool(share) or not (is_sampled or len(search.sizes) > REVISE_CLASSES)
     starts = [list(known), []] if known and may_revise and len(search.sizes) == 2 else [list(known)]
     found = [search.improve(search.list_of(bodies), may_revise) for bodies in starts]

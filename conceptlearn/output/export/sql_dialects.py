@@ -107,6 +107,9 @@ class DialectTraits:
         " times and the session's time zone in UTC"
     )
 
+    # The function for the largest of its arguments. Empty where the engines do not share one.
+    greatest: str = ""
+    logarithm: str = "LN"
     has_booleans: bool = True
     string_prefix: str = ""
     # Whether the templates are in standard SQL, for sqlglot to translate.
@@ -115,6 +118,7 @@ class DialectTraits:
 
 _STANDARD = DialectTraits()
 _SQLITE = DialectTraits(
+    greatest="MAX",
     text="CAST(@ AS TEXT)",
     trimmed="TRIM(@, CHAR(32, 9, 10, 13, 160))",
     is_text="TYPEOF(@) = 'text'",
@@ -130,6 +134,7 @@ _SQLITE = DialectTraits(
     time_limitation="",
 )
 _POSTGRES = DialectTraits(
+    greatest="GREATEST",
     text="CAST(@ AS TEXT)",
     trimmed=r"BTRIM(@, E' \t\n\r\u00a0')",
     is_text="CAST(PG_TYPEOF(@) AS TEXT) ~ 'text|char'",
@@ -163,6 +168,7 @@ _DUCKDB = replace(
     ),
 )
 _MYSQL = DialectTraits(
+    greatest="GREATEST",
     text="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
     trimmed="REGEXP_REPLACE(@, '^[[:space:]]+|[[:space:]]+$', '')",
     exact="CONVERT(@ USING utf8mb4) COLLATE utf8mb4_bin",
@@ -201,6 +207,7 @@ _TSQL = DialectTraits(
         "text with an offset such as +02 or +0200, or with a T but no seconds, may give NULL."
         " Write it as 2024-01-15T10:30:00+02:00"
     ),
+    logarithm="LOG",
     has_booleans=False,
     string_prefix="N",
 )
@@ -214,6 +221,7 @@ _TRANSLATED = DialectTraits(
         "times are compared as ISO text, and one with an offset from UTC gives NULL. Keep times"
         " in UTC, and have the session print them in UTC and in ISO's order"
     ),
+    greatest="GREATEST",
     is_translated=True,
 )
 _TRAITS = {
