@@ -163,7 +163,7 @@ class _Tree(_Estimator):
     def __init__(
         self,
         criterion: str = "gain_ratio",
-        prune: str = "error_based",
+        prune: str = "description_length",
         confidence: float | None = None,
         min_leaf: float = 2,
         min_gain: float = 0,
@@ -173,8 +173,9 @@ class _Tree(_Estimator):
         seed: int = 0,
         nominal: Any = None,
         numeric: Any = None,
+        min_support: float = 0,
     ) -> None:
-        self.nominal, self.numeric = nominal, numeric
+        self.nominal, self.numeric, self.min_support = nominal, numeric, min_support
         self.criterion, self.prune, self.confidence = criterion, prune, confidence
         self.min_leaf, self.min_gain, self.max_depth = min_leaf, min_gain, max_depth
         self.subsets, self.class_weights, self.seed = subsets, class_weights, seed

@@ -9,14 +9,24 @@ from conceptlearn.data.table import Array
 _DATE_UNITS = (86_400, 3_600, 60, 1)
 
 
-def thresholds_between(attribute: Attribute, low: Array, high: Array) -> Array:
-    """For each pair, a round number with `low <= number < high`, or infinity if `high` is NaN."""
+def thresholds_between(
+    attribute: Attribute, low: Array, high: Array, midpoints: bool = False
+) -> Array:
+    """For each pair, a round number with `low <= number < high`, or infinity if `high` is NaN.
+
+    It is 0 if `low` is, and whole between whole numbers. With `midpoints` it stays near the middle
+    of the gap even then, as in the textbooks.
+    """
     if attribute.kind in (Kind.ORDERED, Kind.INTEGER):
         chosen = np.floor(low / 2 + high / 2)
     elif attribute.kind is Kind.DATE:
         chosen = np.nextafter(_round_date(low, high), -np.inf)
     else:
         chosen = _round_number(low, high)
+    if not midpoints and attribute.kind in (Kind.NUMERIC, Kind.INTEGER):
+        are_whole = (low == np.floor(low)) & (high == np.floor(high))
+        chosen = np.where(are_whole, np.floor(chosen), chosen)
+        chosen = np.where(low == 0, 0.0, chosen)
     return np.where(np.isnan(high), np.inf, chosen)
 
 

@@ -43,7 +43,7 @@ class ScoredNode(NamedTuple):
 
 
 def score(
-    table: Table, settings: Settings, weights: Array | None = None
+    table: Table, settings: Settings, weights: Array | None = None, midpoints: bool = True
 ) -> tuple[float, list[Gain]]:
     """The impurity of the examples, and the gain of each attribute."""
     layout = lay_out(table, weights)
@@ -54,10 +54,12 @@ def score(
     weight, terms = weight_and_terms(layout, settings.criterion == GINI, tree.totals[0])
     impurity = impurity_from(layout.xlogx, settings.criterion == GINI, weight, terms) / weight
     sorted_keys = (keys[~slot] if slot < 0 else None for slot in layout.slots)
-    return float(impurity), list(map(partial(_gain, table), count(), work.scores, sorted_keys))
+    return float(impurity), list(
+        map(partial(_gain, table, midpoints), count(), work.scores, sorted_keys)
+    )
 
 
-def _gain(table: Table, position: int, best: Array, keys: Array | None) -> Gain:
+def _gain(table: Table, midpoints: bool, position: int, best: Array, keys: Array | None) -> Gain:
     if best["gain"] == UNUSABLE:
         return Gain(position, None, 0.0, None)
     threshold = None
@@ -65,13 +67,17 @@ def _gain(table: Table, position: int, best: Array, keys: Array | None) -> Gain:
         attribute = table.schema.attributes[position]
         beside = keys[best["cut"] - 1 : best["cut"] + 1] >> FLAG_BITS
         low, high = ordinal_ranks(attribute, table.columns[position][beside])[:, None]
-        threshold = thresholds_between(attribute, low, high).item()
+        threshold = thresholds_between(attribute, low, high, midpoints).item()
     gain = round(float(best["gain"]), GAIN_DECIMALS)
     return Gain(position, gain, float(best["split_information"]), threshold)
 
 
 def trace(
-    table: Table, settings: Settings, tree: Tree, weights: Array | None = None
+    table: Table,
+    settings: Settings,
+    tree: Tree,
+    weights: Array | None = None,
+    midpoints: bool = True,
 ) -> Iterator[ScoredNode]:
     """Each node of the tree in preorder, scored on the examples that reach it."""
     reaching = [np.arange(len(table))]
@@ -83,5 +89,5 @@ def trace(
         impurity, gains = 0.0, list[Gain]()
         if not empty and tree.nodes[node]["children"]:
             own_weights = None if weights is None else weights[reaching[-1]]
-            impurity, gains = score(examples, settings, own_weights)
+            impurity, gains = score(examples, settings, own_weights, midpoints)
         yield ScoredNode(tree, node, path, examples, settings.criterion, impurity, gains)

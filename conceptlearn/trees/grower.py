@@ -36,11 +36,14 @@ SPARE_ROOM_DIVISOR = 16
 FIRST_CLASS_WINDOW = 64
 
 
-def grow(table: Table, layout: Layout, settings: Settings, cores: int = CORES) -> Tree:
+def grow(
+    table: Table, layout: Layout, settings: Settings, cores: int = CORES, midpoints: bool = True
+) -> Tree:
+    """The unpruned tree. `midpoints` is as in `thresholds_between`."""
     grower = _Grower(layout, settings, cores)
     grower.grow()
     nodes, totals, gaps = (array[: grower.count] for array in grower.grown[:3])
-    _set_thresholds(table, nodes, gaps)
+    _set_thresholds(table, nodes, gaps, midpoints)
     if len(layout.targets):
         totals[:, 1] = _target_sums(table, layout, nodes)
     branches = np.concatenate(grower.branches)
@@ -133,14 +136,14 @@ def class_order(table: Table) -> Array:
     return np.array([code - 1 for code in order], int)
 
 
-def _set_thresholds(table: Table, nodes: Array, gaps: Array) -> None:
+def _set_thresholds(table: Table, nodes: Array, gaps: Array, midpoints: bool) -> None:
     """Give each threshold split a round number between the two rows on either side of its cut."""
     at_threshold = np.flatnonzero((nodes["children"] > 0) & (nodes["branches"] == 0))
     used = nodes["attribute"][at_threshold]
     for position in np.flatnonzero(np.bincount(used)):
         chosen, attribute = at_threshold[used == position], table.schema.attributes[position]
         low, high = ordinal_ranks(attribute, table.columns[position][gaps[chosen]]).T
-        nodes["threshold"][chosen] = thresholds_between(attribute, low, high)
+        nodes["threshold"][chosen] = thresholds_between(attribute, low, high, midpoints)
 
 
 def _target_sums(table: Table, layout: Layout, nodes: Array) -> Array:

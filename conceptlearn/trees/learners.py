@@ -14,41 +14,83 @@ from conceptlearn.model.holdout import held_out
 from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Learner, Problem, Step
 from conceptlearn.model.model import Model
 from conceptlearn.trees import gains, pruning
+from conceptlearn.trees.description_length import count_cuts, prune_by_description_length
 from conceptlearn.trees.grower import grow
 from conceptlearn.trees.layout import lay_out
 from conceptlearn.trees.options import Id3Options, TreeOptions
 from conceptlearn.trees.rule_pruning import prune_as_rules
+from conceptlearn.trees.smoothing import smoothed
 from conceptlearn.trees.trace import node_lines
 from conceptlearn.trees.tree import Tree
+from conceptlearn.trees.workspace import Settings
+
+# So few rows can hardly pay for any test, so they are pruned by errors, and a textbook's table
+# still gives a tree. Chosen default.
+TINY_TABLE_ROWS = 20
 
 
 class _Examples(NamedTuple):
     table: Table
     weights: Array | None  # 0 for the rows of the holdout set
     holdout_weights: Array  # 0 for all other rows; empty if there is no holdout set
+    class_costs: tuple[float, ...] = ()  # empty if there are none, or if `weights` includes them
+    by_bits: bool = False  # whether the tree is pruned by description length
+
+    @property
+    def rows(self) -> int:
+        """How many rows the tree grows on."""
+        return len(self.table) if self.weights is None else int(np.count_nonzero(self.weights))
+
+
+def _is_tiny(table: Table, weights: Array | None) -> bool:
+    return bool((len(table) if weights is None else weights.sum()) <= TINY_TABLE_ROWS)
 
 
 def _training_examples(problem: Problem, options: Id3Options) -> _Examples:
     table, weights = options.example_weights(problem.table)
+    class_costs: tuple[float, ...] = ()
+    row_weights = options.row_weights(problem.table)[1] if options.class_weights else weights
+    by_bits = options.prunes_by_bits(table) and not _is_tiny(table, row_weights)
+    if by_bits:
+        # A costly row is no more evidence than a cheap one, so costs wait for the decisions.
+        weights, class_costs = row_weights, options.class_costs(table, row_weights)
     is_id3 = not isinstance(options, TreeOptions)
     table = without_identifiers(table, certain_identifiers(table) if is_id3 else None)
     if options.prune != "reduced_error":
-        return _Examples(table, weights, np.empty(0))
+        return _Examples(table, weights, np.empty(0), class_costs, by_bits)
     weights = np.ones(len(table)) if weights is None else weights
     is_held_out = held_out(options.holdout, options.seed, table.labels, weights == 0)
     return _Examples(table, weights * ~is_held_out, weights * is_held_out)
 
 
+def _settings(examples: _Examples, options: Id3Options) -> Settings:
+    """The kernels know only weights, so `min_support` reaches them as rows of the mean weight."""
+    settings, weights = options.settings(examples.table), examples.weights
+    mean_weight = 1.0 if weights is None else float(weights.sum()) / max(examples.rows, 1)
+    least = options.min_rows(examples.rows) * mean_weight
+    return settings._replace(min_leaf=max(settings.min_leaf, least))
+
+
 def _fit_tree(examples: _Examples, options: Id3Options) -> Tree:
-    table, weights, holdout_weights = examples
-    tree = grow(table, lay_out(table, weights), options.settings(table))
-    if isinstance(options, TreeOptions):
+    table, weights, holdout_weights, class_costs, by_bits = examples
+    is_id3 = not isinstance(options, TreeOptions)
+    layout = lay_out(table, weights)
+    cuts = count_cuts(table, layout) if by_bits else None
+    tree = grow(table, layout, _settings(examples, options), midpoints=is_id3)
+    del layout  # It is as large as the table.
+    if not is_id3:
         tree = replace(tree, shows_empty_branches=False)
-    if options.prune == "reduced_error":
+    if min_rows := options.min_rows(examples.rows):
+        tree = pruning.prune_small_leaves(tree, min_rows)
+    if cuts is not None:
+        tree = prune_by_description_length(tree, cuts)
+    elif options.prune == "reduced_error":
         held = holdout_weights > 0
         tree = pruning.prune_by_held_out_errors(tree, table.take(held), holdout_weights[held])
-    elif options.prune == "error_based":
+    elif options.prune in ("error_based", "description_length"):
         tree = pruning.prune_by_error_estimate(tree, table, weights, options.confidence_for(table))
+    if options.prunes_by_bits(table):
+        tree = smoothed(tree, class_costs)
     if weights is None or np.isin(weights, (0, 1)).all():
         return tree
     return tree.with_rows_counted(table.take(weights > 0))
@@ -58,17 +100,18 @@ def _learn(problem: Problem, options: Id3Options) -> Model:
     if options.prune != "rules":
         return _fit_tree(_training_examples(problem, options), options)
     problem.need_classes("prune(rules)")
-    table, weights, _ = examples = _training_examples(problem, options)
+    table, weights, *_ = examples = _training_examples(problem, options)
     unpruned = _fit_tree(examples, options)
     return prune_as_rules(unpruned, table, weights, options.confidence_for(table))
 
 
 def scored_nodes(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.ScoredNode]:
-    table, weights, _ = examples = _training_examples(problem, options)
+    table, weights, *_ = examples = _training_examples(problem, options)
     tree = model if isinstance(model, Tree) else _fit_tree(examples, options)
     if weights is not None:
         table, weights = table.take(weights > 0), weights[weights > 0]
-    return gains.trace(table, options.settings(table), tree, weights)
+    is_id3 = not isinstance(options, TreeOptions)
+    return gains.trace(table, _settings(examples, options), tree, weights, midpoints=is_id3)
 
 
 def _trace(problem: Problem, options: Id3Options, model: Model) -> Iterator[Step]:

@@ -1,5 +1,6 @@
 """The options of the tree learners."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -14,6 +15,8 @@ from conceptlearn.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Setti
 UNLIMITED = 2**31 - 1
 # The floor of `min_leaf`, so that a branch with no weight never counts.
 MIN_BRANCH_WEIGHT = 1e-9
+# Allowance for rounding, so that 0.07 of 100 rows is 7 and not 8.
+ROW_TOLERANCE = 1e-6
 _CRITERIA = {"gain": GAIN, "gain_ratio": GAIN_RATIO, "gini": GINI, "distance": DISTANCE}
 _CRITERION = "how splits are compared; a numeric target always uses squared error"
 _SUBSETS = "split in two by sets of values, and not into one branch for each value"
@@ -22,11 +25,11 @@ _SUBSETS = "split in two by sets of values, and not into one branch for each val
 CONFIDENCE_BY_ROWS = {20: 0.25, 100: 0.05, 2_000: 0.05, 50_000: 5e-4, 1_000_000: 1e-5}
 # For regression trees, whatever their size. Chosen default.
 CONFIDENCE_FOR_NUMBERS = 0.05
-_CONFIDENCE = "the lower, the more is pruned; none suits it to the rows"
+_CONFIDENCE = "the lower, the more is pruned by errors; none suits it to the rows"
 _MIN_LEAF = "the fewest examples that two branches must each have"
 _PRUNE = "how the grown tree is cut back"
 Criterion = Literal["gain", "gain_ratio", "gini", "distance"]
-Pruning = Literal["none", "error_based", "reduced_error", "rules"]
+Pruning = Literal["none", "description_length", "error_based", "reduced_error", "rules"]
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,14 @@ class Id3Options(GrowingOptions):
     confidence: float | None = option(0.25, _CONFIDENCE, least=1e-6, most=0.5)
     holdout: float = option(0.33, "the share kept back for reduced_error", least=0.01, most=0.9)
 
+    def prunes_by_bits(self, table: Table) -> bool:
+        """Whether description length decides. A numeric target is pruned by its errors."""
+        return self.prune == "description_length" and table.schema.target.is_coded
+
+    def min_rows(self, rows: int) -> int:
+        """The fewest rows in a leaf, when the tree learns from so many."""
+        return 0
+
     def confidence_for(self, table: Table) -> float:
         if self.confidence or not table.schema.target.is_coded:
             return self.confidence or CONFIDENCE_FOR_NUMBERS
@@ -76,8 +87,17 @@ class TreeOptions(Id3Options):
     criterion: Criterion = option("gain_ratio", _CRITERION)
     subsets: bool = option(True, _SUBSETS)
     min_leaf: float = option(2.0, _MIN_LEAF)
-    prune: Pruning = option("error_based", _PRUNE)
+    prune: Pruning = option("description_length", _PRUNE)
     confidence: float | None = option(None, _CONFIDENCE, least=1e-6, most=0.5)
+    min_support: float = option(0.0, "the fewest rows in a leaf; a number below 1 is a share")
+
+    def prunes_by_bits(self, table: Table) -> bool:
+        """A confidence means nothing to description length, so it asks for pruning by errors."""
+        return self.confidence is None and super().prunes_by_bits(table)
+
+    def min_rows(self, rows: int) -> int:
+        least = self.min_support * rows if self.min_support < 1 else self.min_support
+        return math.ceil(least - ROW_TOLERANCE)
 
     def settings(self, table: Table) -> Settings:
         return super().settings(table)._replace(mdl_penalty=True)

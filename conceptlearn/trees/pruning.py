@@ -54,7 +54,7 @@ def prune_by_error_estimate(
         noise = max(squares - explained[leaves].sum(), 0) / max(size[0] - leaves.sum(), 1)
         penalty = -np.log2(confidence) * np.log(size[0] + 1) * noise / 2
         cost = penalty + MIN_LEAF_PENALTY * squares - explained
-        splits = _splits_worth_keeping(tree, cost)
+        splits = splits_worth_keeping(tree, cost)
         leaves = _reachable(tree, splits) & ~splits
     return prune(tree, cost)
 
@@ -76,13 +76,28 @@ def prune_by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tre
     return prune(tree, leaf_cost, stopped_cost)
 
 
-def prune(tree: Tree, leaf_cost: Array, stopped_cost: Array | None = None) -> Tree:
+def prune_small_leaves(tree: Tree, min_rows: int) -> Tree:
+    """Undo every split that leaves a branch fewer than `min_rows` rows, whatever their weight."""
+    nodes = tree.nodes
+    is_small = nodes["end"] - nodes["start"] < min_rows
+    splits = nodes["children"] > 0
+    splits[nodes["parent"][1:][is_small[1:]]] = False
+    return _with_splits(tree, splits)
+
+
+def prune(
+    tree: Tree, leaf_cost: Array, split_cost: Array | None = None, must_differ: bool = True
+) -> Tree:
     """Replace subtrees by leaves, bottom up, wherever that costs no more.
 
-    `leaf_cost` is each node's cost as a leaf. `stopped_cost` is the cost of the rows that stop at a
-    node because none of its branches takes them.
+    `leaf_cost` is each node's cost as a leaf. `split_cost` is what it costs as a split, apart from
+    its children: its test, or the rows that none of its branches takes. With `must_differ`, a
+    subtree that decides the same everywhere becomes a leaf, whatever it costs.
     """
-    splits = _splits_worth_keeping(tree, leaf_cost, stopped_cost)
+    return _with_splits(tree, splits_worth_keeping(tree, leaf_cost, split_cost, must_differ))
+
+
+def _with_splits(tree: Tree, splits: Array) -> Tree:
     kept = _reachable(tree, splits)
     numbers = np.cumsum(kept) - 1
     nodes = tree.nodes[kept]
@@ -92,17 +107,20 @@ def prune(tree: Tree, leaf_cost: Array, stopped_cost: Array | None = None) -> Tr
     return replace(tree, nodes=nodes, totals=tree.totals[kept])
 
 
-def _levels(tree: Tree) -> list[Array]:
+def levels(tree: Tree) -> list[Array]:
+    """The nodes at each depth, from the root down."""
     depths = tree.nodes["depth"]
     return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths))[:-1])
 
 
-def _splits_worth_keeping(tree: Tree, leaf_cost: Array, stopped_cost: Array | None = None) -> Array:
-    """A mask of the splits that lower the cost, and below which some decision differs."""
+def splits_worth_keeping(
+    tree: Tree, leaf_cost: Array, split_cost: Array | None = None, must_differ: bool = True
+) -> Array:
+    """A mask of the splits that lower the cost. The arguments are those of `prune`."""
     parents, decisions = tree.nodes["parent"], tree.decisions
-    subtree_cost = np.zeros(len(leaf_cost)) if stopped_cost is None else stopped_cost.astype(float)
-    splits, differs = tree.nodes["children"] > 0, np.zeros(len(leaf_cost), bool)
-    for level in reversed(_levels(tree)):
+    subtree_cost = np.zeros(len(leaf_cost)) if split_cost is None else split_cost.astype(float)
+    splits, differs = tree.nodes["children"] > 0, np.full(len(leaf_cost), not must_differ)
+    for level in reversed(levels(tree)):
         tolerance = COST_TOLERANCE * np.abs(leaf_cost[level])
         lowers_cost = subtree_cost[level] < leaf_cost[level] - tolerance
         splits[level] &= differs[level] & lowers_cost
@@ -116,7 +134,7 @@ def _splits_worth_keeping(tree: Tree, leaf_cost: Array, stopped_cost: Array | No
 
 def _reachable(tree: Tree, splits: Array) -> Array:
     reached = np.ones(len(splits), bool)
-    for level in _levels(tree)[1:]:
+    for level in levels(tree)[1:]:
         parents = tree.nodes["parent"][level]
         reached[level] = reached[parents] & splits[parents]
     return reached

@@ -52,7 +52,8 @@ class Tree(RuleModel):
 
     `totals` has a row for each node: the weight of each class, or else the weight and sum.
     `class_order` lists the classes, counted from 0, as the examples first showed them. If the
-    examples have weights, `rows` is like `totals`, but counts each once.
+    examples have weights, `rows` is like `totals`, but counts each once. `estimates`, if given,
+    replaces `totals` as the class weights from which decisions and probabilities come.
     """
 
     schema: Schema
@@ -62,6 +63,7 @@ class Tree(RuleModel):
     class_order: Array = field(repr=False)
     shows_empty_branches: bool = False
     rows: Array | None = field(default=None, repr=False)
+    estimates: Array | None = field(default=None, repr=False)
     noun = "a tree"
 
     @cached_property
@@ -75,13 +77,17 @@ class Tree(RuleModel):
         weights = self.totals if self.outcomes.is_coded else self.totals[:, :1]
         return np.asarray(np.einsum("nc->n", weights))
 
+    @property
+    def _deciding_weights(self) -> Array:
+        return self.totals if self.estimates is None else self.estimates
+
     @cached_property
     def decisions(self) -> Array:
         """Each node's outcome. A leaf whose classes tie takes its parent's majority."""
         if not self.outcomes.is_coded:
             means = self.totals[:, 1] / self.sizes
             return np.fromiter((float(f"{mean:.{MEAN_DIGITS}g}") for mean in means.tolist()), float)
-        ordered, parents = self.totals[:, self.class_order], self.nodes["parent"]
+        ordered, parents = self._deciding_weights[:, self.class_order], self.nodes["parent"]
         best = ordered >= ordered.max(axis=1, keepdims=True) - WEIGHT_TOLERANCE
         majority = self.class_order[best.argmax(axis=1)] + 1
         is_tied_leaf = (best.sum(axis=1) > 1) & (self.nodes["children"] == 0) & (parents != NONE)
@@ -104,7 +110,8 @@ class Tree(RuleModel):
     @property
     def distributions(self) -> Array:
         """Each node's class distribution or, for a numeric target, 1 and the mean."""
-        shares: Array = self.totals / self.sizes[:, None]
+        sizes = self.sizes if self.estimates is None else self.estimates.sum(axis=1)
+        shares: Array = self._deciding_weights / sizes[:, None]
         return shares
 
     def predict(self, table: Table) -> Array:
@@ -177,7 +184,9 @@ class Tree(RuleModel):
         inherited: dict[int, float | None] = {NONE: None}
         for number, path, empty in self.walk():
             outcome, counts = decisions[number], self.counts(number)
-            weights = tuple(self.totals[number].tolist()) if self.outcomes.is_coded else ()
+            weights = (
+                tuple(self._deciding_weights[number].tolist()) if self.outcomes.is_coded else ()
+            )
             if empty or not children[number]:
                 own = (0.0,) * len(counts) if empty else counts
                 weights = () if weights == own else weights

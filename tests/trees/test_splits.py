@@ -117,11 +117,12 @@ def test_a_weight_counts_as_that_many_rows(learner, size):
     assert decisions(with_column.learn(learner, weights="w"), frame) == expected
 
 
-def test_a_class_weight_counts_as_that_many_rows():
+def test_a_class_weight_counts_as_that_many_rows_when_pruning_by_errors():
     frame = planted(two_rules, 100, 0.3)
     doubled = pl.concat([frame, frame.filter(label="p")])
-    weighted = cl.load(frame).learn("tree", class_weights={"p": 2})
-    assert decisions(weighted, frame) == decisions(cl.load(doubled).learn("tree"), frame)
+    weighted = cl.load(frame).learn("tree", class_weights={"p": 2}, prune="error_based")
+    repeated = cl.load(doubled).learn("tree", prune="error_based")
+    assert decisions(weighted, frame) == decisions(repeated, frame)
 
 
 def test_balanced_classes_weigh_the_same():
