@@ -26,6 +26,8 @@ from conceptlearn.version_spaces.model import need_version_space
 __all__ = [
     "ForestClassifier",
     "RuleClassifier",
+    "ScorecardClassifier",
+    "ScorecardRegressor",
     "TreeClassifier",
     "TreeRegressor",
     "VersionSpaceClassifier",
@@ -130,6 +132,17 @@ class _WithImportances(_Estimator):
         return [self.model_.learned.model]
 
 
+class _Weighted(_WithImportances):
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        weights = None if sample_weight is None else np.asarray(sample_weight, float)
+        return self._fit(X, y, weights=weights)
+
+
+class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> Array:
+        return self._ask(X, "predict")
+
+
 def _survive_reading(names: list[str]) -> bool:
     """Whether reading would neither merge any of these labels nor take one for a missing value."""
     terms = set(map(cell_term, names))
@@ -161,7 +174,7 @@ class _Probabilistic(_Classifier):
         return self._ask(X, "probabilities")
 
 
-class RuleClassifier(_Probabilistic, _WithImportances):
+class RuleClassifier(_Weighted, _Probabilistic):
     """A short decision list."""
 
     _learner = "rules"
@@ -173,18 +186,50 @@ class RuleClassifier(_Probabilistic, _WithImportances):
         penalty: float = 1.0,
         nominal: Any = None,
         numeric: Any = None,
+        min_support: float = 0,
+        class_weights: Any = None,
     ) -> None:
         self.nominal, self.numeric = nominal, numeric
         self.max_rules, self.max_conditions, self.penalty = max_rules, max_conditions, penalty
+        self.min_support, self.class_weights = min_support, class_weights
 
 
-class _Tree(_WithImportances):
+class _Scorecard(_Weighted):
+    _learner = "scorecard"
+
+    def __init__(
+        self,
+        total_conditions: int | None = None,
+        max_conditions: int = 3,
+        penalty: float = 1.0,
+        min_support: float = 0,
+        increasing: Any = None,
+        decreasing: Any = None,
+        class_weights: Any = None,
+        nominal: Any = None,
+        numeric: Any = None,
+    ) -> None:
+        self.nominal, self.numeric, self.class_weights = nominal, numeric, class_weights
+        self.total_conditions, self.max_conditions = total_conditions, max_conditions
+        self.penalty, self.min_support = penalty, min_support
+        self.increasing, self.decreasing = increasing, decreasing
+
+
+class ScorecardClassifier(_Scorecard, _Probabilistic):
+    """A few rules whose points add up to the odds of a class."""
+
+
+class ScorecardRegressor(_Regressor, _Scorecard):
+    """A few rules whose points add up to a number."""
+
+
+class _Tree(_Weighted):
     _learner = "tree"
 
     def __init__(
         self,
         criterion: str = "gain_ratio",
-        prune: str = "error_based",
+        prune: str = "description_length",
         confidence: float | None = None,
         min_leaf: float = 2,
         min_gain: float = 0,
@@ -194,26 +239,20 @@ class _Tree(_WithImportances):
         seed: int = 0,
         nominal: Any = None,
         numeric: Any = None,
+        min_support: float = 0,
     ) -> None:
-        self.nominal, self.numeric = nominal, numeric
+        self.nominal, self.numeric, self.min_support = nominal, numeric, min_support
         self.criterion, self.prune, self.confidence = criterion, prune, confidence
         self.min_leaf, self.min_gain, self.max_depth = min_leaf, min_gain, max_depth
         self.subsets, self.class_weights, self.seed = subsets, class_weights, seed
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        weights = None if sample_weight is None else np.asarray(sample_weight, float)
-        return self._fit(X, y, weights=weights)
 
 
 class TreeClassifier(_Tree, _Probabilistic):
     """A pruned decision tree."""
 
 
-class TreeRegressor(RegressorMixin, _Tree):  # type: ignore[misc]
+class TreeRegressor(_Regressor, _Tree):
     """A pruned tree whose leaves are means."""
-
-    def predict(self, X: Any) -> Array:
-        return self._ask(X, "predict")
 
 
 class ForestClassifier(_Probabilistic, _WithImportances):

@@ -12,6 +12,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from conceptlearn.estimators import (
     ForestClassifier,
     RuleClassifier,
+    ScorecardClassifier,
+    ScorecardRegressor,
     TreeClassifier,
     TreeRegressor,
     VersionSpaceClassifier,
@@ -20,6 +22,8 @@ from tests.support.tables import planted
 
 CLASSIFIERS = [
     RuleClassifier(),
+    ScorecardClassifier(),
+    ScorecardRegressor(),
     TreeClassifier(),
     ForestClassifier(trees=5),
     VersionSpaceClassifier(),

@@ -275,22 +275,15 @@ class _Rows:
         return position in self._sorted
 
 
-def only_tests(
-    model: DecisionList, language: str, derived: bool = True
-) -> Iterator[tuple[Rule, list[Test]]]:
-    """Each rule with its tests. Without `derived`, a derived attribute is refused as a goal is."""
+def only_tests(model: DecisionList, language: str) -> Iterator[tuple[Rule, list[Test]]]:
+    """Each rule with its tests. A goal is refused."""
     for number, rule in enumerate(model.rules, 1):
         tests = []
         for condition in rule.conditions:
             if isinstance(condition, Goal):
-                raise _refusal(number, language, f"the goal {brief(join(',', condition.goals))}")
-            if not derived and (attribute := model.schema.attributes[condition.attribute]).derived:
-                raise _refusal(number, language, f"the derived attribute {brief(attribute.name)}")
+                raise ConceptLearnError(
+                    f"rule {number} uses the goal {brief(join(',', condition.goals))}, which"
+                    f" {language} cannot express. Export to Prolog."
+                )
             tests.append(condition)
         yield rule, tests
-
-
-def _refusal(number: int, language: str, what: str) -> ConceptLearnError:
-    return ConceptLearnError(
-        f"rule {number} uses {what}, which {language} cannot express. Export to Prolog."
-    )

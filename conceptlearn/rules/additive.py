@@ -12,7 +12,9 @@ from conceptlearn.data.table import Array, Mask
 from conceptlearn.model.scorecard import softmax
 
 # Shrinks the weight of a rule as this many rows of no effect would. It keeps a pure rule finite.
-RIDGE = 1.0
+RIDGE_ROWS = 8.0
+# The curvature of a row's log loss at even odds. That of its squared loss is 1.
+EVEN_CURVATURE = 0.25
 # No weight moves further than this in one step, in log odds, which keeps the steps from diverging.
 MAX_STEP = 2.0
 # The steps end once one moves no weight by this much. Chosen defaults.
@@ -36,6 +38,10 @@ class Targets(NamedTuple):
     @property
     def are_classes(self) -> bool:
         return bool(self.values.shape[1] > 1)
+
+    @property
+    def ridge(self) -> float:
+        return RIDGE_ROWS * (EVEN_CURVATURE if self.are_classes else 1)
 
 
 @dataclass(frozen=True)
@@ -140,7 +146,7 @@ class AdditiveFit:
         own = np.array([self.curvatures(output) for output in range(len(self.residuals))])[outputs]
         cross = self._hessian(matrix, outputs)
         explained = np.einsum("cf,cf->c", cross @ self._covariance, cross)
-        curvature = np.einsum("cr,cr->c", matrix, own) - explained + RIDGE
+        curvature = np.einsum("cr,cr->c", matrix, own) - explained + self.targets.ridge
         return np.asarray(self._slopes(matrix, outputs) ** 2 / curvature / 2)
 
     @property
@@ -159,7 +165,7 @@ class AdditiveFit:
 
     @cached_property
     def _ridges(self) -> Array:
-        return np.where(np.arange(len(self.features)) < self.bases, TOLERANCE, RIDGE)
+        return np.where(np.arange(len(self.features)) < self.bases, TOLERANCE, self.targets.ridge)
 
     @cached_property
     def _covariance(self) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conceptlearn.data.table import Array, Mask
-from conceptlearn.rules.additive import RIDGE, AdditiveFit, Feature
+from conceptlearn.rules.additive import AdditiveFit, Feature
 from conceptlearn.rules.binning import BinnedTable
 from conceptlearn.rules.candidates import CandidateSplits
 from conceptlearn.rules.growing import Body
@@ -16,8 +16,9 @@ from conceptlearn.rules.growing import Body
 # They trade time for better rules. Chosen defaults.
 CONDITIONS_WEIGHED = 12
 CONDITIONS_REFINED = 3
-SWAP_ROUNDS = 1
-LENGTH_POWER = 0.5
+# A rule's gain is divided by this power of its length, since the budget is in conditions. Below 1,
+# it leaves room for the conditions that only pay together. Chosen default.
+LENGTH_POWER = 0.8
 # Of the classes, only this many with the steepest gradients are searched for the next rule.
 CLASSES_SEARCHED = 3
 # To a reader, this many more values in a set are as much as another condition. Chosen default.
@@ -60,10 +61,9 @@ class Booster:
 
     def run(self) -> list[BinnedClause]:
         self._add_rules()
-        for _ in range(SWAP_ROUNDS):
-            for clause in sorted(self.clauses, key=self._worth_by_length().__getitem__):
-                self._swap(self.clauses.index(clause))
-            self._add_rules()
+        for clause in sorted(self.clauses, key=self._worth_by_length().__getitem__):
+            self._swap(self.clauses.index(clause))
+        self._add_rules()
         return self.clauses
 
     def _add_rules(self) -> None:
@@ -133,7 +133,7 @@ class Booster:
         rejected: set[BinnedClause],
         starts: Sequence[BinnedClause] = (),
     ) -> BinnedClause | None:
-        """A beam search for the rule with the most gain, beyond its price, by root of length."""
+        """A beam search for the rule with the most gain, beyond its price, for its length."""
         merits: dict[BinnedClause, float] = {}
 
         def weigh(clauses: list[BinnedClause]) -> list[BinnedClause]:
@@ -188,15 +188,15 @@ class Booster:
         curvatures = fit.curvatures(clause.output)
         slopes, masses = self.binned.sums(rows, fit.residuals[clause.output], curvatures)
         total, inside = curvatures.sum(), curvatures.take(rows).sum()
-        found = []
+        found, ridge = [], fit.targets.ridge
         for sign in (1, -1) if clause.body or self.limits.directions else (1,):
-            means = np.where(masses, -sign * slopes / (masses + RIDGE), np.inf)
+            means = np.where(masses, -sign * slopes / (masses + ridge), np.inf)
             cells = self.splits.sorted_by(means)
             slope, mass = (
                 sign * slopes.take(cells).cumsum(axis=1),
                 masses.take(cells).cumsum(axis=1),
             )
-            gains = slope * np.abs(slope) / (mass * (1 - mass / total).clip(0) + RIDGE) / 2
+            gains = slope * np.abs(slope) / (mass * (1 - mass / total).clip(0) + ridge) / 2
             prices = self._price_of_a_bit * self.splits.bits.clip(0, MAX_BITS)
             scores = (gains - prices) / np.sqrt(self._lengths + len(clause.body))
             is_split = (mass > 0) & (mass < inside * (1 - ROUNDING)) & np.isfinite(self.splits.bits)

@@ -34,7 +34,6 @@ MAX_ROWS_FOR_ONE_SEARCH = 2_000
 SMALL_RULE_SHARE = 0.1
 # On a larger table, rules for rates are sought in a sample of this many rows, and only added.
 MAX_ROWS_FOR_RATES = 30_000
-REVISE_CLASSES = 2
 # Costs are compared to this many decimals, so that rounding breaks no ties.
 COST_DECIMALS = 6
 # Not a common seed, with which the table itself may have been drawn.
@@ -78,7 +77,8 @@ def _by_rates(
     known = dict(
         zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False)
     )
-    may_revise = bool(share) or not (is_sampled or len(search.sizes) > REVISE_CLASSES)
+    # With several classes the list of fewest errors ranks well already, and revising it is slow.
+    may_revise = bool(share) or not (is_sampled or len(search.sizes) > 2)
     starts = [list(known), []] if known and may_revise and len(search.sizes) == 2 else [list(known)]
     found = [search.improve(search.list_of(bodies), may_revise) for bodies in starts]
     best = min(found, key=lambda rates: round(rates.cost, COST_DECIMALS))

@@ -26,6 +26,8 @@ FIRST_BIT_WEIGHT = 1.0
 LATER_BIT_WEIGHT = 0.6
 # With two classes, what it costs for the risk to rise again further down. Chosen default.
 BITS_PER_REVERSAL = 3.0
+# Two rates that differ by less than this are level to a reader.
+LEVEL_RATES = 0.02
 # How many different first conditions a rule is grown from. It trades time for better rules.
 FIRST_CONDITIONS_TRIED = 3
 # Only this many of a rule's best positions are costed in full.
@@ -125,7 +127,8 @@ class RateSearch:
         sizes = counts.sum(axis=1)
         if counts.shape[1] == 2:
             steps = np.diff((counts[:, self.sizes.argmin()] + PRIOR_COUNT) / (sizes + 1))
-            own += BITS_PER_REVERSAL * min((steps > 0.02).sum(), 1 + (steps < -0.02).sum())
+            rises, falls = (steps > LEVEL_RATES).sum(), (steps < -LEVEL_RATES).sum()
+            own += BITS_PER_REVERSAL * min(rises, 1 + falls)
         # A rule with too few rows costs more than any labels could.
         lacking = np.count_nonzero(sizes[:-1] < self.support) * len(self.sizes) * self.sizes.sum()
         return float(label_bits + self.limits.penalty * own + lacking)
