@@ -23,7 +23,6 @@ from tests.support.tables import planted
 CLASSIFIERS = [
     RuleClassifier(),
     ScorecardClassifier(),
-    ScorecardRegressor(),
     TreeClassifier(),
     ForestClassifier(trees=5),
     VersionSpaceClassifier(),
@@ -31,7 +30,9 @@ CLASSIFIERS = [
 FRAME = planted(lambda row: "pq"[row["a"] == "red"], 100).select("a", "x", "label")
 
 
-@pytest.mark.parametrize("estimator", [*CLASSIFIERS, TreeRegressor()], ids=repr)
+@pytest.mark.parametrize(
+    "estimator", [*CLASSIFIERS, TreeRegressor(), ScorecardRegressor()], ids=repr
+)
 def test_scikit_learns_own_checks_pass(estimator):
     results = check_estimator(estimator, on_fail=None, on_skip=None)
     assert len(results) > 40

@@ -89,7 +89,7 @@ class Scorecard(Model):
     def decision_list(self) -> NoReturn:
         raise ConceptLearnError(
             "a scorecard adds up all its rules, so it is no list in which the first decides."
-            " Use describe_model for such a list."
+            " For such a list, use describe-model (describe_model in a query)."
         )
 
     def totals(self, table: Table) -> Array:

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from conceptlearn.data.schema import tidy_number
+from conceptlearn.data.table import Array
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY
 from conceptlearn.logic.printing import brief, show
 from conceptlearn.logic.terms import Term, make_list, struct
 from conceptlearn.model.blocks import Block, Grid, paragraph
 from conceptlearn.model.clauses import predicate_name
+from conceptlearn.model.conditions import Not
 from conceptlearn.model.declaring import fact, lines_that_clauses_need
 from conceptlearn.model.grid import aligned
 from conceptlearn.model.listing import RulePrinter, laid_out
@@ -42,6 +44,7 @@ def scorecard_clause_lines(model: Scorecard) -> Iterator[str]:
     yield f"% {_meaning(model)}"
     rows = _total_rows(model)
     yield from aligned(rows, right=range(1, TOTALS_SHOWN + 1), indent="% ")
+    yield from (f"% {remark}" for remark in _remarks(model))
 
 
 def scorecard_blocks(model: Scorecard) -> Iterator[Block]:
@@ -53,6 +56,26 @@ def scorecard_blocks(model: Scorecard) -> Iterator[Block]:
     yield paragraph(_meaning(model))
     if totals := _total_rows(model):
         yield Grid(totals)
+    yield from map(paragraph, _remarks(model))
+
+
+def _remarks(model: Scorecard) -> Iterator[str]:
+    """What a reader with a pencil could not guess."""
+    if model.costs and len(model.scored) == 1:
+        code, totals = model.scored[0], _all_totals(model)
+        if len(deciding := totals[model.answers_for(totals) == code, code - 1]):
+            name = show(model.name_of(code))
+            yield f"With these costs, the answer is {name} from a total of {deciding[0]}."
+    if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
+        yield "A missing value fails a test, and so passes its negation."
+
+
+def _all_totals(model: Scorecard) -> Array:
+    """The totals of the one class that gets points, from the lowest to the highest."""
+    lowest, highest = (sum(extreme(n, 0) for n in model.points) for extreme in (min, max))
+    totals = np.zeros((min(highest - lowest + 1, 10_000), len(model.bases)), int)
+    totals[:, model.scored[0] - 1] = np.linspace(lowest, highest, len(totals)).round()
+    return totals
 
 
 def _directive(model: Scorecard) -> Term:
@@ -80,10 +103,7 @@ def _total_rows(model: Scorecard) -> list[list[str]]:
     """Where one class gets points, some of its totals with their probabilities."""
     if not model.outcomes.is_coded or len(model.scored) != 1:
         return []
-    column = model.scored[0] - 1
-    lowest, highest = (sum(extreme(n, 0) for n in model.points) for extreme in (min, max))
-    totals = np.zeros((min(highest - lowest + 1, 10_000), len(model.bases)), int)
-    totals[:, column] = np.linspace(lowest, highest, len(totals)).round()
+    column, totals = model.scored[0] - 1, _all_totals(model)
     shares = model.probabilities_for(totals)[:, column]
     is_telling = np.abs(shares - 0.5) < 0.5 - LEAST_PROBABILITY_SHOWN
     totals = totals[is_telling] if np.count_nonzero(is_telling) > 1 else totals

@@ -15,6 +15,8 @@ from conceptlearn.model.scorecard import softmax
 RIDGE_ROWS = 8.0
 # The curvature of a row's log loss at even odds. That of its squared loss is 1.
 EVEN_CURVATURE = 0.25
+# Where noise is less than this share of the variance, the final ridge is less. Chosen default.
+FULL_RIDGE_NOISE = 0.25
 # No weight moves further than this in one step, in log odds, which keeps the steps from diverging.
 MAX_STEP = 2.0
 # The steps end once one moves no weight by this much. Chosen defaults.
@@ -52,6 +54,7 @@ class AdditiveFit:
     features: list[Feature]
     weights: Array
     bases: int
+    shrinkage: float = 1.0
 
     @classmethod
     def of_bases(cls, targets: Targets, outputs: list[int]) -> AdditiveFit:
@@ -73,7 +76,7 @@ class AdditiveFit:
     def fitted(self, steps: int = MAX_STEPS) -> AdditiveFit:
         fit = self
         for _ in range(steps if self.targets.are_classes else 1):
-            slopes = fit._slopes(fit._matrix, fit._outputs) - fit._ridges * fit.weights
+            slopes = fit._own_slopes - fit._ridges * fit.weights
             step = fit._covariance @ slopes
             size = np.abs(step).max(initial=0)
             damping = MAX_STEP / max(size, MAX_STEP) if self.targets.are_classes else 1
@@ -82,6 +85,13 @@ class AdditiveFit:
             if size < TOLERANCE:
                 break
         return fit
+
+    def shrunk_by_noise(self) -> AdditiveFit:
+        """Fitted with a ridge in step with the noise, so that an exact number is not shrunk."""
+        if self.targets.are_classes:
+            return self.fitted()
+        noise = replace(self, shrinkage=0).fitted().dispersion
+        return replace(self, shrinkage=min(noise / FULL_RIDGE_NOISE, 1)).fitted()
 
     def with_rules_fixed(self, weights: Array) -> Array:
         """The base of each output, fitted again with these weights for the rules."""
@@ -139,15 +149,18 @@ class AdditiveFit:
         """By how much each would lower the loss once all weights were fitted again.
 
         This is Newton's estimate, after projecting out the features that are there already, as in
-        orthogonal boosting (Yang, Le Bodic, Kamp and Boley 2024).
+        orthogonal boosting (Yang, Le Bodic, Kamp and Boley 2024). The projection leaves the
+        ridge out, or else a copy of a rule would gain by sharing its penalty.
         """
         matrix = np.array([candidate.covered for candidate in candidates], float)
         outputs = np.array([candidate.output for candidate in candidates])
         own = np.array([self.curvatures(output) for output in range(len(self.residuals))])[outputs]
         cross = self._hessian(matrix, outputs)
-        explained = np.einsum("cf,cf->c", cross @ self._covariance, cross)
+        projections = cross @ self._unshrunk_covariance
+        explained = np.einsum("cf,cf->c", projections, cross)
         curvature = np.einsum("cr,cr->c", matrix, own) - explained + self.targets.ridge
-        return np.asarray(self._slopes(matrix, outputs) ** 2 / curvature / 2)
+        slopes = self._slopes(matrix, outputs) - projections @ self._own_slopes
+        return np.asarray(slopes**2 / curvature / 2)
 
     @property
     def worths(self) -> Array:
@@ -165,11 +178,24 @@ class AdditiveFit:
 
     @cached_property
     def _ridges(self) -> Array:
-        return np.where(np.arange(len(self.features)) < self.bases, TOLERANCE, self.targets.ridge)
+        ridge = max(self.shrinkage * self.targets.ridge, TOLERANCE)
+        return np.where(np.arange(len(self.features)) < self.bases, TOLERANCE, ridge)
 
     @cached_property
     def _covariance(self) -> Array:
-        return np.linalg.inv(self._hessian(self._matrix, self._outputs) + np.diag(self._ridges))
+        return np.linalg.inv(self._own_hessian + np.diag(self._ridges))
+
+    @cached_property
+    def _unshrunk_covariance(self) -> Array:
+        return np.linalg.inv(self._own_hessian + TOLERANCE * np.eye(len(self.features)))
+
+    @cached_property
+    def _own_hessian(self) -> Array:
+        return self._hessian(self._matrix, self._outputs)
+
+    @cached_property
+    def _own_slopes(self) -> Array:
+        return self._slopes(self._matrix, self._outputs)
 
     def _slopes(self, matrix: Array, outputs: Array) -> Array:
         return np.asarray((matrix @ self.residuals.T)[np.arange(len(matrix)), outputs])

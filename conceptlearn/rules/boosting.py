@@ -25,9 +25,11 @@ CLASSES_SEARCHED = 3
 VALUES_LIKE_A_CONDITION = 4
 # A rule must lower the loss by this many nats for each bit that describes it: the MDL principle.
 NATS_PER_BIT = math.log(2)
+# The first rule also pays for saying that there are any, so noise rarely gives one. Chosen default.
+BITS_FOR_ANY_RULE = 3.0
 # Once one rule has shown that the labels are not noise, the others pay this share of that price.
 # Many small effects, each too weak to prove alone, still improve the ranking. Chosen default.
-LATER_PRICE_SHARE = 0.4
+LATER_PRICE_SHARE = 0.3
 # Stands in for the infinite bits of a cell that is no candidate.
 MAX_BITS = 1e9
 # Two sums of the same numbers may differ by this share.
@@ -118,7 +120,7 @@ class Booster:
 
     def _price(self, clause: BinnedClause) -> float:
         bits = sum(condition.bits for condition in clause.body)
-        return bits * self._price_of_a_bit
+        return (bits + (0 if self.clauses else BITS_FOR_ANY_RULE)) * self._price_of_a_bit
 
     def _feature(self, clause: BinnedClause) -> Feature:
         covered = np.ones(len(self._all_rows), bool)

@@ -67,21 +67,25 @@ def _by_rates(
     start: DecisionList, table: Table, weights: Array, limits: Limits, share: float
 ) -> DecisionList:
     """The list of fewest errors is one start of the search by rates, and no rules is the other."""
+    if not share and np.array_equal(start.predict(table), table.labels):
+        return start  # Without errors, no rates are left to tell apart.
     if is_sampled := len(table) > MAX_ROWS_FOR_RATES:
         rows = np.sort(
             np.random.default_rng(SEED).choice(len(table), MAX_ROWS_FOR_RATES, replace=False)
         )
         table, weights = table.take(rows), weights[rows]
     by_errors = _new_search(table, limits, start)
-    search = RateSearch(by_errors.binned, weights, limits, share * weights.sum())
     known = dict(
         zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False)
     )
+    search = RateSearch(by_errors.binned, weights, limits, share * weights.sum(), list(known))
     # With several classes the list of fewest errors ranks well already, and revising it is slow.
     may_revise = bool(share) or not (is_sampled or len(search.sizes) > 2)
     starts = [list(known), []] if known and may_revise and len(search.sizes) == 2 else [list(known)]
     found = [search.improve(search.list_of(bodies), may_revise) for bodies in starts]
     best = min(found, key=lambda rates: round(rates.cost, COST_DECIMALS))
+    if not best.bodies and not share:
+        return start  # Few rows may pay for a rule's class, and not for its rates.
     exact = {
         c: test
         for body, rule in known.items()

@@ -20,10 +20,10 @@ from conceptlearn.rules.search import BITS_PER_RULE, MAX_ROUNDS, MIN_BITS_PER_RO
 
 # Each class starts with this count, which is Jeffreys's prior.
 PRIOR_COUNT = 0.5
-# The weight of a list's own bits. The first rule pays in full, so that noise gives none. Later ones
-# pay less, since many lists mean nearly the same. Chosen defaults.
-FIRST_BIT_WEIGHT = 1.0
-LATER_BIT_WEIGHT = 0.6
+# The first rule pays for its own bits in full, so that noise gives none. Later ones
+# get this discount, times the share of the labels' bits that the list of fewest errors leaves
+# unexplained: only there can many weak effects hide. Chosen default.
+LATER_DISCOUNT = 0.5
 # With two classes, what it costs for the risk to rise again further down. Chosen default.
 BITS_PER_REVERSAL = 3.0
 # Two rates that differ by less than this are level to a reader.
@@ -45,7 +45,9 @@ class RateList(NamedTuple):
 
 
 class RateSearch:
-    def __init__(self, binned: BinnedTable, weights: Array, limits: Limits, support: float) -> None:
+    def __init__(
+        self, binned: BinnedTable, weights: Array, limits: Limits, support: float, known: list[Body]
+    ) -> None:
         self.binned, self.splits = binned, CandidateSplits(binned)
         self.weights, self.limits, self.support = weights, limits, support
         self.labels = binned.table.labels.astype(np.intp) - 1
@@ -53,13 +55,18 @@ class RateSearch:
         self._all_rows = np.arange(len(weights))
         self._covered = cache(lambda body: binned.covered_rows(body, self._all_rows))
         self._log_gamma = np.vectorize(math.lgamma, otypes=[float])
+        left, whole = (self._label_bits(self._decided(own)[1]).sum() for own in (known, []))
+        self.bit_weight = 1 - LATER_DISCOUNT * min(float(left / max(whole, TINY)), 1)
 
     def list_of(self, bodies: list[Body]) -> RateList:
+        fired, counts = self._decided(bodies)
+        return RateList(bodies, fired, counts, self._cost(bodies, counts))
+
+    def _decided(self, bodies: list[Body]) -> tuple[Array, Array]:
         fired = np.full(len(self.labels), len(bodies))
         for position in reversed(range(len(bodies))):
             fired[self._covered(bodies[position])] = position
-        counts = self._counts(fired, self._all_rows, len(bodies) + 1)
-        return RateList(bodies, fired, counts, self._cost(bodies, counts))
+        return fired, self._counts(fired, self._all_rows, len(bodies) + 1)
 
     def improve(self, start: RateList, may_revise: bool = True) -> RateList:
         current = start
@@ -121,9 +128,7 @@ class RateSearch:
         if label_bits is None:
             label_bits = float(self._label_bits(counts).sum())
         bits = [BITS_PER_RULE + sum(condition.bits for condition in body) for body in bodies]
-        own = LATER_BIT_WEIGHT * sum(bits) + (FIRST_BIT_WEIGHT - LATER_BIT_WEIGHT) * min(
-            bits, default=0
-        )
+        own = self.bit_weight * sum(bits) + (1 - self.bit_weight) * min(bits, default=0)
         sizes = counts.sum(axis=1)
         if counts.shape[1] == 2:
             steps = np.diff((counts[:, self.sizes.argmin()] + PRIOR_COUNT) / (sizes + 1))
@@ -189,14 +194,14 @@ class RateSearch:
             saved += (own - expected) ** 2 / (
                 2 * math.log(2) * (np.maximum(rest, 0) + np.abs(own - expected) + 1)
             )
-            gains = saved - LATER_BIT_WEIGHT * self.limits.penalty * self.splits.bits.clip(
+            gains = saved - self.bit_weight * self.limits.penalty * self.splits.bits.clip(
                 0, 1 / TINY
             )
             gains[(size < max(self.support, TINY)) | (size > whole * (1 - TINY) - TINY)] = -np.inf
             ends = gains.argmax(axis=1)
             best = gains[np.arange(len(ends)), ends]
             found += [(best[n], n, cells[n], int(ends[n])) for n in np.argsort(-best)[:count]]
-        spent = LATER_BIT_WEIGHT * self.limits.penalty * sum(condition.bits for condition in body)
+        spent = self.bit_weight * self.limits.penalty * sum(condition.bits for condition in body)
         found.sort(key=lambda entry: -entry[0])
         return [
             (gain - spent, self.splits.condition(n, cells, end, sums[1].take(cells) > 0))

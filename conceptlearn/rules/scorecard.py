@@ -35,6 +35,8 @@ MAX_ROWS_SEARCHED = 30_000
 # points are easier to add, and more lose less to rounding.
 LEAST_POINTS = 2
 MOST_POINTS = 30
+# Rounding may move the weights by this share of their size.
+MAX_LOSS = 0.05
 # A base is printed to this share of a point.
 BASE_PRECISION = 0.01
 
@@ -114,8 +116,8 @@ def _directions(table: Table, options: ScorecardOptions) -> dict[int, int]:
             position = schema.position(name)
             if schema.attributes[position].kind is Kind.NOMINAL:
                 raise ConceptLearnError(
-                    f"the values of '{name}' have no order to be monotone in. Say --numeric"
-                    f" {quote(name)}, or declare them ordered."
+                    f"the values of '{name}' have no order to be monotone in. Write them as"
+                    f" numbers, and say --numeric {quote(name)}."
                 )
             if directions.setdefault(position, direction) != direction:
                 raise ConceptLearnError(f"'{name}' cannot both increase and decrease. Keep one.")
@@ -139,10 +141,9 @@ def _with_points(
     fit = AdditiveFit.of_bases(scale.targets, scale.bases)
     for rule in rules:
         fit = fit.plus(Feature(fires(rule, table), int(rule.outcome) - 1))
-    fit = fit.fitted()
+    fit = fit.shrunk_by_noise()
     weights = fit.weights[fit.bases :] * scale.spread
-    sizes = np.abs(weights) if weights.any() else np.ones(1)
-    unit = _round_unit(max(sizes.min() / LEAST_POINTS, sizes.max() / MOST_POINTS))
+    unit = _unit_for(np.abs(weights) if weights.any() else np.ones(1))
     points = np.rint(weights / unit).astype(int)
     points *= np.array(
         [not _goes_against(r, n, directions) for r, n in zip(rules, points, strict=True)], int
@@ -170,6 +171,14 @@ def _counted(rule: Rule, table: Table) -> Rule:
     labels, classes = table.labels[fires(rule, table)], len(table.schema.target.values)
     counts = np.bincount(labels, minlength=classes + 1)[1:].tolist() if classes else [len(labels)]
     return replace(rule, counts=tuple(counts))
+
+
+def _unit_for(sizes: Array) -> float:
+    """A round unit, made finer for as long as rounding to it would lose much."""
+    unit = _round_unit(max(sizes.min() / LEAST_POINTS, sizes.max() / MOST_POINTS))
+    while np.linalg.norm(sizes - unit * np.rint(sizes / unit)) > MAX_LOSS * np.linalg.norm(sizes):
+        unit = _round_unit(unit * (1 - MAX_LOSS))
+    return unit
 
 
 def _round_unit(unit: float) -> float:
