@@ -65,7 +65,8 @@ def _remarks(model: Scorecard) -> Iterator[str]:
         code, totals = model.scored[0], _all_totals(model)
         if len(deciding := totals[model.answers_for(totals) == code, code - 1]):
             name = show(model.name_of(code))
-            yield f"With these costs, the answer is {name} from a total of {deciding[0]}."
+            side, total = ("from", deciding[0]) if model.unit > 0 else ("up to", deciding[-1])
+            yield f"With these costs, the answer is {name} {side} a total of {total}."
     if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
         yield "A missing value fails a test, and so passes its negation."
 

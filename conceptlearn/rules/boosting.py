@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conceptlearn.data.table import Array, Mask
-from conceptlearn.rules.additive import AdditiveFit, Feature
+from conceptlearn.rules.additive import FULL_RIDGE_NOISE, AdditiveFit, Feature
 from conceptlearn.rules.binning import BinnedTable
 from conceptlearn.rules.candidates import CandidateSplits
 from conceptlearn.rules.growing import Body
@@ -115,7 +115,9 @@ class Booster:
 
     @property
     def _price_of_a_bit(self) -> float:
-        share = LATER_PRICE_SHARE if self.clauses else 1
+        # Where little noise is left, no weak effects can hide in it, so the discount fades.
+        noise = min(self.fit.dispersion / FULL_RIDGE_NOISE, 1)
+        share = 1 - (1 - LATER_PRICE_SHARE) * noise if self.clauses else 1
         return share * self.limits.penalty * NATS_PER_BIT * self.fit.dispersion
 
     def _price(self, clause: BinnedClause) -> float:

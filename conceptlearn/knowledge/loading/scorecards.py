@@ -46,8 +46,6 @@ def read_scorecard(
         raise directive.error(f"the base, the unit and the costs are numbers, as in {_FORM}.")
     scored = [rule if classes else replace(rule, outcome=1) for rule in rules.rules]
     schema = replace(rules.schema, target=target)
-    if unit <= 0:
-        raise directive.error("the unit is what a point is worth, so it must be above 0.")
     return Scorecard(schema, scored, points, numbers[: len(bases)], unit, weights)
 
 
