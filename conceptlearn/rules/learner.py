@@ -7,18 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Array, Table
 from conceptlearn.model.conditions import Compare, simplified
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Rule
-from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.parallel import with_progress
 from conceptlearn.rules.binning import BinnedTable
 from conceptlearn.rules.growing import Body
 from conceptlearn.rules.rates import RateSearch
+from conceptlearn.rules.rows import SEED, SupportOptions, sampled_rows, weighted_rows
 from conceptlearn.rules.search import Limits, Search
 from conceptlearn.rules.threshold_tuning import threshold_of, tune_thresholds
 from conceptlearn.rules.unbinning import to_decision_list, to_rule_list, to_test
@@ -36,16 +35,13 @@ SMALL_RULE_SHARE = 0.1
 MAX_ROWS_FOR_RATES = 30_000
 # Costs are compared to this many decimals, so that rounding breaks no ties.
 COST_DECIMALS = 6
-# Not a common seed, with which the table itself may have been drawn.
-SEED = 0x5EED_0F_A5A3
 
 
 @dataclass(frozen=True)
-class RuleOptions(WeightOptions):
+class RuleOptions(SupportOptions):
     max_rules: int = option(200, "the most rules, with the default", least=1, most=10_000)
     max_conditions: int = option(12, "the most conditions in a rule", least=1)
     penalty: float = option(1.0, "the higher, the shorter the list", most=1_000)
-    min_support: float = option(0.0, "the fewest rows of a rule; below 1, a share of them all")
 
 
 def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
@@ -53,10 +49,8 @@ def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
     limits = Limits(options.max_rules - 1, options.max_conditions, options.penalty)
     table, weights = options.row_weights(problem.table)
     costs = options.class_costs(table, weights)
-    own = np.ones(len(table)) if weights is None else weights
-    table, own = without_identifiers(table), own[own > 0]
-    table = table if weights is None else table.take(weights > 0)
-    share = options.min_support if options.min_support < 1 else options.min_support / own.sum()
+    table, own = weighted_rows(table, weights)
+    share = options.support_share(own.sum())
     model = _by_rates(_learn_list(table, limits), table, own, limits, share)
     return _decided(
         replace(model, schema=problem.table.schema).counted(problem.table, weights), costs
@@ -70,9 +64,7 @@ def _by_rates(
     if not share and np.array_equal(start.predict(table), table.labels):
         return start  # Without errors, no rates are left to tell apart.
     if is_sampled := len(table) > MAX_ROWS_FOR_RATES:
-        rows = np.sort(
-            np.random.default_rng(SEED).choice(len(table), MAX_ROWS_FOR_RATES, replace=False)
-        )
+        rows = sampled_rows(len(table), MAX_ROWS_FOR_RATES)
         table, weights = table.take(rows), weights[rows]
     by_errors = _new_search(table, limits, start)
     known = dict(

@@ -7,7 +7,6 @@ from shlex import quote
 
 import numpy as np
 
-from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
@@ -16,11 +15,10 @@ from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Goal, Rule
 from conceptlearn.model.scorecard import Scorecard, fires
-from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.rules.additive import AdditiveFit, Feature, Targets
 from conceptlearn.rules.binning import BinnedTable
 from conceptlearn.rules.boosting import BinnedClause, Booster, Budget
-from conceptlearn.rules.learner import SEED
+from conceptlearn.rules.rows import SupportOptions, sampled_rows, weighted_rows
 from conceptlearn.rules.threshold_tuning import is_upward, threshold_of
 from conceptlearn.rules.unbinning import to_test
 
@@ -42,12 +40,11 @@ BASE_PRECISION = 0.01
 
 
 @dataclass(frozen=True)
-class ScorecardOptions(WeightOptions):
+class ScorecardOptions(SupportOptions):
     total_conditions: int | None = option(
         None, "the most conditions in all; else 20, or more for numbers and many classes", 1, 1_000
     )
     max_conditions: int = option(3, "the most conditions in a rule", least=1, most=12)
-    min_support: float = option(0.0, "the fewest rows of a rule; below 1, a share of them all")
     penalty: float = option(1.0, "the higher, the fewer the rules", most=1_000)
     increasing: str | list[str] | None = option(None, "columns in which the score may only rise")
     decreasing: str | list[str] | None = option(None, "columns in which the score may only fall")
@@ -57,12 +54,9 @@ def _learn(problem: Problem, options: ScorecardOptions) -> Scorecard:
     problem.need_examples()
     table, weights = options.row_weights(problem.table)
     costs = options.class_costs(table, weights)
-    weights = np.ones(len(table)) if weights is None else weights
-    table, weights = without_identifiers(table).take(weights > 0), weights[weights > 0]
+    table, weights = weighted_rows(table, weights)
     scale = _Scale(table, weights)
-    rows = np.arange(len(table))
-    if len(table) > MAX_ROWS_SEARCHED:
-        rows = np.sort(np.random.default_rng(SEED).choice(rows, MAX_ROWS_SEARCHED, replace=False))
+    rows = sampled_rows(len(table), MAX_ROWS_SEARCHED)
     binned = BinnedTable(table.take(rows), {})
     sample = Targets(*(part[rows] for part in scale.targets))
     budget = _budget(table, options, weights.sum(), sample.weights.sum())
@@ -98,7 +92,7 @@ def _budget(table: Table, options: ScorecardOptions, weight: float, sampled: flo
     total = CONDITIONS_FOR_A_NUMBER
     if classes := len(table.schema.target.values):
         total = CONDITIONS_FOR_TWO_CLASSES + CONDITIONS_FOR_A_FURTHER_CLASS * max(classes - 2, 0)
-    share = options.min_support if options.min_support < 1 else options.min_support / weight
+    share = options.support_share(weight)
     directions = _directions(table, options)
     return Budget(
         options.total_conditions or min(total, MAX_DEFAULT_CONDITIONS),
