@@ -168,3 +168,16 @@ def run_in_mariadb(expression, frame):
     types = [_sql_type(dtype, "DATETIME(6)") for dtype in frame.dtypes]
     with _mariadb(_address("TEST_MARIADB_SOCKET")).cursor() as cursor:
         return _run_on_server(cursor, expression, frame, "`", types)
+
+
+# Each runner with a dialect that it takes.
+_ENGINES = [
+    (run_in_sqlite, "sqlite"),
+    (run_in_sqlite, None),
+    (run_in_duckdb, "duckdb"),
+    (run_in_duckdb, None),
+    (run_in_postgres, "postgres"),
+    (run_in_postgres, None),
+    (run_in_mariadb, "mysql"),
+]
+on_every_engine = pytest.mark.parametrize(("run", "dialect"), _ENGINES)

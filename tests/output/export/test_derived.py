@@ -1,5 +1,6 @@
 """SQL and Python derive an attribute as the solver does."""
 
+from functools import cache
 from itertools import product
 
 import polars as pl
@@ -7,7 +8,7 @@ import pytest
 import sqlglot
 
 import conceptlearn as cl
-from tests.output.export.runners import run_in_duckdb, run_in_python, run_in_sqlite
+from tests.output.export.runners import on_every_engine, run_in_python
 
 CONCEPT = """
 concept(loan(debt, income, job)). target(risk).
@@ -54,7 +55,7 @@ PROGRAMS = [
 ]
 ROWS = list(product([-1, 0, 1, 2.5, 5, None], [0, 2, 7, None], ["clerk", "nurse", None]))
 FRAME = pl.DataFrame(ROWS, ["debt", "income", "job"], orient="row")
-ENGINES = [(run_in_sqlite, "sqlite"), (run_in_sqlite, None), (run_in_duckdb, "duckdb")]
+each_program = pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
 
 
 def unless_refused(predict, row, error):
@@ -64,20 +65,39 @@ def unless_refused(predict, row, error):
         return None
 
 
-@pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
-def test_exports_answer_and_refuse_as_predict_does(program):
-    model, module, rows = cl.loads(CONCEPT + program).model, {}, FRAME.to_dicts()
-    expected = [unless_refused(model.classify, row, cl.ConceptLearnError) for row in rows]
+@cache
+def model_and_answers(program):
+    model, rows = cl.loads(CONCEPT + program).model, FRAME.to_dicts()
+    return model, [unless_refused(model.classify, row, cl.ConceptLearnError) for row in rows]
+
+
+@each_program
+def test_python_answers_and_refuses_as_predict_does(program):
+    model, expected = model_and_answers(program)
+    module, rows = {}, FRAME.to_dicts()
     assert len(set(expected) - {None}) > 1
     exec(model.export("python"), module)
     assert [unless_refused(module["predict"], row, ValueError) for row in rows] == expected
-    for (run, dialect), typed in product(ENGINES, [False, True]):
+
+
+@on_every_engine
+@each_program
+def test_sql_answers_and_refuses_as_predict_does(program, run, dialect):
+    model, expected = model_and_answers(program)
+    for typed in (False, True):
         assert run(model.export("sql", dialect, typed), FRAME) == expected
+
+
+@each_program
+def test_other_dialects_parse(program):
+    model, _ = model_and_answers(program)
     for dialect in ("spark", "tsql"):
         sqlglot.parse_one(model.export("sql", dialect, typed=True), dialect)
 
 
-def test_two_dates_are_compared():
+@on_every_engine
+@pytest.mark.filterwarnings("ignore::conceptlearn.Notice")
+def test_two_dates_are_compared(run, dialect):
     model = cl.loads(
         "concept(bill(due, paid)). attribute(due, date). attribute(paid, date). target(risk)."
         " d(X, R) :- due(X, D), paid(X, P), (P @> D -> R = up ; R = 'it''s').\n" + BY_NAME
@@ -87,8 +107,7 @@ def test_two_dates_are_compared():
     expected = ["c", "c", "a", "b"]
     assert list(model.predict(frame)) == expected
     assert run_in_python(model.export("python"), frame.to_dicts()) == expected
-    assert run_in_sqlite(model.export("sql", "sqlite"), frame) == expected
-    assert run_in_duckdb(model.export("sql", "duckdb"), frame) == expected
+    assert run(model.export("sql", dialect), frame) == expected
 
 
 @pytest.mark.parametrize("language", ["sql", "python"])

@@ -1,4 +1,4 @@
-"""Exported trees and rules give the probabilities of the model."""
+"""Exported trees, rules and scorecards give the probabilities of the model."""
 
 import random
 
@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import conceptlearn as cl
-from tests.output.export.runners import run_in_duckdb, run_in_sqlite
+from tests.output.export.runners import on_every_engine
 
 
 def noisy_frame(classes):
@@ -18,21 +18,18 @@ def noisy_frame(classes):
     return pl.DataFrame({"size": [size or None for size in sizes], "kind": labels})
 
 
+@on_every_engine
 @pytest.mark.parametrize("classes", [["a", "it's", "c"], [False, True]])
-@pytest.mark.parametrize("learner", ["id3", "tree", "rules"])
-def test_sql_and_python_give_the_models_probabilities(learner, classes):
+@pytest.mark.parametrize("learner", ["id3", "tree", "rules", "scorecard"])
+def test_sql_and_python_give_the_models_probabilities(learner, classes, run, dialect):
     frame = noisy_frame(classes)
     model, module = cl.load(frame).learn(learner), {}
     exec(model.export("python"), module)
     given = list(map(module["probabilities"], frame.to_dicts()))
     for label, expected in zip(model.classes, model.probabilities(frame).T, strict=True):
         assert [shares[label] for shares in given] == pytest.approx(expected)
-        assert run_in_sqlite(model.export("sql", probability=label), frame) == pytest.approx(
-            expected
-        )
-        assert run_in_duckdb(model.export("sql", "duckdb", True, label), frame) == pytest.approx(
-            expected
-        )
+        for typed in (False, True):
+            assert run(model.export("sql", dialect, typed, label), frame) == pytest.approx(expected)
 
 
 def test_rules_without_counts_have_numbers_but_no_probabilities():

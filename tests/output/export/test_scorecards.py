@@ -7,7 +7,7 @@ import pytest
 import sqlglot
 
 import conceptlearn as cl
-from tests.output.export.runners import run_in_duckdb, run_in_python, run_in_sqlite, run_in_swipl
+from tests.output.export.runners import on_every_engine, run_in_python, run_in_swipl
 
 CONCEPT = (
     "concept(person(age, job)). attribute(age, numeric). attribute(job, [clerk, nurse, pilot]).\n"
@@ -38,12 +38,7 @@ CARDS = {
 }
 ROWS = list(product([19, 25, 70, None], ["clerk", "nurse", "pilot", None]))
 FRAME = pl.DataFrame(ROWS, ["age", "job"], orient="row")
-ENGINES = [
-    (run_in_sqlite, "sqlite"),
-    (run_in_sqlite, None),
-    (run_in_duckdb, "duckdb"),
-    (run_in_duckdb, None),
-]
+PEOPLE = [f"person({age or '?'}, {job or '?'})" for age, job in ROWS]
 
 
 def scorecard(options, clauses):
@@ -57,48 +52,59 @@ def module_of(model):
 
 
 @pytest.mark.parametrize("name", CARDS)
-def test_each_language_answers_as_predict_does(name, tmp_path):
+def test_python_and_prolog_answer_as_predict_does(name, tmp_path):
     model = scorecard(*CARDS[name])
     expected = model.predict(FRAME).tolist()
     assert run_in_python(model.export("python"), FRAME.to_dicts()) == expected
     read = float if name == "a number" else str
     expected = list(map(read, expected))
-    for (run, dialect), typed in product(ENGINES, [False, True]):
-        assert list(map(read, run(model.export("sql", dialect, typed), FRAME))) == expected
-    people = [f"person({age or '?'}, {job or '?'})" for age, job in ROWS]
-    (answers,) = run_in_swipl(tmp_path, [(model.export("prolog"), "risk", people)])
+    (answers,) = run_in_swipl(tmp_path, [(model.export("prolog"), "risk", PEOPLE)])
     assert [read(answer) for (answer,) in answers] == expected
 
 
+@on_every_engine
+@pytest.mark.parametrize("name", CARDS)
+def test_sql_answers_as_predict_does(name, run, dialect):
+    model = scorecard(*CARDS[name])
+    read = float if name == "a number" else str
+    expected = list(map(read, model.predict(FRAME)))
+    for typed in (False, True):
+        assert list(map(read, run(model.export("sql", dialect, typed), FRAME))) == expected
+
+
+@on_every_engine
 @pytest.mark.parametrize("name", [name for name in CARDS if name != "a number"])
-def test_probabilities_need_no_exp(name):
+def test_probabilities_need_no_exp(name, run, dialect):
     model = scorecard(*CARDS[name])
     probabilities = module_of(model)["probabilities"]
     for label, expected in zip(model.classes, model.probabilities(FRAME).T, strict=True):
         assert [probabilities(row)[label] for row in FRAME.to_dicts()] == pytest.approx(expected)
-        for run, dialect in ENGINES:
-            sql = model.export("sql", dialect, probability=label)
+        for typed in (False, True):
+            sql = model.export("sql", dialect, typed, label)
             assert "EXP(" not in sql
             assert run(sql, FRAME) == pytest.approx(expected)
 
 
-def test_scores_far_apart_do_not_overflow():
+@on_every_engine
+def test_scores_far_apart_do_not_overflow(run, dialect):
     model = scorecard("base([low-0, high-(-800)]), unit(400)", TWO)
     with pytest.warns(match="needs EXP"):
-        sql = model.export("sql", "duckdb", probability="high")
+        sql = model.export("sql", dialect, probability="high")
     expected = model.probabilities(FRAME)[:, list(model.classes).index("high")]
-    assert run_in_duckdb(sql, FRAME) == pytest.approx(expected)
+    assert run(sql, FRAME) == pytest.approx(expected)
 
 
-def test_more_rules_than_sqlite_has_levels():
+@on_every_engine
+def test_more_rules_than_sqlite_has_levels(run, dialect):
     clauses = "".join(f"points(X, high, 1) :- age(X, A), A > {n / 10}.\n" for n in range(1100))
     model = scorecard("base([low-0, high-(-3)]), unit(0.01)", clauses)
-    assert run_in_sqlite(model.export("sql", typed=True), FRAME) == list(model.predict(FRAME))
+    assert run(model.export("sql", dialect, typed=True), FRAME) == list(model.predict(FRAME))
 
 
-def test_an_unreadable_cell_gives_null():
-    sql = scorecard(*CARDS["a tie"]).export("sql", "sqlite")
-    assert run_in_sqlite(sql, pl.DataFrame({"age": ["old"], "job": ["clerk"]})) == [None]
+@on_every_engine
+def test_an_unreadable_cell_gives_null(run, dialect):
+    sql = scorecard(*CARDS["a tie"]).export("sql", dialect)
+    assert run(sql, pl.DataFrame({"age": ["old"], "job": ["clerk"]})) == [None]
 
 
 @pytest.mark.parametrize("dialect", ["postgres", "mysql", "tsql", "spark", "bigquery"])
