@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.knowledge.predicates import attributes, examples, models, reasoning, spaces
+from conceptlearn.knowledge.predicates import attributes, dates, examples, models, reasoning, spaces
 from conceptlearn.knowledge.predicates.library import library_steps
 from conceptlearn.knowledge.querying import run_directive
 from conceptlearn.logic.builtins import CORE, LIBRARY
@@ -38,7 +38,7 @@ def _program_from(text: str) -> Database:
 def new_knowledge() -> Knowledge:
     knowledge = Knowledge(database := _Program(CORE))
     learning = dict(LIBRARY)
-    for module in (attributes, examples, models, reasoning, spaces):
+    for module in (attributes, dates, examples, models, reasoning, spaces):
         learning |= module.natives.steps(knowledge)
 
     def in_library(key: Indicator) -> Step | None:

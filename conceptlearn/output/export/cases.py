@@ -19,6 +19,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Operation:
+    """A function of numbers, or `day`, which gives a column of dates as whole days since 1970."""
+
     name: str
     operands: tuple[Expression, ...]
 

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema, tidy_number
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.predicates.dates import DAYS_BETWEEN, day_number
 from conceptlearn.logic.arithmetic import COMPARISONS, evaluate
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.exceptions import Thrown
@@ -166,6 +167,8 @@ class _Executor:
             if key in callers or self.database.is_tabled(key):
                 raise _UntranslatableError(f"the recursive or tabled goal {brief(goal)}")
             return self._solve(self._unfolded(goal, key), path, (*callers, key))
+        if key == DAYS_BETWEEN:
+            return self._days_between(goal, path)
         return self._read(goal, path)
 
     def _count_step(self) -> None:
@@ -269,6 +272,26 @@ class _Executor:
             raise _UntranslatableError(f"the goal {brief(goal)}")
         return self._solve(struct(goal.name.removesuffix("="), *goal.args), path, callers)
 
+    def _days_between(self, goal: Term, path: _Path) -> list[_Path]:
+        earlier, later, result = map(path.value_of, arguments(goal))
+        if MISSING in (earlier, later):
+            return []
+        days = Operation("-", (self._day_number(later), self._day_number(earlier)))
+        if isinstance(result, int):
+            return [path.given(Comparison("=:=", days, result))]
+        return self._unify(result, days, path)
+
+    def _day_number(self, date: _Value) -> Expression:
+        if isinstance(date, Column):
+            if self._kind(date) is Kind.DATE:
+                return Operation("day", (date,))
+            date = self.schema.attributes[date.position].name
+        elif isinstance(date, Operation | _Row):
+            raise _UntranslatableError("counting days from what is not a date")
+        elif (number := day_number(date)) is not None:
+            return number
+        raise _UntranslatableError(f"counting days from {brief(date)}, which is not a date")
+
     def _kind(self, column: Column) -> Kind:
         return self.schema.attributes[column.position].kind
 
@@ -331,7 +354,7 @@ def _fractions(operand: Expression) -> list[Guard]:
             return []
         case Column():
             return [Comparison("=\\=", operand, Operation("floor", (operand,)))]
-        case Operation(name, _) if name in _ROUNDINGS:
+        case Operation(name, _) if name in (*_ROUNDINGS, "day"):
             return []
         case Operation("+" | "-" | "*" | "abs", operands):
             return [guard for part in operands for guard in _fractions(part)]

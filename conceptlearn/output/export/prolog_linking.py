@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, notify
+from conceptlearn.knowledge.predicates.dates import DAYS_BETWEEN
 from conceptlearn.knowledge.predicates.library import library_database
 from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE
@@ -34,7 +35,13 @@ from conceptlearn.logic.terms import (
 from conceptlearn.model.clauses import predicate_name
 from conceptlearn.model.listing import clause_text
 from conceptlearn.model.program import Program
-from conceptlearn.output.export.prolog_runtime import ARITHMETIC, ARITHMETIC_KEYS, ROW_KEYS
+from conceptlearn.output.export.prolog_runtime import (
+    ARITHMETIC,
+    ARITHMETIC_KEYS,
+    DAYS,
+    DAYS_KEYS,
+    ROW_KEYS,
+)
 
 PORTABLE = Style(portable=True)
 _UNPORTABLE_FUNCTION = re.compile(
@@ -119,6 +126,9 @@ class Linker:
         self.tidies_rows = not program or bool(schema.reading.missing)
         self._taken = ARITHMETIC_KEYS | (ROW_KEYS if self.tidies_rows else set())
         self._key = program.key if program else (predicate_name(schema), 2)
+        self._has_own_days = self._key == DAYS_BETWEEN or database.defines(DAYS_BETWEEN)
+        if not self._has_own_days:
+            self._taken |= DAYS_KEYS
         self.entry = self._new_name(self._key, "predicted_", keep=True)
         self._names: dict[Predicate, str] = {}
         if program:
@@ -131,6 +141,7 @@ class Linker:
         self._needs: dict[str, None] = {}
         self._atoms: set[str] = set()
         self._uses_arithmetic = False
+        self._uses_days = False
 
     def link(self, goals: Sequence[Term]) -> None:
         """Follow the goals' calls. Finding that an argument is a goal may lead to more."""
@@ -161,6 +172,9 @@ class Linker:
                 args[0] = self._changed_clause(args[0])
             goal_arguments = _GOAL_ARGUMENTS.get(key, {})
         elif not self.program and key in (("value", 3), ("missing", 2)) and not scope.defines(key):
+            return term
+        elif key == DAYS_BETWEEN and not self._has_own_days:
+            self._uses_days = True
             return term
         else:
             predicate = self._predicate(key, scope)
@@ -251,6 +265,8 @@ class Linker:
                 yield self.text(self.clause(predicate, clause), names)
         if self._uses_arithmetic:
             yield ARITHMETIC.rstrip()
+        if self._uses_days:
+            yield DAYS.rstrip()
 
     def _column_clause(self, name: str, key: Indicator) -> Term:
         """A column may be called `last`: that predicate still works on lists."""

@@ -55,6 +55,18 @@ tidy_date(Cell, Date) :-
     ( Full == Midnight -> Date = Day
     ; atom_concat(Day, ' ', Start), atom_concat(Start, Short, Date) ).
 """
+DAYS = """
+% Calendar days. Years are counted from March, so that a leap day is the last of its year.
+days_between(Earlier, Later, Days) :-
+    Earlier \\== (?), Later \\== (?),
+    iso_day_number(Earlier, First), iso_day_number(Later, Last), Days is Last - First.
+iso_day_number(Date, Number) :-
+    iso_part(Date, 0, 4, Year), iso_part(Date, 5, 2, Month), iso_part(Date, 8, 2, Day),
+    Months is 12 * Year + Month - 3, Y is Months // 12, M is Months mod 12,
+    Number is 365 * Y + Y // 4 - Y // 100 + Y // 400 + (153 * M + 2) // 5 + Day.
+iso_part(Date, Start, Length, Number) :-
+    sub_atom(Date, Start, Length, _, Part), atom_codes(Part, Codes), number_codes(Number, Codes).
+"""
 SCORING = """
 % Each rule counts once, in however many ways it holds.
 card_total(0, _, _, 0) :- !.
@@ -102,6 +114,7 @@ def _defined_in(text: str) -> set[Indicator]:
 
 
 ARITHMETIC_KEYS = _defined_in(ARITHMETIC)
+DAYS_KEYS = _defined_in(DAYS)
 ROW_KEYS = _defined_in(ACCESSORS + TIDYING + DATES + SCORING) | {
     ("card_base", 3),
     ("card_rule", 4),

@@ -29,6 +29,7 @@ _TEMPLATES = {
     ("truncate", 1): "math.trunc({0})",
     # Python's own takes a half to the even number.
     ("round", 1): "(math.trunc(2 * {0}) - math.trunc({0}))",
+    ("day", 1): "(datetime.fromisoformat({0}) - datetime(1970, 1, 1)).days",
 }
 
 

@@ -97,6 +97,11 @@ class Cell:
             return fill(self.traits.typed_timestamp, self.column)
         return self._null_missing_codes(self.column)
 
+    @property
+    def day_number(self) -> str:
+        """A date as whole days since 1970."""
+        return fill(self.traits.typed_day_number or self.traits.day_number, self.value)
+
     def timestamp(self, iso: str) -> str:
         return fill(self.traits.typed_bound, f"'{iso}'")
 
@@ -297,6 +302,10 @@ class DateCell(RawCell):
         if traits.zoned_timestamp:
             branches.append(f"WHEN {self._has_offset} THEN {fill(traits.zoned_timestamp, text)}")
         return f"CASE {' '.join(branches)} ELSE {fill(traits.timestamp, text)} END"
+
+    @property
+    def day_number(self) -> str:
+        return fill(self.traits.day_number, self.value)
 
     def timestamp(self, iso: str) -> str:
         return fill(self.traits.bound, f"'{iso}'")

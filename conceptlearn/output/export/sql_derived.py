@@ -99,6 +99,8 @@ class DerivedCell(Cell):
                 cell = self._inputs[position]
                 is_typed_number = type(cell) is Cell and not cell.is_date
                 return fill(self.traits.number, cell.value) if is_typed_number else cell.value
+            case Operation("day", (Column(position),)):
+                return fill(self.traits.number, self._inputs[position].day_number)
             case Operation(name, operands):
                 template = _TEMPLATES[name, len(operands)]
                 return template.format(*map(self._number, operands), log=self.traits.logarithm)

@@ -1,6 +1,7 @@
 """The SQL templates that read a cell in each dialect. In a template, `@` is the operand."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from sqlglot import Dialects
 
@@ -12,6 +13,8 @@ def fill(template: str, operand: str) -> str:
     return template.replace("@", operand)
 
 
+# From the last day of February in the year 0.
+_DAYS_TO_1970 = 719_469
 _DIGITS = "0123456789"
 _PADDING = "' \t\u00a0'"
 _NUMBER = "'^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$'"
@@ -57,6 +60,21 @@ def _portable_iso_template(day_first: bool) -> str:
     return f"RTRIM({' || '.join([*parts, gap, time])})"
 
 
+def _portable_day_number_template(text: str) -> str:
+    """ISO text as days since 1970, by arithmetic, as the engines share no function of dates.
+
+    Years are counted from March, so that a leap day is the last of its year.
+    """
+    year_and_month = f"CAST(REPLACE(SUBSTR({text}, 1, 7), '-', '') AS DOUBLE PRECISION)"
+    years = f"FLOOR(365.25 * FLOOR(({year_and_month} - 3) / 100))"
+    skipped_leap_days = f"CEILING(0.75 * FLOOR(({year_and_month} - 3) / 10000))"
+    starts = accumulate([0, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 31])
+    cases = (f"WHEN '{(n + 2) % 12 + 1:02}' THEN {start}" for n, start in enumerate(starts))
+    months = f"CASE SUBSTR({text}, 6, 2) {' '.join(cases)} END"
+    day = f"CAST(SUBSTR({text} || '0', 9, 2) AS DOUBLE PRECISION)"
+    return f"{years} - {skipped_leap_days} + {months} + {day} - {_DAYS_TO_1970}"
+
+
 def _mysql_iso_template(form: str) -> str:
     timestamp = f"STR_TO_DATE(@, '{form}%.%Y%. %H:%i:%s.%f')"
     return (
@@ -98,6 +116,10 @@ class DialectTraits:
     bound: str = "RTRIM(@, '0:. ')"
     typed_timestamp: str = "@"
     typed_bound: str = "@"
+    # A timestamp as whole days since 1970. One that is text may have lost the 0 of its day.
+    day_number: str = _portable_day_number_template(text)
+    # The same for a typed timestamp, where that differs.
+    typed_day_number: str = ""
     # Text with the year last as ISO text.
     dmy: str = _portable_iso_template(day_first=True)
     mdy: str = _portable_iso_template(day_first=False)
@@ -131,6 +153,7 @@ _SQLITE = DialectTraits(
         f" AND RTRIM({_SQLITE_ZONE}, '{_DIGITS}') IN ('', 'Z', 'UTC', '+', '-')"
     ),
     zoned_timestamp=f"RTRIM({_SQLITE_IN_UTC} || {_SQLITE_SECONDS}, '0:. ')",
+    day_number="JULIANDAY(SUBSTR(@ || '0', 1, 10)) - JULIANDAY('1970-01-01')",
     time_limitation="",
 )
 _POSTGRES = DialectTraits(
@@ -148,6 +171,8 @@ _POSTGRES = DialectTraits(
     # Unlike a comparison of times, this does not depend on the session's time zone.
     typed_timestamp="EXTRACT(EPOCH FROM @)",
     typed_bound="EXTRACT(EPOCH FROM TIMESTAMP @)",
+    day_number="CAST(@ AS DATE) - DATE '1970-01-01'",
+    typed_day_number="FLOOR(@ / 86400)",
     dmy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\2-\1')",
     mdy=rf"REGEXP_REPLACE(@, '{_YEAR_LAST}', '\3-\1-\2')",
     time_limitation="",
@@ -181,6 +206,7 @@ _MYSQL = DialectTraits(
     timestamp=_MYSQL_CLOCK,
     zoned_timestamp=f"{_MYSQL_CLOCK} - INTERVAL {_MYSQL_OFFSET} HOUR_MINUTE",
     bound="CAST(@ AS DATETIME(6))",
+    day_number="DATEDIFF(@, '1970-01-01')",
     dmy=_mysql_iso_template("%d%.%m"),
     mdy=_mysql_iso_template("%m%.%d"),
     time_limitation=(
@@ -201,6 +227,7 @@ _TSQL = DialectTraits(
     timestamp=_TSQL_TIMESTAMP,
     bound="CAST(@ AS DATETIMEOFFSET)",
     typed_bound="CAST(@ AS DATETIMEOFFSET)",
+    day_number="DATEDIFF(DAY, '1970-01-01', SWITCHOFFSET(CAST(@ AS DATETIMEOFFSET), '+00:00'))",
     dmy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 103), 126), '')",
     mdy="COALESCE(CONVERT(NVARCHAR(40), TRY_CONVERT(DATETIME2, @, 101), 126), '')",
     time_limitation=(
@@ -240,6 +267,7 @@ _TRAITS = {
         text="CAST(@ AS VARCHAR(4000))",
         trimmed=f"LTRIM(RTRIM(@, {_PADDING}), {_PADDING})",
         blanks=("?",),
+        day_number=_portable_day_number_template("CAST(@ AS VARCHAR(4000))"),
     ),
 }
 

@@ -13,6 +13,8 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.data.reading import Reading
+from tests.output.export import test_days_between as days
+from tests.output.export import test_scorecards as cards
 from tests.support.tables import instance, literal, random_table
 
 pytestmark = pytest.mark.filterwarnings("error:this export needs")
@@ -100,6 +102,30 @@ def test_models_of_random_tables(check, learner, seed):
     repeated = replace(table, rows=table.rows * 6, labels=table.labels * 6)
     model = cl.loads(repeated.text).learn(learner)
     check(model, map(instance, table.all_rows), model.predict(table.frame(table.all_rows)))
+
+
+@pytest.mark.parametrize("name", cards.CARDS)
+def test_scorecards(run, name):
+    model = cards.scorecard(*cards.CARDS[name])
+    read = float if name == "a number" else str
+    goals = [f"C-risk({person}, C)" for person in cards.PEOPLE]
+    answers = run("gprolog", model.export("prolog"), goals)
+    assert [read(answer) for (answer,) in answers] == list(map(read, model.predict(cards.FRAME)))
+
+
+@pytest.mark.parametrize("name", days.DERIVATIONS)
+def test_days_between_dates(check, name):
+    model, expected = days.model_and_answers(name)
+    rows = [instance([cell and str(cell) for cell in pair]) for pair in days.PAIRS]
+    check(model, rows, expected)
+
+
+def test_days_between_as_a_closure_beside_a_namesake_of_its_helper(check):
+    model = written(
+        "attribute(x, date). iso_day_number(_, 7). label(X, p) :- x(X, D), iso_day_number(D, N),"
+        " maplist(days_between('2024-02-23'), [D], [N])."
+    )
+    check(model, ["row('2024-03-01')", "row('2024-03-02')", "row(?)"], "pqq")
 
 
 def test_a_version_space(check):
