@@ -6,7 +6,7 @@ from operator import or_
 
 import numpy as np
 
-from conceptlearn.data.table import Mask
+from conceptlearn.data.table import Array, Mask
 
 
 def to_bits(mask: Mask) -> int:
@@ -16,6 +16,10 @@ def to_bits(mask: Mask) -> int:
 def to_mask(bits: int, size: int) -> Mask:
     packed = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, count=size, bitorder="little").view(bool)
+
+
+def to_indices(bits: int) -> Array:
+    return to_mask(bits, bits.bit_length()).nonzero()[0]
 
 
 def all_bits(size: int) -> int:

@@ -255,4 +255,6 @@ def tidy_number(number: float) -> int | float:
 
 def date_text(seconds: float) -> str:
     """ISO's spelling, in which dates sort as text."""
-    return (EPOCH + timedelta(seconds=float(seconds))).isoformat(" ").removesuffix(" 00:00:00")
+    # The last microseconds of the year 9999, which databases use for "never", round up as floats.
+    elapsed = min(timedelta(seconds=float(seconds)), datetime.max - EPOCH)
+    return (EPOCH + elapsed).isoformat(" ").removesuffix(" 00:00:00")

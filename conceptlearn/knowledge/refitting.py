@@ -134,7 +134,7 @@ def _reading(schema: Schema, options: TableOptions) -> Reading:
 def refitted(model: DecisionList, table: Table, settings: Any) -> DecisionList:
     """The rules with their counts on a labelled table. With `settings`, further rules follow."""
     rules = list(model.rules) if settings is None else _extended_rules(model, table, settings)
-    recounted = DecisionList(table.schema, rules).counted(table)
+    recounted = DecisionList(table.schema, rules).counted(table).smoothed()
     # A fallback has no counts of its own, so one that decides rows becomes an ordinary rule.
     rules = [replace(r, fallback=r.fallback and not r.support) for r in recounted.rules]
     result = DecisionList(_grown_schema(model.schema, recounted), rules)

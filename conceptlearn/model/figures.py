@@ -1,17 +1,32 @@
 """The figures that are printed beside a rule."""
 
+from collections.abc import Sequence
+
 from conceptlearn.data.schema import Schema, tidy_number
-from conceptlearn.logic.printing import show
+from conceptlearn.logic.printing import brief, show
 from conceptlearn.logic.terms import struct
 from conceptlearn.model.rules import Rule
 
 
-def figures(schema: Schema, rule: Rule) -> str:
+def rare_class(rules: Sequence[Rule]) -> int | None:
+    """The code of the rarer of two classes, if the rules have probabilities that are in doubt."""
+    counted = [rule for rule in rules if rule.counts]
+    if not all(len(rule.counts) == len(rule.weights) == 2 for rule in counted):
+        return None
+    if all(rule.correct == rule.support for rule in counted):
+        return None
+    return min((1, 2), key=lambda code: sum(rule.counts[code - 1] for rule in counted))
+
+
+def figures(schema: Schema, rule: Rule, rare: int | None = None) -> str:
     if rule.fallback or not rule.counts:
         return "fallback" if rule.fallback else ""
     if not schema.target.is_coded:
         return f"mean of {_rounded(rule.support)}"
     text = f"{_rounded(rule.correct)} of {_rounded(rule.support)}"
+    if rare:
+        risk = rule.weights[rare - 1] / sum(rule.weights)
+        return f"{text}; P({brief(schema.target.term_of(rare), 16)}) {risk:.1%}"
     classes = enumerate(zip(schema.target.values, rule.counts, strict=False), 1)
     others = [
         f"{show(struct(':', value, 0))[:-1].rstrip()} {_rounded(count)}"

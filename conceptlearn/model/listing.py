@@ -14,7 +14,7 @@ from conceptlearn.logic.printing import READABLE, Style, name_variables, show
 from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import Indicator, Term, Var, split_clause, struct
 from conceptlearn.model.clauses import condition_goals, predicate_name
-from conceptlearn.model.figures import figures
+from conceptlearn.model.figures import figures, rare_class
 from conceptlearn.model.goals import GoalWriter
 from conceptlearn.model.rules import Condition, Goal, Rule
 
@@ -84,8 +84,9 @@ def decision_list_lines(model: DecisionList, most: int | None = None) -> Iterato
     texts = list(map(RulePrinter(model.schema).clause, rules))
     ends = [len(text) - text.rfind("\n") - 1 for text in texts]
     column = max((end for end in ends if end < CLAUSE_WIDTH), default=0)
+    rare = rare_class(model.rules)
     for rule, text, end in zip(rules, texts, ends, strict=True):
-        comment = figures(model.schema, rule)
+        comment = figures(model.schema, rule, rare)
         yield f"{text}{' ' * (column - end)}  % {comment}" if comment else text
 
 

@@ -114,7 +114,7 @@ class AdditiveFit:
     def expected(self) -> Array:
         """The probability of each class for each row, or else its number."""
         by_output = np.eye(self.targets.values.shape[1])[self._outputs] * self.weights[:, None]
-        scores: Array = self._matrix.T @ by_output
+        scores: Array = (by_output.T @ self._matrix).T  # In this layout, sums by row are quick.
         return softmax(scores) if self.targets.are_classes else scores
 
     @cached_property

@@ -1,10 +1,12 @@
 """Discretisation: examples as one-byte bins, and conditions as sets of bins."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.bits import all_bits, to_bits, to_indices
 from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Mask, Table, commonest_codes, ordinal_ranks
 from conceptlearn.parallel import in_parallel
@@ -19,6 +21,8 @@ ROWS_FOR_QUANTILES = 50_000
 # several times the histogram's size, so that adding the counts up stays cheap. Chosen defaults.
 _BLOCK_CELLS = 100_000
 _MIN_BLOCK_RATIO = 4
+# The bitsets of conditions are kept up to this many bits in all.
+_CACHED_BITS = 2**29
 
 
 class BinCondition(NamedTuple):
@@ -35,18 +39,18 @@ class BinCondition(NamedTuple):
 
 
 class RuleCoverage(NamedTuple):
-    """The positive and negative rows that a rule covers, relative to the rest of its list.
+    """The positive and negative rows that a rule covers, as bitsets, within its list.
 
     Positives are errors that the rule would correct, and negatives are correct answers that it
     would make wrong. Rows that are right either way, or wrong either way, are in neither.
     """
 
-    positives: Array
-    negatives: Array
+    positives: int
+    negatives: int
 
     @property
     def net(self) -> int:
-        return len(self.positives) - len(self.negatives)
+        return self.positives.bit_count() - self.negatives.bit_count()
 
 
 class BinnedTable:
@@ -76,38 +80,48 @@ class BinnedTable:
         self.width = 2 + max(map(len, self.contents))
         self.offsets = np.arange(len(attributes)) * self.width
         self.empty_cell = len(attributes) * self.width
-        self._rows = np.ascontiguousarray(np.array(self.columns).T)
+        self.all_rows = all_bits(len(table))
+        offsets = self.offsets.astype(np.min_scalar_type(self.empty_cell))
+        self._cells = np.add(np.array(self.columns).T, offsets, order="C")
+        self._passing = lru_cache(_CACHED_BITS // max(len(table), 2**12))(self._passing_rows)
+        self._totals = self._count(np.arange(len(table)))
 
     def has_missing(self, position: int) -> bool:
         return not self.columns[position].all()
 
     def sums(self, rows: Array, *amounts: Array) -> list[Array]:
         """Like `histogram`, but each of the amounts, which has one for every row, is added up."""
-        cells = (self._rows.take(rows, axis=0) + self.offsets).ravel()
+        cells = self._cells.take(rows, axis=0).ravel().astype(np.intp)
         repeated = (amount.take(rows).repeat(len(self.columns)) for amount in amounts)
         return [np.bincount(cells, own, self.empty_cell + 1) for own in repeated]
 
-    def histogram(self, rows: Array) -> Array:
+    def histogram(self, rows: int) -> Array:
+        """How many of a bitset's rows each cell has. Of most rows, the others are counted."""
+        if 2 * rows.bit_count() > len(self._cells):
+            return np.asarray(self._totals - self._count(to_indices(rows ^ self.all_rows)))
+        return self._count(to_indices(rows))
+
+    def _count(self, rows: Array) -> Array:
         step = max(_BLOCK_CELLS, _MIN_BLOCK_RATIO * self.empty_cell) // len(self.columns) + 1
+        if len(rows) > step:
+            blocks = (self._count(rows[n : n + step]) for n in range(step, len(rows), step))
+            return sum(blocks, self._count(rows[:step]))
+        return np.bincount(self._cells.take(rows, axis=0).ravel(), minlength=self.empty_cell + 1)
 
-        def counts(start: int) -> Array:
-            cells = self._rows.take(rows[start : start + step], axis=0) + self.offsets
-            return np.bincount(cells.ravel(), minlength=self.empty_cell + 1)
+    def _passing_rows(self, attribute: int, bins: bytes) -> int:
+        return to_bits(np.frombuffer(bins, bool).take(self.columns[attribute]))
 
-        return sum(map(counts, range(step, len(rows), step)), counts(0))
-
-    def covered_rows(self, body: Iterable[BinCondition], rows: Array) -> Array:
+    def covered(self, body: Iterable[BinCondition], rows: int | None = None) -> int:
+        """The bitset of these rows, or of all, that pass the conditions."""
+        rows = self.all_rows if rows is None else rows
         for condition in body:
-            rows = rows.compress(
-                condition.passing.take(self.columns[condition.attribute].take(rows))
-            )
+            rows &= self._passing(condition.attribute, condition.bins)
         return rows
 
     def restrict(self, coverage: RuleCoverage, *body: BinCondition) -> RuleCoverage:
         """The part of the coverage that passes these conditions."""
-        return RuleCoverage(
-            self.covered_rows(body, coverage.positives), self.covered_rows(body, coverage.negatives)
-        )
+        rows = self.covered(body)
+        return RuleCoverage(coverage.positives & rows, coverage.negatives & rows)
 
 
 def _bin_by_value(column: Array) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.bits import to_indices, to_mask
 from conceptlearn.data.table import Array, Mask
 from conceptlearn.rules.additive import FULL_RIDGE_NOISE, AdditiveFit, Feature
 from conceptlearn.rules.binning import BinnedTable
@@ -55,10 +56,10 @@ class Booster:
     def __init__(
         self, binned: BinnedTable, start: AdditiveFit, outputs: list[int], limits: Budget
     ) -> None:
-        self.binned, self.splits, self.limits = binned, CandidateSplits(binned), limits
+        self.binned, self.limits = binned, limits
+        self.splits = CandidateSplits(binned, LATER_PRICE_SHARE)
         self.fit, self.outputs = start, outputs
         self.clauses: list[BinnedClause] = []
-        self._all_rows = np.arange(len(binned.table))
         self._lengths = self._condition_lengths()
 
     def run(self) -> list[BinnedClause]:
@@ -125,9 +126,7 @@ class Booster:
         return (bits + (0 if self.clauses else BITS_FOR_ANY_RULE)) * self._price_of_a_bit
 
     def _feature(self, clause: BinnedClause) -> Feature:
-        covered = np.ones(len(self._all_rows), bool)
-        for condition in clause.body:
-            covered &= condition.passing.take(self.binned.columns[condition.attribute])
+        covered = to_mask(self.binned.covered(clause.body), len(self.binned.table))
         return Feature(covered, clause.output)
 
     def _best(
@@ -188,7 +187,7 @@ class Booster:
         self, fit: AdditiveFit, clause: BinnedClause, count: int
     ) -> Iterator[BinnedClause]:
         """The clause with each of its best further conditions, by the gain of the rule alone."""
-        rows = self.binned.covered_rows(clause.body, self._all_rows)
+        rows = to_indices(self.binned.covered(clause.body))
         curvatures = fit.curvatures(clause.output)
         slopes, masses = self.binned.sums(rows, fit.residuals[clause.output], curvatures)
         total, inside = curvatures.sum(), curvatures.take(rows).sum()
@@ -205,13 +204,9 @@ class Booster:
             scores = (gains - prices) / np.sqrt(self._lengths + len(clause.body))
             is_split = (mass > 0) & (mass < inside * (1 - ROUNDING)) & np.isfinite(self.splits.bits)
             scores = np.where(is_split & self._allowed(clause.body, sign)[:, None], scores, -np.inf)
-            ends = scores.argmax(axis=1)
-            best = scores[np.arange(len(ends)), ends]
-            found += [(best[n], n, cells[n], int(ends[n])) for n in np.argsort(-best)[:count]]
-        for score, ordering, own, end in sorted(found, key=lambda entry: -entry[0])[:count]:
-            if score > -np.inf:
-                condition = self.splits.condition(ordering, own, end, masses.take(own) > 0)
-                yield clause._replace(body=(*clause.body, condition))
+            found += self.splits.top(scores, cells, masses, count)
+        for _, condition in sorted(found, key=lambda entry: -entry[0])[:count]:
+            yield clause._replace(body=(*clause.body, condition))
 
     def _allowed(self, body: Body, sign: int) -> Mask:
         """The orderings by which a rule whose weight has this sign may be refined."""

@@ -14,27 +14,27 @@ import numpy as np
 from conceptlearn.data.table import Array, Mask
 from conceptlearn.rules.binning import BinCondition, BinnedTable, RuleCoverage
 
-# Scores conditions by the positives and the negatives that each would still cover.
-Merit: TypeAlias = Callable[[Array, Array, RuleCoverage], Array]
+# Scores conditions by the positives and the negatives that each would still cover, given the
+# precision without it.
+Merit: TypeAlias = Callable[[Array, Array, float], Array]
 Scored: TypeAlias = list[tuple[float, BinCondition]]
 
-# The cache is emptied beyond this size, which bounds its memory. Chosen default.
-MAX_CACHED_SEARCHES = 50_000
+# The cache is emptied beyond this many rows in all its keys, which bounds its memory.
+MAX_CACHED_ROWS = 2**27
 # Added to counts so that FOIL gain is defined for a condition that covers nothing.
 EPSILON = 1e-9
 # A pseudo-count for each side, so that the commoner of two pure values is the more extreme.
 SMOOTHING = 1e-3
 
 
-def net_gain(positives: Array, negatives: Array, _: RuleCoverage) -> Array:
+def net_gain(positives: Array, negatives: Array, _: float) -> Array:
     """Covered positives less covered negatives: the errors that a rule saves."""
     net: Array = positives - negatives
     return net
 
 
-def foil_gain(positives: Array, negatives: Array, before: RuleCoverage) -> Array:
+def foil_gain(positives: Array, negatives: Array, precision_before: float) -> Array:
     """FOIL's information gain: covered positives times the rise in log2 of the precision."""
-    precision_before = len(before.positives) / (len(before.positives) + len(before.negatives))
     expected_positives = (positives + negatives + EPSILON) * precision_before
     bits: Array = positives * np.log2((positives + EPSILON) / expected_positives)
     return bits
@@ -47,8 +47,13 @@ class _Ordering(NamedTuple):
 
 
 class CandidateSplits:
-    def __init__(self, binned: BinnedTable) -> None:
-        self.binned = binned
+    def __init__(self, binned: BinnedTable, discount: float) -> None:
+        """A search pays only the share `discount` of a model's bits, so that weak effects get in.
+
+        Among the many sets of an attribute's values chance would get in too, so what a set costs
+        beyond a single value is raised to make up for that.
+        """
+        self.binned, self._discount = binned, discount
         positions = sorted(range(len(binned.columns)), key=lambda n: not binned.is_nominal[n])
         self.orderings = [
             ordering for position in positions for ordering in self._orderings_of(position)
@@ -58,6 +63,7 @@ class CandidateSplits:
         for n, (position, _, bins) in enumerate(self.orderings):
             self.cells[n, : len(bins)] = binned.offsets[position] + np.array(bins, int)
             self.bits[n, : len(bins)] = self.bits_for(position, np.arange(1, len(bins) + 1))
+        self._nominal = np.arange(sum(binned.is_nominal))
         # A search comes back to the same coverage more often than not.
         self._cache: dict[object, Scored] = {}
 
@@ -77,15 +83,17 @@ class CandidateSplits:
         ways = [float(2 * values)] * len(sizes)
         if binned.is_nominal[position]:
             ways = [float(math.comb(values, size) or 1) for size in sizes]
-        bits: Array = math.log2(len(binned.columns) + 1) + np.log2(ways)
+        choice = np.log2(ways)
+        if binned.is_nominal[position]:
+            choice += (1 / self._discount - 1) * np.maximum(choice - math.log2(2 * values or 1), 0)
+        bits: Array = math.log2(len(binned.columns) + 1) + choice
         return bits
 
     def best(self, coverage: RuleCoverage, merit: Merit, bit_cost: float, count: int = 1) -> Scored:
         """The best condition of each of the `count` best orderings, with its penalised merit."""
-        row_hashes = hash(coverage.positives.tobytes()), hash(coverage.negatives.tobytes())
-        key = row_hashes, merit, bit_cost, count
+        key = coverage, merit, bit_cost, count
         if key not in self._cache:
-            if len(self._cache) > MAX_CACHED_SEARCHES:
+            if len(self._cache) * len(self.binned.table) > MAX_CACHED_ROWS:
                 self._cache.clear()
             self._cache[key] = self._search(coverage, merit, bit_cost, count)
         return self._cache[key]
@@ -95,20 +103,27 @@ class CandidateSplits:
         cells = self._ordered_cells(positives, negatives)
         covered_positives = positives.take(cells).cumsum(axis=1)
         covered_negatives = negatives.take(cells).cumsum(axis=1)
-        scores = merit(covered_positives, covered_negatives, coverage) - bit_cost * self.bits
-        is_useless = (covered_positives == 0) | (covered_negatives == len(coverage.negatives))
-        np.putmask(scores, is_useless, -np.inf)
-        best, found = scores.max(axis=1), []
-        for n in np.argsort(-best, kind="stable")[:count]:
-            if best[n] > -np.inf:
-                present = positives.take(cells[n]) + negatives.take(cells[n]) > 0
-                end = int(scores[n].argmax())
-                found.append((best[n], self.condition(n, cells[n], end, present)))
+        all_positives, all_negatives = map(int.bit_count, coverage)
+        precision = all_positives / (all_positives + all_negatives or 1)
+        scores = merit(covered_positives, covered_negatives, precision) - bit_cost * self.bits
+        np.putmask(scores, (covered_positives == 0) | (covered_negatives == all_negatives), -np.inf)
+        return self.top(scores, cells, positives + negatives, count)
+
+    def top(self, scores: Array, cells: Array, sizes: Array, count: int) -> Scored:
+        """The best condition of each of the `count` best orderings. `sizes` is a histogram."""
+        found = []
+        for _ in range(count):
+            ordering, end = divmod(int(scores.argmax()), scores.shape[1])
+            if (score := scores.item(ordering, end)) == -np.inf:
+                break
+            own = cells[ordering]
+            found.append((score, self._condition(ordering, own, end, sizes.take(own) > 0)))
+            scores[ordering] = -np.inf
         return found
 
     def _ordered_cells(self, positives: Array, negatives: Array) -> Array:
         """The orderings' cells, with nominal values by falling precision and absent ones last."""
-        if not any(self.binned.is_nominal):
+        if not len(self._nominal):
             return self.cells
         counts = positives + negatives
         negative_share = (negatives + SMOOTHING) / (counts + 2 * SMOOTHING)
@@ -116,11 +131,11 @@ class CandidateSplits:
 
     def sorted_by(self, keys: Array) -> Array:
         """The orderings' cells, with each nominal attribute's by the rising key of its cells."""
-        own = self.cells[: (nominal := sum(self.binned.is_nominal))]
-        ordered = own[np.arange(nominal)[:, None], keys.take(own).argsort(kind="stable")]
-        return np.concatenate([ordered, self.cells[nominal:]])
+        own = self.cells[: len(self._nominal)]
+        ordered = own[self._nominal[:, None], keys.take(own).argsort(kind="stable")]
+        return np.concatenate([ordered, self.cells[len(own) :]])
 
-    def condition(self, ordering: int, cells: Array, end: int, present: Mask) -> BinCondition:
+    def _condition(self, ordering: int, cells: Array, end: int, present: Mask) -> BinCondition:
         """The condition that passes an ordering's bins up to and including `end`.
 
         Bins without rows go with the larger set, or half to each side of a threshold.

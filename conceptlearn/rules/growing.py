@@ -10,7 +10,7 @@ from conceptlearn.rules.candidates import CandidateSplits, foil_gain, net_gain
 Body: TypeAlias = tuple[BinCondition, ...]
 
 # How many different first conditions a rule is grown from. It trades time for better rules.
-FIRST_CONDITIONS_TRIED = 3
+FIRST_CONDITIONS_TRIED = 2
 # While a rule grows, a condition need gain only this share of its MDL penalty, since pruning
 # follows. Chosen default.
 GROWING_PENALTY_SHARE = 0.6
@@ -38,11 +38,10 @@ class RuleGrower:
         self.bit_weight = bit_weight
         self.errors_per_bit = errors_per_bit
 
-    def propose(self, coverage: RuleCoverage, starts: Iterable[Body] = ()) -> list[Body]:
-        """The starts, and bodies grown from them and from nothing, all pruned."""
-        bodies = [*self._grow(coverage, (), FIRST_CONDITIONS_TRIED)]
-        for start in starts:
-            bodies += [start, *self._grow(coverage, start, 1)]
+    def propose(self, coverage: RuleCoverage, start: Body = ()) -> list[Body]:
+        """The start, if there is one, and bodies grown from it, all pruned."""
+        bodies = [*self._grow(coverage, start, 1 if start else FIRST_CONDITIONS_TRIED)]
+        bodies += [start] if start else []
         optimised = (self._optimise(coverage, body) for body in _distinct(bodies))
         return [self._prune_insignificant(coverage, body) for body in dict.fromkeys(optimised)]
 
@@ -56,14 +55,14 @@ class RuleGrower:
                 body, covered = (*body, *refinement), self.restrict(covered, *refinement)
                 added_bits = sum(condition.bits for condition in body[len(start) :])
                 values[body] = covered.net - self.errors_per_bit * added_bits
-                if len(covered.positives) < max(values.values()):
+                if covered.positives.bit_count() < max(values.values()):
                     break
             yield max(values, key=values.__getitem__)
 
     def _best_refinements(
         self, coverage: RuleCoverage, body: Body, count: int
     ) -> list[BinCondition]:
-        is_impure = len(coverage.positives) and len(coverage.negatives)
+        is_impure = coverage.positives and coverage.negatives
         if len(body) >= self.max_conditions or not is_impure:
             return []
         penalty = GROWING_PENALTY_SHARE * self.bit_weight
@@ -95,8 +94,8 @@ class RuleGrower:
         for condition in body[::-1]:
             rest = tuple(other for other in body if other is not condition)
             wider = self.restrict(coverage, *rest)
-            excluded_positives = len(wider.positives) - len(inside.positives)
-            excluded_negatives = len(wider.negatives) - len(inside.negatives)
+            excluded_positives = (wider.positives ^ inside.positives).bit_count()
+            excluded_negatives = (wider.negatives ^ inside.negatives).bit_count()
             bits = self.bit_weight * condition.bits
             if rest and not is_significant(excluded_negatives, excluded_positives, bits):
                 body, inside = rest, wider

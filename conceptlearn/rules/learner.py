@@ -14,11 +14,11 @@ from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.rules import Rule
 from conceptlearn.parallel import with_progress
-from conceptlearn.rules.binning import BinnedTable
+from conceptlearn.rules.binning import NUMBER_BINS, BinnedTable
 from conceptlearn.rules.growing import Body
 from conceptlearn.rules.rates import RateSearch
 from conceptlearn.rules.rows import SEED, SupportOptions, sampled_rows, weighted_rows
-from conceptlearn.rules.search import Limits, Search
+from conceptlearn.rules.search import COST_DECIMALS, Limits, Search
 from conceptlearn.rules.threshold_tuning import threshold_of, tune_thresholds
 from conceptlearn.rules.unbinning import to_decision_list, to_rule_list, to_test
 
@@ -33,8 +33,6 @@ MAX_ROWS_FOR_ONE_SEARCH = 2_000
 SMALL_RULE_SHARE = 0.1
 # On a larger table, rules for rates are sought in a sample of this many rows, and only added.
 MAX_ROWS_FOR_RATES = 30_000
-# Costs are compared to this many decimals, so that rounding breaks no ties.
-COST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def _learn(problem: Problem, options: RuleOptions) -> DecisionList:
 def _by_rates(
     start: DecisionList, table: Table, weights: Array, limits: Limits, share: float
 ) -> DecisionList:
-    """The list of fewest errors is one start of the search by rates, and no rules is the other."""
+    """Go on from the list of fewest errors to one that tells the rates of the classes apart."""
     if not share and np.array_equal(start.predict(table), table.labels):
         return start  # Without errors, no rates are left to tell apart.
     if is_sampled := len(table) > MAX_ROWS_FOR_RATES:
@@ -70,12 +68,10 @@ def _by_rates(
     known = dict(
         zip((rule.body for rule in to_rule_list(by_errors, start).rules), start.rules, strict=False)
     )
-    search = RateSearch(by_errors.binned, weights, limits, share * weights.sum(), list(known))
+    search = RateSearch(by_errors, weights, share * weights.sum(), list(known))
     # With several classes the list of fewest errors ranks well already, and revising it is slow.
     may_revise = bool(share) or not (is_sampled or len(search.sizes) > 2)
-    starts = [list(known), []] if known and may_revise and len(search.sizes) == 2 else [list(known)]
-    found = [search.improve(search.list_of(bodies), may_revise) for bodies in starts]
-    best = min(found, key=lambda rates: round(rates.cost, COST_DECIMALS))
+    best = search.improve(search.list_of(list(known)), may_revise)
     if not best.bodies and not share:
         return start  # Few rows may pay for a rule's class, and not for its rates.
     exact = {
@@ -113,7 +109,7 @@ def _learn_list(table: Table, limits: Limits) -> DecisionList:
     model = _improve(table, limits, None)
     if not any(map(_thresholds, model.rules)):
         return model
-    if len(table) > MAX_ROWS_FOR_ONE_SEARCH:
+    if len(table) > MAX_ROWS_FOR_ONE_SEARCH and _has_coarse_bins(model, table):
         return _improve(table, limits, _drop_small_threshold_rules(model, table))
     return _prune_by_mdl(model, table, limits)
 
@@ -163,6 +159,12 @@ def _drop_small_threshold_rules(model: DecisionList, table: Table) -> DecisionLi
     min_support = SMALL_RULE_SHARE * max((rule.support for rule in rules), default=0)
     kept = [rule for rule in rules if rule.support >= min_support or not _thresholds(rule)]
     return tune_thresholds(DecisionList(model.schema, [*kept, default]), table)
+
+
+def _has_coarse_bins(model: DecisionList, table: Table) -> bool:
+    """Whether a threshold is on a column with more values than bins."""
+    tested = {test.attribute for rule in model.rules for test in _thresholds(rule)}
+    return any(len(np.unique(table.columns[n])) > NUMBER_BINS for n in tested)
 
 
 def _thresholds(rule: Rule) -> list[Compare]:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.bits import to_bits, to_indices
 from conceptlearn.data.table import Array
-from conceptlearn.rules.binning import BinCondition, BinnedTable
-from conceptlearn.rules.candidates import CandidateSplits
+from conceptlearn.rules.binning import BinCondition
 from conceptlearn.rules.growing import MIN_IMPROVEMENT, Body
-from conceptlearn.rules.search import BITS_PER_RULE, MAX_ROUNDS, MIN_BITS_PER_ROUND, Limits
+from conceptlearn.rules.search import MAX_ROUNDS, MIN_SHARE_PER_ROUND, Search, rule_bits
 
 # Each class starts with this count, which is Jeffreys's prior.
 PRIOR_COUNT = 0.5
@@ -28,8 +28,11 @@ LATER_DISCOUNT = 0.5
 BITS_PER_REVERSAL = 3.0
 # Two rates that differ by less than this are level to a reader.
 LEVEL_RATES = 0.02
-# How many different first conditions a rule is grown from. It trades time for better rules.
-FIRST_CONDITIONS_TRIED = 3
+# With two classes, a new rule is grown for this many positions, evenly spread. With more, the lists
+# are long and gain less, so only the ends are tried. Chosen default.
+POSITIONS_GROWN = 6
+# With several classes, rules are grown for this many of those with the most errors.
+CLASSES_TRIED = 2
 # Only this many of a rule's best positions are costed in full.
 POSITIONS_TRIED = 2
 TINY = 1e-12
@@ -45,15 +48,14 @@ class RateList(NamedTuple):
 
 
 class RateSearch:
-    def __init__(
-        self, binned: BinnedTable, weights: Array, limits: Limits, support: float, known: list[Body]
-    ) -> None:
-        self.binned, self.splits = binned, CandidateSplits(binned)
-        self.weights, self.limits, self.support = weights, limits, support
+    def __init__(self, search: Search, weights: Array, support: float, known: list[Body]) -> None:
+        self.binned = binned = search.binned
+        self.splits, self.limits = search.candidates, search.limits
+        self.weights, self.support = weights, support
         self.labels = binned.table.labels.astype(np.intp) - 1
         self.sizes = np.bincount(self.labels, weights)
         self._all_rows = np.arange(len(weights))
-        self._covered = cache(lambda body: binned.covered_rows(body, self._all_rows))
+        self._covered = cache(lambda body: to_indices(binned.covered(body)))
         self._log_gamma = np.vectorize(math.lgamma, otypes=[float])
         left, whole = (self._label_bits(self._decided(own)[1]).sum() for own in (known, []))
         self.bit_weight = 1 - LATER_DISCOUNT * min(float(left / max(whole, TINY)), 1)
@@ -75,13 +77,14 @@ class RateSearch:
             current = self._add_rules(current)
             for body in list(current.bodies) if may_revise else ():
                 current = self._revise(current, current.bodies.index(body))
-            if current.cost > before - MIN_BITS_PER_ROUND:
+            if current.cost > before * (1 - MIN_SHARE_PER_ROUND):
                 break
         return current
 
     def _add_rules(self, current: RateList) -> RateList:
-        while len(current.bodies) < self.limits.rules:
-            positions = {0, len(current.bodies)}
+        while (last := len(current.bodies)) < self.limits.rules:
+            steps = POSITIONS_GROWN - 1 if len(self.sizes) <= 2 else 1
+            positions = {last * step // steps for step in range(steps + 1)}
             grown = [body for n in positions for body in self._grow(current, n, ())]
             if (better := self._best_with(current, grown)) is current:
                 break
@@ -89,12 +92,11 @@ class RateSearch:
         return current
 
     def _revise(self, current: RateList, position: int) -> RateList:
-        """Drop, move, shorten or regrow one rule."""
+        """Drop, move, shorten or refine one rule."""
         body = current.bodies[position]
         rest = self.list_of(current.bodies[:position] + current.bodies[position + 1 :])
-        shorter = [body[:n] + body[n + 1 :] for n in range(len(body))]
-        grown = (new for start in (body, *shorter) for new in self._grow(rest, position, start))
-        best = self._best_with(rest, [body, *filter(None, shorter), *grown])
+        shorter = [body[:n] + body[n + 1 :] for n in range(len(body)) if body[1:]]
+        best = self._best_with(rest, [body, *shorter, *self._grow(rest, position, body)])
         return best if best.cost < current.cost - MIN_IMPROVEMENT else current
 
     def _best_with(self, current: RateList, bodies: list[Body]) -> RateList:
@@ -127,7 +129,7 @@ class RateSearch:
     def _cost(self, bodies: list[Body], counts: Array, label_bits: float | None = None) -> float:
         if label_bits is None:
             label_bits = float(self._label_bits(counts).sum())
-        bits = [BITS_PER_RULE + sum(condition.bits for condition in body) for body in bodies]
+        bits = list(map(rule_bits, bodies))
         own = self.bit_weight * sum(bits) + (1 - self.bit_weight) * min(bits, default=0)
         sizes = counts.sum(axis=1)
         if counts.shape[1] == 2:
@@ -140,47 +142,42 @@ class RateSearch:
 
     def _grow(self, current: RateList, position: int, start: Body) -> Iterator[Body]:
         """Greedy refinements of a body for this position, each as long as it gains."""
-        reaching = np.flatnonzero(current.fired >= position)
+        reaching = to_bits(current.fired >= position)
         for label in self._classes_for(current, reaching, start):
             is_own = self.labels == label
             shares = (current.counts[:, label] + PRIOR_COUNT) / (current.counts.sum(axis=1) + 1)
             now = shares.take(current.fired)
             bits = -np.log2(np.where(is_own, now, 1 - now))
             amounts = [self.weights * amount for amount in (is_own, 1, bits, now)]
-            variance = float((self.weights * now * (1 - now)).take(reaching).sum())
-            rows = self.binned.covered_rows(start, reaching)
-            count = 1 if start else FIRST_CONDITIONS_TRIED
-            for gain, condition in self._refinements(rows, amounts, variance, start, count):
-                body, inside = start, rows
-                while True:
-                    body, inside = (*body, condition), self.binned.covered_rows([condition], inside)
-                    yield body
-                    found = self._refinements(inside, amounts, variance, body, 1)
-                    if not found or found[0][0] <= gain:
-                        break
-                    ((gain, condition),) = found
+            variance = float((self.weights * now * (1 - now)).take(to_indices(reaching)).sum())
+            body, gain = start, -math.inf
+            while found := self._refinement(reaching, amounts, variance, body):
+                if found[0] <= gain:
+                    break
+                gain, body = found[0], (*body, found[1])
+                yield body
 
-    def _classes_for(self, current: RateList, reaching: Array, start: Body) -> list[int]:
+    def _classes_for(self, current: RateList, reaching: int, start: Body) -> list[int]:
         """Of two classes, one is enough, since its rate may be found too high or too low."""
         if len(self.sizes) <= 2:
             return [int(self.sizes.argmin())]
-        rows = self.binned.covered_rows(start, reaching)
+        rows = to_indices(self.binned.covered(start, reaching))
         if start:
             return [int(np.bincount(self.labels.take(rows), minlength=1).argmax())]
         errors = self.labels.take(rows) != current.counts.argmax(axis=1).take(
             current.fired.take(rows)
         )
         wrong = np.bincount(self.labels.take(rows), errors, len(self.sizes))
-        return [
-            label for label in np.argsort(-wrong)[:FIRST_CONDITIONS_TRIED].tolist() if wrong[label]
-        ]
+        return [label for label in np.argsort(-wrong)[:CLASSES_TRIED].tolist() if wrong[label]]
 
-    def _refinements(
-        self, rows: Array, amounts: list[Array], variance: float, body: Body, count: int
-    ) -> list[tuple[float, BinCondition]]:
-        """The best conditions, by the bits that a rule of their rows would save."""
-        if len(body) >= self.limits.conditions or not len(rows):
-            return []
+    def _refinement(
+        self, reaching: int, amounts: list[Array], variance: float, body: Body
+    ) -> tuple[float, BinCondition] | None:
+        """The best further condition, with the bits that the rule would then save."""
+        covered = self.binned.covered(body, reaching)
+        if len(body) >= self.limits.conditions or not covered:
+            return None
+        rows = to_indices(covered)
         sums, found = self.binned.sums(rows, *amounts), []
         shares = np.where(sums[1], sums[0] / (sums[1] + TINY), np.nan)
         whole = float(amounts[1].take(rows).sum())
@@ -198,13 +195,8 @@ class RateSearch:
                 0, 1 / TINY
             )
             gains[(size < max(self.support, TINY)) | (size > whole * (1 - TINY) - TINY)] = -np.inf
-            ends = gains.argmax(axis=1)
-            best = gains[np.arange(len(ends)), ends]
-            found += [(best[n], n, cells[n], int(ends[n])) for n in np.argsort(-best)[:count]]
-        spent = self.bit_weight * self.limits.penalty * sum(condition.bits for condition in body)
-        found.sort(key=lambda entry: -entry[0])
-        return [
-            (gain - spent, self.splits.condition(n, cells, end, sums[1].take(cells) > 0))
-            for gain, n, cells, end in found[:count]
-            if gain > -np.inf
-        ]
+            found += self.splits.top(gains, cells, sums[1], 1)
+        if not found:
+            return None
+        gain, best = max(found, key=lambda entry: entry[0])
+        return gain - self.bit_weight * self.limits.penalty * sum(c.bits for c in body), best

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.bits import to_bits, to_indices
 from conceptlearn.data.table import Array
 from conceptlearn.model.description_length import error_bits, is_significant
 from conceptlearn.rules.binning import BinnedTable, RuleCoverage
 from conceptlearn.rules.candidates import CandidateSplits
 from conceptlearn.rules.growing import MIN_IMPROVEMENT, Body, RuleGrower
 
-# The search stops after this many rounds, or after one that saves fewer bits than this. Both trade
+# The search stops after this many rounds, or after one that saves less than this share. Both trade
 # time against a shorter description. Chosen defaults.
 MAX_ROUNDS = 4
-MIN_BITS_PER_ROUND = 0.5
+MIN_SHARE_PER_ROUND = 0.03
 # What a rule costs to describe, apart from its conditions. Chosen default.
 BITS_PER_RULE = 2
 # The weight of a list's own bits, interpolated on the logarithm of the rows. Many lists mean the
@@ -28,6 +29,8 @@ BIT_WEIGHT_BY_ROWS = {20: 0.3, 100: 0.6, 1_000: 0.6, 20_000: 1.2}
 # With this many classes or fewer, the second commonest is tried as the default too. Each
 # default costs a search of its own.
 FEW_CLASSES = 3
+# Costs are compared to this many decimals, so that rounding breaks no ties.
+COST_DECIMALS = 6
 
 
 class Limits(NamedTuple):
@@ -41,72 +44,93 @@ class BinnedRule(NamedTuple):
 
     body: Body
     label: int
-    rows: Array  # all that it covers, whatever stands before it
+    bits: float
+    rows: int  # a bitset of all that it covers, whatever stands before it
+
+
+def rule_bits(body: Body) -> float:
+    return BITS_PER_RULE + sum(condition.bits for condition in body)
 
 
 class RuleList:
-    """A list of binned rules with its errors and cost. The last position is the default's."""
+    """A list of binned rules with its errors and cost. `fired` has the rule that decides each row.
 
-    def __init__(self, search: "Search", rules: list[BinnedRule], default: int) -> None:
+    The last position is the default's.
+    """
+
+    def __init__(
+        self, search: "Search", rules: list[BinnedRule], default: int, fired: Array | None = None
+    ) -> None:
         self.search, self.rules, self.default = search, rules, default
-        self.fired = np.full(len(search.labels), len(rules), np.int16)
-        for position in reversed(range(len(rules))):
-            self.fired[rules[position].rows] = position
+        if fired is None:
+            fired = np.empty(len(search.labels), np.int16)
+            _assign(fired, search.binned.all_rows, rules, 0)
+        self.fired = fired
         labels = np.array([*(rule.label for rule in rules), default], search.labels.dtype)
-        self.is_correct = labels.take(self.fired) == search.labels
-        self.errors = len(self.is_correct) - int(np.count_nonzero(self.is_correct))
-        self.bits = sum(map(search.rule_bits, (rule.body for rule in rules)))
+        self.is_correct = labels.take(fired) == search.labels
+        self.errors = len(fired) - int(np.count_nonzero(self.is_correct))
+        self.bits = sum(rule.bits for rule in rules)
         self.cost = search.cost(self.errors, self.bits)
 
     def without(self, position: int) -> "RuleList":
-        return self._splice(position, position + 1)
+        rules = [*self.rules[:position], *self.rules[position + 1 :]]
+        fired = self.fired - (self.fired > position)
+        _assign(fired, to_bits(self.fired == position), rules, position)
+        return RuleList(self.search, rules, self.default, fired)
 
-    def _splice(self, start: int, end: int, *new: BinnedRule) -> "RuleList":
-        return RuleList(self.search, [*self.rules[:start], *new, *self.rules[end:]], self.default)
+    def _inserted(self, position: int, rule: BinnedRule) -> "RuleList":
+        fired = self.fired + (self.fired >= position)
+        rows = to_indices(rule.rows)
+        fired[rows] = np.minimum(fired.take(rows), position)
+        rules = [*self.rules[:position], rule, *self.rules[position:]]
+        return RuleList(self.search, rules, self.default, fired)
 
     def coverage(self, label: int, position: int) -> RuleCoverage:
         """The positives and negatives for a new rule of this class at this position."""
-        reached, own = self.fired >= position, self.search.labels == label
-        positives = reached & own & ~self.is_correct
-        negatives = reached & ~own & self.is_correct
-        return RuleCoverage(np.flatnonzero(positives), np.flatnonzero(negatives))
+        reached, correct = to_bits(self.fired >= position), to_bits(self.is_correct)
+        own = self.search.class_rows.get(label, 0)
+        return RuleCoverage(reached & own & ~correct, reached & ~own & correct)
 
     def best_with(self, bodies: Iterable[Body], label: int) -> "RuleList":
         """This list with the best of these rules at its best position, if that is better."""
         search, best, best_cost = self.search, None, self.cost - MIN_IMPROVEMENT
         change = (search.labels == label).astype(np.int8) - self.is_correct
         for body in dict.fromkeys(bodies):
-            rows = search.covered(body)
+            rule = search.rule(body, label)
+            rows, bits = to_indices(rule.rows), rule.bits
             fired, changes = self.fired.take(rows), change.take(rows)
             saved = np.bincount(fired, changes, len(self.rules) + 1)[::-1].cumsum()
-            bits = search.rule_bits(body)
             position = len(self.rules) - int(saved.argmax())
             if (cost := search.cost(self.errors - saved.max(), self.bits + bits)) < best_cost:
                 new_errors = int(np.count_nonzero((changes < 0) & (fired >= position)))
                 if is_significant(saved.max() + new_errors, new_errors, search.bit_weight * bits):
-                    best, best_cost = (position, BinnedRule(body, label, rows)), cost
-        if best is None:
-            return self
-        position, rule = best
-        return self._splice(position, position, rule)
+                    best, best_cost = (position, rule), cost
+        return self if best is None else self._inserted(*best)
+
+
+def _assign(fired: Array, rows: int, rules: list[BinnedRule], start: int) -> None:
+    """Set these rows to the first rule from `start` on that covers them, or to the default."""
+    for position in range(start, len(rules)):
+        if decided := rows & rules[position].rows:
+            fired[to_indices(decided)] = position
+            rows ^= decided
+    fired[to_indices(rows)] = len(rules)
 
 
 class Search:
     def __init__(self, binned: BinnedTable, limits: Limits) -> None:
-        self.binned, self.candidates, self.limits = binned, CandidateSplits(binned), limits
+        self.binned, self.limits = binned, limits
         self.labels = binned.table.labels
         rows, weights = zip(*BIT_WEIGHT_BY_ROWS.items(), strict=True)
         weight = np.interp(np.log(len(self.labels)), np.log(rows), weights)
         self.bit_weight = float(weight) * limits.penalty
+        self.candidates = CandidateSplits(binned, min(float(weight), 1))
         sizes = np.bincount(self.labels)
         self.classes = sorted(np.flatnonzero(sizes).tolist(), key=lambda label: sizes[label])
-        self.all_rows = np.arange(len(self.labels))
+        self.class_rows = {label: to_bits(self.labels == label) for label in self.classes}
 
-    def covered(self, body: Body) -> Array:
-        return self.binned.covered_rows(body, self.all_rows)
-
-    def rule_bits(self, body: Body) -> float:
-        return BITS_PER_RULE + sum(condition.bits for condition in body)
+    def rule(self, body: Body, label: int) -> BinnedRule:
+        return BinnedRule(body, label, rule_bits(body), self.binned.covered(body))
 
     def cost(self, errors: float, bits: float) -> float:
         """The description length of a list with this many errors, and rules of this many bits."""
@@ -124,14 +148,16 @@ class Search:
         return [RuleList(self, [], default) for default in defaults]
 
     def improve(self, starts: Iterable[RuleList]) -> Iterator[RuleList]:
-        """The list after each round of improving each start."""
-        for rule_list in starts:
-            for _ in range(MAX_ROUNDS):
-                before = rule_list.cost
-                rule_list = self._revise_rules(self._add_rules(rule_list))
-                yield rule_list
-                if rule_list.cost > before - MIN_BITS_PER_ROUND:
-                    break
+        """The list after each round. Only the start with the best first rules is revised."""
+        rule_list = min(
+            map(self._add_rules, starts), key=lambda own: round(own.cost, COST_DECIMALS)
+        )
+        for _ in range(MAX_ROUNDS):
+            before = rule_list.cost
+            rule_list = self._add_rules(self._revise_rules(rule_list))
+            yield rule_list
+            if rule_list.cost > before * (1 - MIN_SHARE_PER_ROUND):
+                break
 
     def _add_rules(self, rule_list: RuleList) -> RuleList:
         """Sequential covering: add rules while the cost falls, cycling from the rarest class.
@@ -151,7 +177,7 @@ class Search:
         grower, bodies = self.grower(rule_list), []
         for position in {0, len(rule_list.rules)}:
             coverage = rule_list.coverage(label, position)
-            if len(coverage.positives) > grower.errors_per_bit * BITS_PER_RULE:
+            if coverage.positives.bit_count() > grower.errors_per_bit * BITS_PER_RULE:
                 bodies += grower.propose(coverage)
         return rule_list.best_with(bodies, label)
 
@@ -163,7 +189,7 @@ class Search:
             grower, coverage = self.grower(rule_list), rest.coverage(rule.label, position)
             body = rule.body
             shorter = [body[:n] + body[n + 1 :] for n in range(len(body)) if body[1:]]
-            bodies = [body, *shorter, *grower.propose(coverage, [body])]
+            bodies = [body, *shorter, *grower.propose(coverage, body)]
             rule_list = rest.best_with(bodies, rule.label)
         uncovered_labels = self.labels[rule_list.fired == len(rule_list.rules)]
         if not len(uncovered_labels):

@@ -1,28 +1,40 @@
 """Tuning thresholds: from the edges of bins to the exact values that give the fewest errors."""
 
 from dataclasses import replace
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 
-from conceptlearn.data.table import Array, Mask, Table
+from conceptlearn.data.bits import all_bits, to_bits, to_indices
+from conceptlearn.data.table import Array, Table
 from conceptlearn.data.thresholds import thresholds_between
 from conceptlearn.model.conditions import Compare, Not, Test, negated, simplified, threshold_tests
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import holds
+from conceptlearn.rules.binning import RuleCoverage
 
 
 def tune_thresholds(model: DecisionList, table: Table) -> DecisionList:
     """Move each threshold in turn to its best value, with the rest of the list held fixed."""
-    rules, reaching = list(model.rules), np.ones(len(table), bool)
-    for position, (rule, tests) in enumerate(only_tests(model, "")):
-        later = DecisionList(model.schema, rules[position + 1 :])
+    tested = list(only_tests(model, ""))
+    rows = cache(lambda test: to_bits(holds(test, table)))
+    class_rows = cache(lambda outcome: to_bits(table.labels == outcome))
+    reaching = all_bits(len(table))
+    # For each rule, the rows that the rules after it would get right.
+    correct_later = [0]
+    for rule, tests in tested[:0:-1]:
+        covered = reduce(and_, map(rows, tests), reaching)
+        correct_later.append(covered & class_rows(rule.outcome) | correct_later[-1] & ~covered)
+    rules = []
+    for (rule, tests), correct in zip(tested, reversed(correct_later), strict=True):
+        own = class_rows(rule.outcome)
         for n in (n for n, test in enumerate(tests) if threshold_of(test)):
-            affected = table.take(_passing(table, tests[:n] + tests[n + 1 :], reaching))
-            correct_without = later.predict(affected) == affected.labels
-            change = (affected.labels == rule.outcome).astype(np.int8) - correct_without
-            tests[n] = _best_threshold(affected, tests[n], change)
-        rules[position] = replace(rule, conditions=simplified(tests))
-        reaching &= ~_passing(table, tests, reaching)
+            affected = reduce(and_, map(rows, tests[:n] + tests[n + 1 :]), reaching)
+            coverage = RuleCoverage(affected & own & ~correct, affected & ~own & correct)
+            tests[n] = _best_threshold(table, tests[n], coverage)
+        rules.append(replace(rule, conditions=simplified(tests)))
+        reaching &= ~reduce(and_, map(rows, tests), reaching)
     return DecisionList(model.schema, rules)
 
 
@@ -46,20 +58,12 @@ def threshold_test(table: Table, position: int, gap: Array, upward: bool, or_mis
     return negated(sides[not upward]) if or_missing else sides[upward]
 
 
-def _passing(table: Table, tests: list[Test], rows: Mask) -> Mask:
-    for test in tests:
-        rows = rows & holds(test, table)
-    return rows
-
-
-def _best_threshold(table: Table, test: Test, change: Array) -> Test:
-    """The test with its threshold moved to the gap between values that saves the most errors.
-
-    `change` is 1 for a row that the rule corrects, -1 for one that it makes wrong, and otherwise 0.
-    """
-    values = table.columns[test.attribute]
-    is_relevant = (change != 0) & ~np.isnan(values)
-    values, change = values[is_relevant], change[is_relevant]
+def _best_threshold(table: Table, test: Test, coverage: RuleCoverage) -> Test:
+    """The test with its threshold moved to the gap between values that saves the most errors."""
+    positives, negatives = map(to_indices, coverage)
+    values = table.columns[test.attribute].take(np.concatenate([positives, negatives]))
+    change = np.repeat([1, -1], [len(positives), len(negatives)])[~np.isnan(values)]
+    values = values[~np.isnan(values)]
     distinct, value_index = np.unique(values, return_inverse=True)
     if len(distinct) < 2:
         return test

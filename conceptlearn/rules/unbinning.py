@@ -7,13 +7,13 @@ from conceptlearn.model.conditions import Missing, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule, holds
 from conceptlearn.rules.binning import NUMBER_BINS, BinCondition, BinnedTable
-from conceptlearn.rules.search import BinnedRule, RuleList, Search
+from conceptlearn.rules.search import RuleList, Search
 from conceptlearn.rules.threshold_tuning import is_upward, threshold_of, threshold_test
 
 
 def to_decision_list(binned: BinnedTable, rule_list: RuleList) -> DecisionList:
     rules = []
-    for body, label, _ in rule_list.rules:
+    for body, label, *_ in rule_list.rules:
         conditions = sorted(body, key=lambda condition: (condition.attribute, not condition.upward))
         rules.append(Rule(tuple(to_test(binned, condition) for condition in conditions), label))
     return DecisionList(binned.table.schema, [*rules, Rule((), rule_list.default)])
@@ -24,7 +24,7 @@ def to_rule_list(search: Search, model: DecisionList) -> RuleList:
     rules = []
     for rule, tests in tested_rules:
         body = tuple(_to_bin_condition(search, test) for test in tests)
-        rules.append(BinnedRule(body, int(rule.outcome), search.covered(body)))
+        rules.append(search.rule(body, int(rule.outcome)))
     return RuleList(search, rules, int(default.outcome))
 
 

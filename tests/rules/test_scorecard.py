@@ -112,3 +112,17 @@ def test_a_card_with_costs_says_from_which_total_it_decides():
     cut = int(re.search(r"yes from a total of (-?\d+)", str(model))[1])
     totals = np.array(model.columns_for(NEW, explain=False, probabilities=True)["points"])
     assert ((totals >= cut) == (model.predict(NEW) == "yes")).all()
+
+
+def test_an_irrelevant_column_of_many_values_gives_no_long_set():
+    states = np.random.default_rng(2).integers(0, 50, len(TRAINING))
+    frame = TRAINING.clone().insert_column(0, pl.Series("state", [f"s{n}" for n in states]))
+    for learner in ("scorecard", "rules"):
+        tests = [test for rule in cl.load(frame).learn(learner).rules for test in rule.conditions]
+        assert not [test for test in tests if "state" in test and test.count(",") >= 3]
+
+
+def test_a_list_for_a_rare_class_prints_each_probability():
+    model = cl.load(TRAINING).learn("rules")
+    printed = {float(share) for share in re.findall(r"P\(yes\) ([\d.]+)%", str(model))}
+    assert printed == set((100 * risk_by(model, TRAINING)).round(1))
