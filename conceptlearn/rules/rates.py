@@ -16,14 +16,16 @@ from conceptlearn.data.bits import to_bits, to_indices
 from conceptlearn.data.table import Array
 from conceptlearn.rules.binning import BinCondition
 from conceptlearn.rules.growing import MIN_IMPROVEMENT, Body
-from conceptlearn.rules.search import MAX_ROUNDS, MIN_SHARE_PER_ROUND, Search, rule_bits
+from conceptlearn.rules.search import (
+    LEAST_BIT_WEIGHT,
+    MAX_ROUNDS,
+    MIN_SHARE_PER_ROUND,
+    Search,
+    rule_bits,
+)
 
 # Each class starts with this count, which is Jeffreys's prior.
 PRIOR_COUNT = 0.5
-# The first rule pays for its own bits in full, so that noise gives none. Later ones
-# get this discount, times the share of the labels' bits that the list of fewest errors leaves
-# unexplained: only there can many weak effects hide. Chosen default.
-LATER_DISCOUNT = 0.5
 # With two classes, what it costs for the risk to rise again further down. Chosen default.
 BITS_PER_REVERSAL = 3.0
 # Two rates that differ by less than this are level to a reader.
@@ -58,7 +60,9 @@ class RateSearch:
         self._covered = cache(lambda body: to_indices(binned.covered(body)))
         self._log_gamma = np.vectorize(math.lgamma, otypes=[float])
         left, whole = (self._label_bits(self._decided(own)[1]).sum() for own in (known, []))
-        self.bit_weight = 1 - LATER_DISCOUNT * min(float(left / max(whole, TINY)), 1)
+        # The first rule pays for its bits in full, so that noise gives none. Later ones pay less,
+        # by how much is left unexplained: only there can many weak effects hide.
+        self.bit_weight = 1 - (1 - LEAST_BIT_WEIGHT) * min(float(left / max(whole, TINY)), 1)
 
     def list_of(self, bodies: list[Body]) -> RateList:
         fired, counts = self._decided(bodies)

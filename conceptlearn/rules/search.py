@@ -26,6 +26,8 @@ BITS_PER_RULE = 2
 # same on a small table, so the bits are discounted, as in RIPPER. A large table holds more chance
 # patterns, so the weight rises. The values are chosen defaults.
 BIT_WEIGHT_BY_ROWS = {20: 0.3, 100: 0.6, 1_000: 0.6, 20_000: 1.2}
+# The least share of their bits that rules pay, once the search goes on by rates. Chosen default.
+LEAST_BIT_WEIGHT = 0.5
 # With this many classes or fewer, the second commonest is tried as the default too. Each
 # default costs a search of its own.
 FEW_CLASSES = 3
@@ -120,11 +122,11 @@ def _assign(fired: Array, rows: int, rules: list[BinnedRule], start: int) -> Non
 class Search:
     def __init__(self, binned: BinnedTable, limits: Limits) -> None:
         self.binned, self.limits = binned, limits
+        self.candidates = CandidateSplits(binned, LEAST_BIT_WEIGHT)
         self.labels = binned.table.labels
         rows, weights = zip(*BIT_WEIGHT_BY_ROWS.items(), strict=True)
         weight = np.interp(np.log(len(self.labels)), np.log(rows), weights)
         self.bit_weight = float(weight) * limits.penalty
-        self.candidates = CandidateSplits(binned, min(float(weight), 1))
         sizes = np.bincount(self.labels)
         self.classes = sorted(np.flatnonzero(sizes).tolist(), key=lambda label: sizes[label])
         self.class_rows = {label: to_bits(self.labels == label) for label in self.classes}
