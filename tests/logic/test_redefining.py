@@ -7,7 +7,6 @@ from conceptlearn.knowledge.predicates.library import library_steps
 from conceptlearn.logic.builtins import CORE, LIBRARY
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import struct
-from tests.logic.test_solver import disagreements
 from tests.support.prolog import run_prolog
 
 LIBRARY_GOALS = """
@@ -40,4 +39,6 @@ def test_a_programs_own_version_answers(library):
 
 
 def test_the_library_keeps_calling_its_own_versions():
-    assert disagreements(LIBRARY_GOALS.strip().splitlines(), HELPERS) == {}
+    plain, shadowing = cl.loads("unrelated."), cl.loads(HELPERS)
+    for goal in LIBRARY_GOALS.strip().splitlines():
+        assert list(shadowing.query(goal)) == list(plain.query(goal)) != []
