@@ -110,8 +110,10 @@ class KnowledgeBase:
     ) -> list[Mistake]:
         """What is wrong with a hypothesis, or with an S and a G, as terms or as `<Sunny, ?>`."""
 
+        operators = self.knowledge.database.operators
+
         def term(given: object) -> Term:
-            return text if is_mitchell(text := str(given)) else read_term(text)
+            return text if is_mitchell(text := str(given)) else read_term(text, operators)
 
         def terms(boundary: Iterable[object] | None) -> list[Term] | None:
             return None if boundary is None else list(map(term, boundary))
@@ -128,7 +130,7 @@ class KnowledgeBase:
 
     def query(self, goal: str) -> Iterator[dict[str, Any]]:
         """One dict for each answer, found as it is asked for."""
-        answers = ask(self.knowledge, read_goal(goal))
+        answers = ask(self.knowledge, read_goal(goal, operators=self.knowledge.database.operators))
         return ({name: to_python(term) for name, term in a.bindings.items()} for a in answers)
 
     def add_example(self, instance: object, label: object) -> None:

@@ -48,13 +48,16 @@ def repl(files: tuple[str, ...], **given: Any) -> None:
 @options.table
 def query(file: str, goal: str, as_json: bool, **given: Any) -> int:
     """Show every answer to a goal."""
-    session, question = Session(), read_goal(goal)
+    session = Session()
+    database = session.knowledge.database
     if as_json:
-        session.knowledge.database.write = lambda text: click.echo(text, nl=False, err=True)
+        database.write = lambda text: click.echo(text, nl=False, err=True)
     load_into(session.knowledge, file, TableOptions.of(**given))
     run_directives(session.knowledge)
+    question = read_goal(goal, operators=database.operators)
     if not as_json:
         return status.YES if session.answer(question, lambda _: True) else status.NO
-    answers = [answer_json(answer.bindings) for answer in ask(session.knowledge, question)]
+    found = ask(session.knowledge, question)
+    answers = [answer_json(answer.bindings, database.operators) for answer in found]
     print(json.dumps(answers, ensure_ascii=False))
     return status.YES if answers else status.NO

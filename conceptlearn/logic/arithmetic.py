@@ -8,7 +8,19 @@ from typing import Any, TypeAlias
 from conceptlearn.errors import ResourceError
 from conceptlearn.logic.exceptions import instantiation_error, iso_error, type_error
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.terms import Indicator, Term, Var, arguments, deref, indicator, struct
+from conceptlearn.logic.terms import (
+    CONS,
+    NIL,
+    Indicator,
+    String,
+    Term,
+    Var,
+    arguments,
+    deref,
+    indicator,
+    is_struct,
+    struct,
+)
 
 Number: TypeAlias = int | float
 Function: TypeAlias = Callable[..., Number]
@@ -37,6 +49,10 @@ def evaluate(expression: Term) -> Number:
             values[start:] = [apply(function, *values[start:])]
         elif isinstance(part := deref(part), int | float):
             values.append(part)
+        elif type(part) is String and len(part.text) == 1:
+            values.append(ord(part.text))
+        elif is_struct(part, CONS, 2) and deref(part.args[1]) == NIL:
+            pending.append(part.args[0])
         else:
             pending.append((_function(part), len(arguments(part))))
             pending += reversed(arguments(part))

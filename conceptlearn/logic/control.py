@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import cast
 
-from conceptlearn.logic.exceptions import need_callable
+from conceptlearn.logic.exceptions import need_callable, need_partial_list
 from conceptlearn.logic.machine import FAIL, SOLVED, Frame, Machine, Program, Step, catch_point
 from conceptlearn.logic.terms import (
     Indicator,
@@ -141,6 +141,7 @@ def gather(
 
 def _findall(frame: Frame, machine: Machine) -> Frame:
     _, template, goal, result, rest = frame
+    need_partial_list(result)
 
     def finish(found: list[Term]) -> Frame:
         return rest if unify(result, make_list(found), machine.trail) else FAIL

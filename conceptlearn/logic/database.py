@@ -8,6 +8,7 @@ from conceptlearn.errors import harmless, near_miss
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.exceptions import iso_error, need_callable
 from conceptlearn.logic.machine import Frame, Limits, Machine, Step
+from conceptlearn.logic.operators import STANDARD
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.procedure import Clause, Procedure
 from conceptlearn.logic.tabling import Tabled
@@ -36,6 +37,7 @@ class Database:
         self.core = core
         self.libraries = libraries
         self.limits = Limits()
+        self.operators = STANDARD
         # What to do instead of changing a core predicate.
         self.advice: dict[Indicator, str] = {}
         self.procedures: dict[Indicator, Procedure] = {}
@@ -139,6 +141,7 @@ class Layer(Database):
     def __init__(self, base: Database) -> None:
         super().__init__(base.core, *base.libraries)
         self.base, self.limits, self.write = base, base.limits, base.write
+        self.operators = base.operators
 
     def procedure(self, key: Indicator) -> Procedure:
         is_new = key not in self.procedures

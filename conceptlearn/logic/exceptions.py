@@ -57,6 +57,16 @@ def need_integer(term: Term) -> int:
     return term
 
 
+def need_count(term: Term) -> int:
+    if (number := need_integer(term)) < 0:
+        raise domain_error("not_less_than_zero", number)
+    return number
+
+
+def count_if_bound(term: Term) -> int | None:
+    return None if type(deref(term)) is Var else need_count(term)
+
+
 def need_atom(term: Term) -> str:
     if type(term := deref(term)) is not str:
         raise type_error("atom", term)
@@ -67,6 +77,14 @@ def need_callable(term: Term) -> Indicator:
     if (found := indicator(deref(term))) is None:
         raise type_error("callable", term)
     return found
+
+
+def need_partial_list(term: Term) -> list[Term]:
+    """The items so far of a list whose tail may be unbound, as that of a result may."""
+    items, tail = split_list(term)
+    if type(tail) is not Var and tail != NIL:
+        raise type_error("list", term)
+    return items
 
 
 def need_list(term: Term) -> list[Term]:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from unicodedata import is_normalized
 
 from conceptlearn.errors import ResourceError
-from conceptlearn.logic.operators import ARGUMENT_PRIORITY, INFIX, PREFIX, TERM_PRIORITY
+from conceptlearn.logic.operators import ARGUMENT_PRIORITY, STANDARD, TERM_PRIORITY, Operators
 from conceptlearn.logic.terms import (
     CONS,
     NIL,
@@ -47,6 +47,7 @@ class Style:
     spaced: bool = True
     # For other Prologs. Text beyond ASCII is quoted but not escaped, as GNU Prolog reads bytes.
     portable: bool = False
+    operators: Operators = STANDARD
 
 
 READABLE = Style()
@@ -121,39 +122,51 @@ def _compound(term: Struct, style: Style) -> tuple[list[_Piece], int]:
         return ["[", *_separated(items, comma), *rest, "]"], 0
     if is_struct(term, "{}", 1):
         return ["{", (args[0], TERM_PRIORITY), "}"], 0
-    is_canonical = style.portable and (
-        # In ISO's syntax even `- 1` is a number.
-        name in _NOT_ISO_OPERATORS or (name in ("-", "+") and len(args) == 1)
-    )
-    if len(args) == 2 and not is_canonical and (infix := INFIX.get(name)):
-        spaced = name.isalpha() or (style.spaced and name not in _UNSPACED)
-        sign = comma if name == "," else f" {name} " if spaced else name
-        left, right = _operand(args[0], infix.left, style), _operand(args[1], infix.right, style)
-        return [*left, sign, *right], infix.priority
-    if len(args) == 1 and not is_canonical and (prefix := PREFIX.get(name)):
-        operand = deref(args[0])
-        # Without a space, `-(a, b)` and `-1` would read as other terms.
-        tight = name in "+-\\" or not (style.spaced or name.isalpha())
-        gap = "" if tight and _starts_with_name(operand) else " "
-        return [name + gap, *_operand(operand, prefix.right, style)], prefix.priority
+    if name in style.operators and (written := _operation(term, style)):
+        return written
     functor = _quote(name, "'", style) if name in (NIL, "{}") else _atom(name, style)
     return [functor + "(", *_separated(list(args), comma), ")"], 0
 
 
-def _starts_with_name(term: Term) -> bool:
+def _operation(term: Struct, style: Style) -> tuple[list[_Piece], int] | None:
+    """A compound in its operator's notation, if that would read back."""
+    name, args, operators = term.name, term.args, style.operators
+    # In ISO's syntax even `- 1` is a number.
+    is_sign = name in ("-", "+") and len(args) == 1
+    if style.portable and (is_sign or name in _NOT_ISO_OPERATORS):
+        return None
+    if name != "," and not _reads_bare(name):
+        return None
+    is_word = name[0].isalpha()
+    if len(args) == 2 and (infix := operators.infix.get(name)):
+        spaced = is_word or (style.spaced and name not in _UNSPACED)
+        comma = ", " if style.spaced else ","
+        sign = comma if name == "," else f" {name} " if spaced else name
+        left, right = _operand(args[0], infix.left, style), _operand(args[1], infix.right, style)
+        return [*left, sign, *right], infix.priority
+    if len(args) == 1 and (prefix := operators.prefix.get(name)):
+        operand = deref(args[0])
+        # Without a space, `-(a, b)` and `-1` would read as other terms.
+        tight = name in ("+", "-", "\\") or not (style.spaced or is_word)
+        gap = "" if tight and _starts_with_name(operand, operators) else " "
+        return [name + gap, *_operand(operand, prefix.right, style)], prefix.priority
+    if len(args) == 1 and (postfix := operators.postfix.get(name)):
+        return [*_operand(args[0], postfix.left, style), " " * is_word + name], postfix.priority
+    return None
+
+
+def _starts_with_name(term: Term, operators: Operators) -> bool:
     if type(term) is Struct:
-        return not (_is_operator(term.name) or term.name == "{}")
-    return not (is_number(term) or _is_operator(term))
-
-
-def _is_operator(term: Term) -> bool:
-    return type(term) is str and (term in INFIX or term in PREFIX)
+        return not (term.name in operators or term.name == "{}")
+    return not (is_number(term) or term in operators)
 
 
 def _operand(term: Term, priority: int, style: Style) -> list[_Piece]:
     term = deref(term)
-    is_foreign = style.portable and type(term) is str and _FOREIGN_OPERATOR.fullmatch(term)
-    return ["(", (term, 0), ")"] if is_foreign or _is_operator(term) else [(term, priority)]
+    if type(term) is not str:
+        return [(term, priority)]
+    is_foreign = style.portable and _FOREIGN_OPERATOR.fullmatch(term)
+    return ["(", (term, 0), ")"] if is_foreign or term in style.operators else [(term, priority)]
 
 
 def _separated(items: list[Term], comma: str) -> list[_Piece]:
@@ -192,6 +205,6 @@ def _quote(text: str, mark: str, style: Style) -> str:
     return mark + _NOT_PLAIN.sub(lambda found: escape(found[0]), text) + mark
 
 
-def brief(term: Term, width: int = 60) -> str:
-    text = show(term)
+def brief(term: Term, width: int = 60, style: Style = READABLE) -> str:
+    text = show(term, style=style)
     return text if len(text) <= width else text[: width - 3] + "..."

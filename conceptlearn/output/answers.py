@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from conceptlearn.logic.operators import INFIX
-from conceptlearn.logic.printing import name_variables, show
+from conceptlearn.logic.operators import STANDARD, Operators
+from conceptlearn.logic.printing import Style, name_variables, show
 from conceptlearn.logic.terms import Struct, Term, Var, is_number
 
 
-def answer_text(bindings: Mapping[str, Term]) -> str:
+def answer_text(bindings: Mapping[str, Term], operators: Operators = STANDARD) -> str:
     """`X = a, Y = f(_)`. A variable that is still free stands under its own name."""
     free: dict[Var, str] = {}
     shown = {}
@@ -17,10 +17,11 @@ def answer_text(bindings: Mapping[str, Term]) -> str:
         else:
             shown[name] = value
     names = name_variables(Struct("values", tuple(bindings.values())), free, taken=bindings)
-    priority = INFIX["="].right
-    parts = [f"{name} = {show(value, names, priority=priority)}" for name, value in shown.items()]
+    style, priority = Style(operators=operators), STANDARD.infix["="].right
+    parts = [f"{name} = {show(value, names, style, priority)}" for name, value in shown.items()]
     return ", ".join(parts) or "true"
 
 
-def answer_json(bindings: Mapping[str, Term]) -> dict[str, object]:
-    return {name: value if is_number(value) else show(value) for name, value in bindings.items()}
+def answer_json(bindings: Mapping[str, Term], operators: Operators = STANDARD) -> dict[str, object]:
+    style = Style(operators=operators)
+    return {name: v if is_number(v) else show(v, style=style) for name, v in bindings.items()}

@@ -33,7 +33,7 @@ def converse(session: Workbench) -> None:
         while line := next_line():
             if text or line.strip() not in (";", "."):
                 text += line
-            if is_complete(text):
+            if is_complete(text, session.operators):
                 session.enter(text, wants_more, ask)
                 sys.stdout.flush()
                 text = ""

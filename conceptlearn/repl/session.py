@@ -65,7 +65,7 @@ class Session:
                 if learned and indicator(goal) in _SHOW_THE_MODEL:
                     self.show_model(learned)
                     return True
-                self.show_answer(answer_text(bindings))
+                self.show_answer(answer_text(bindings, self.knowledge.database.operators))
             if is_last or not bindings or not wants_more(count):
                 break
         if not count:

@@ -22,7 +22,7 @@ def converse(session: Workbench) -> None:
         multiline=True,
         prompt_continuation="   ",
         history=_history(),
-        key_bindings=_keys(),
+        key_bindings=_keys(session),
         lexer=Highlighter(),
         completer=Vocabulary(session),
         complete_while_typing=False,
@@ -42,7 +42,7 @@ def _ask(question: str) -> str | None:
         return None
 
 
-def _keys() -> KeyBindings:
+def _keys(session: Workbench) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("enter")
@@ -50,7 +50,7 @@ def _keys() -> KeyBindings:
         buffer = event.current_buffer
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.apply_completion(buffer.complete_state.current_completion)
-        elif is_complete(buffer.text):
+        elif is_complete(buffer.text, session.operators):
             buffer.validate_and_handle()
         else:
             buffer.newline()

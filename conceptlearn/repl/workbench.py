@@ -17,7 +17,9 @@ from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.snapshots import Snapshot
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import located, run_directive, run_directives
-from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.grammar_rules import expanded
+from conceptlearn.logic.operators import STANDARD, Operators
+from conceptlearn.logic.printing import Style, plain_text
 from conceptlearn.logic.syntax import IncompleteInput, Sentence, Source, read_clauses
 from conceptlearn.logic.terms import String, Struct, Term, arguments, indicator, is_struct
 from conceptlearn.output.changes import change_report, shown_boundaries
@@ -41,10 +43,10 @@ class Quit(Exception):
     pass
 
 
-def is_complete(text: str) -> bool:
+def is_complete(text: str, operators: Operators = STANDARD) -> bool:
     """Whether text ends a clause, or is wrong already."""
     try:
-        read_clauses(Source(text, "input"))
+        read_clauses(Source(text, "input"), operators)
     except ConceptLearnError as error:
         return not isinstance(error, IncompleteInput)
     return True
@@ -60,10 +62,14 @@ class Workbench(Session):
             load_into(self.knowledge, file, options)
         run_directives(self.knowledge)
 
+    @property
+    def operators(self) -> Operators:
+        return self.knowledge.database.operators
+
     def enter(self, text: str, wants_more: WantsMore, ask: Ask) -> None:
         """Handle what was typed. An error or an interrupt ends only that."""
         try:
-            for sentence in read_clauses(Source(text, "input")):
+            for sentence in read_clauses(Source(text, "input"), self.operators):
                 self._handle(sentence, wants_more, ask)
         except ConceptLearnError as error:
             complain(error)
@@ -91,9 +97,9 @@ class Workbench(Session):
             say(change_report(boundaries, self.knowledge.learned))
 
     def _run(self, sentence: Sentence, wants_more: WantsMore) -> None:
-        if is_struct(sentence.term, ":-", 2):
+        if is_struct(sentence.term, ":-", 2) or is_struct(sentence.term, "-->", 2):
             with located(sentence):
-                self.knowledge.database.add(sentence.term, origin=sentence)
+                self.knowledge.database.add(expanded(sentence.term), origin=sentence)
             print("Added.")
         elif is_struct(sentence.term, ":-", 1):
             run_directive(self.knowledge, sentence)
@@ -145,7 +151,8 @@ class Workbench(Session):
             name = name.args[0]
         if not any(session_lines(self.knowledge, name)):
             print("There are no such clauses.")
-        self._show_lines(lambda: session_lines(self.knowledge, name))
+        style = Style(operators=self.operators)
+        self._show_lines(lambda: session_lines(self.knowledge, name, style))
 
     def _save(self, path: str, text: str) -> None:
         if not is_program(path):

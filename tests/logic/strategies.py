@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from conceptlearn.logic.lgg import least_generalizations
-from conceptlearn.logic.operators import INFIX, PREFIX
+from conceptlearn.logic.operators import STANDARD
 from conceptlearn.logic.terms import String, Var, make_list, struct
 from conceptlearn.model.bias import Bias
 
@@ -12,7 +12,7 @@ HOSTILE = [
     *["", " ", "a b", "O'Hara", "None", "01", "Größe", "größe", ">50K", "_x", "?", ".", "|", "!"],
     *["[]", "{}", "/*", "%", "\\", "\n", "\0", '"', "a.b", "日本", "e\u0301", "\u212b", "ǅ", "²"],
 ]
-operators = st.sampled_from(sorted({*INFIX, *PREFIX}))
+operators = st.sampled_from(sorted({*STANDARD.infix, *STANDARD.prefix}))
 atoms = st.sampled_from(HOSTILE) | operators | st.text(max_size=3)
 numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
 

@@ -1,54 +1,97 @@
 """Reading a file together with the files that it includes."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from conceptlearn.errors import ConceptLearnError, Location, ResourceError
+from conceptlearn.knowledge.loading.conditionals import Conditionals
+from conceptlearn.logic.database import Database
+from conceptlearn.logic.grammar_rules import expanded
+from conceptlearn.logic.operators import Operators
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.logic.syntax import Sentence, Source, read_clauses
-from conceptlearn.logic.terms import String, Struct, Term
+from conceptlearn.logic.syntax import Sentence, Source
+from conceptlearn.logic.syntax.notation import Notation
+from conceptlearn.logic.syntax.reader import read_each
+from conceptlearn.logic.terms import String, Struct, Term, is_struct
 
 MAX_INCLUDE_DEPTH = 50
+_SAVED_MODEL_START = ":- model_format("
 
 
-def read_program(source: Source) -> list[Sentence]:
-    """The sentences, with each file's in place of the first directive that includes it."""
+def read_program(source: Source, database: Database) -> list[Sentence]:
+    """The sentences, with each file's in place of the first directive that includes it.
+
+    Grammar rules come as clauses, and the operators that are declared go to the database.
+    """
+    reader = _ProgramReader(database)
     chain = [source.path.resolve()] if source.path else []
-    if not (sentences := list(_expanded(source, chain, set(chain)))):
+    operators = reader.read(source, chain, database.operators)
+    if reader.is_empty:
         message = "there is nothing in this file. Start with examples, as in pos(obj(small, red))."
         raise ConceptLearnError(message, Location(source.name))
-    return sentences
+    database.operators = operators
+    return reader.sentences
 
 
-def named_path(sentence: Sentence, name: Term) -> Path:
-    """A path that a directive gives, which is relative to the directive's file."""
+def named_path(sentence: Sentence, name: Term, suffixes: Sequence[str] = ()) -> Path:
+    """A path that a directive gives, relative to the directive's file. It may lack a suffix."""
     if type(name) not in (str, String):
         raise sentence.error("write the name of the file in quotes.", name)
     path = (sentence.source.path or Path("here")).parent / plain_text(name)
-    if "\0" in str(path) or not path.is_file():
-        raise sentence.error(f"there is no file {path}. Paths are relative to this file.", name)
-    return path
+    for candidate in (Path(f"{path}{suffix}") for suffix in ("", *suffixes)):
+        if "\0" not in str(candidate) and candidate.is_file():
+            return candidate
+    raise sentence.error(f"there is no file {path}. Paths are relative to this file.", name)
 
 
-def _expanded(source: Source, chain: list[Path], seen: set[Path]) -> Iterator[Sentence]:
-    for sentence in read_clauses(source):
+class _ProgramReader:
+    def __init__(self, database: Database) -> None:
+        self.sentences: list[Sentence] = []
+        self.is_empty = True
+        self._database = database
+        self._included: set[Path] = set()
+
+    def read(self, source: Source, chain: list[Path], operators: Operators) -> Operators:
+        """Returns the operators that hold after this file."""
+        # A saved model is written with the standard operators, whatever loads it.
+        is_saved = source.text.startswith(_SAVED_MODEL_START)
+        notation = Notation() if is_saved else Notation(operators)
+        conditionals = Conditionals(self._database)
+
+        def take(sentence: Sentence) -> None:
+            if conditionals.admits(sentence):
+                self._take(sentence, notation, chain)
+
+        read_each(source, notation, take)
+        conditionals.check_closed()
+        return operators.updated(notation.operators.changes()) if is_saved else notation.operators
+
+    def _take(self, sentence: Sentence, notation: Notation, chain: list[Path]) -> None:
         match sentence.term:
             case Struct(":-", (Struct("include" | "ensure_loaded" | "consult", (name,)),)):
-                yield from _included(sentence, named_path(sentence, name), chain, seen)
-            case _:
-                yield sentence
+                if not is_struct(name, "library", 1):
+                    notation.operators = self._include(sentence, name, chain, notation.operators)
+                    return
+            case Struct("-->", (_, _)):
+                try:
+                    self.sentences.append(sentence._replace(term=expanded(sentence.term)))
+                except ConceptLearnError as error:
+                    raise sentence.error(error.message) from None
+            case _ if not notation.follow(sentence):
+                self.sentences.append(sentence)
+        self.is_empty = False
 
-
-def _included(
-    sentence: Sentence, path: Path, chain: list[Path], seen: set[Path]
-) -> Iterator[Sentence]:
-    if (resolved := path.resolve()) in chain:
-        names = " -> ".join(link.name for link in [*chain[chain.index(resolved) :], path])
-        raise sentence.error(f"these files include one another: {names}. Remove one include.")
-    if len(chain) >= MAX_INCLUDE_DEPTH:
-        raise ResourceError(f"includes may nest {MAX_INCLUDE_DEPTH} deep.", sentence.locate())
-    if resolved not in seen:
-        seen.add(resolved)
-        yield from _expanded(
-            Source.from_file(path, sentence.source.encoding), [*chain, resolved], seen
-        )
+    def _include(
+        self, sentence: Sentence, name: Term, chain: list[Path], operators: Operators
+    ) -> Operators:
+        path = named_path(sentence, name, (".cl", ".pl"))
+        if (resolved := path.resolve()) in chain:
+            names = " -> ".join(link.name for link in [*chain[chain.index(resolved) :], path])
+            raise sentence.error(f"these files include one another: {names}. Remove one include.")
+        if len(chain) >= MAX_INCLUDE_DEPTH:
+            raise ResourceError(f"includes may nest {MAX_INCLUDE_DEPTH} deep.", sentence.locate())
+        if resolved in self._included:
+            return operators
+        self._included.add(resolved)
+        source = Source.from_file(path, sentence.source.encoding)
+        return self.read(source, [*chain, resolved], operators)

@@ -19,6 +19,7 @@ from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, VERDICTS
 def merged(first: Learned, second: Learned) -> Learned:
     """It has its own knowledge base, with the first one's clauses and the examples of both."""
     knowledge, source = new_knowledge(), first.knowledge.database
+    knowledge.database.operators = source.operators
     for key in source.own_keys():
         if key != ("positive", 1):
             knowledge.database.define(key, source.is_tabled(key), source.procedure(key).clauses())

@@ -63,7 +63,7 @@ def load_file(knowledge: Knowledge, path: Path, encoding: str | None = None) -> 
 def load_program(knowledge: Knowledge, source: Source) -> None:
     """Load the clauses, and put the directives and queries on the agenda."""
     with collector_paused(), protecting(knowledge.files):
-        _Loader(knowledge).load(read_program(source))
+        _Loader(knowledge).load(read_program(source, knowledge.database))
 
 
 class _Loader:
@@ -131,6 +131,8 @@ class _Loader:
                 model.counts = sentence
             case Struct("use_module" | "style_check" | "module", _):
                 pass  # These mean something only to other Prologs.
+            case Struct("mode" | "public" | "multifile" | "meta_predicate", (_,)):
+                pass  # These are hints to their compilers.
             case Struct("dynamic" | "discontiguous" | "table", _):
                 run_directive(knowledge, sentence)
             case _:

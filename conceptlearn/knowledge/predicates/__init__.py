@@ -11,6 +11,7 @@ from conceptlearn.logic.builtins import CORE, LIBRARY
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.machine import Step
 from conceptlearn.logic.syntax import Source, read_clauses
+from conceptlearn.logic.syntax.notation import operator_lines
 from conceptlearn.logic.terms import Indicator, is_struct
 from conceptlearn.model.listing import procedure_lines
 
@@ -22,7 +23,7 @@ class _Program(Database):
 
     def __reduce__(self) -> tuple[Callable[[str], Database], tuple[str]]:
         lines = (line for key in self.own_keys() for line in procedure_lines(self, key))
-        return _program_from, ("\n".join(lines),)
+        return _program_from, ("\n".join([*lines, *operator_lines(self.operators)]),)
 
 
 def _program_from(text: str) -> Database:

@@ -5,6 +5,8 @@ ignore(Goal) :- ( Goal -> true ; true ).
 forall(Condition, Action) :- \+ ( Condition, \+ Action ).
 repeat.
 repeat :- repeat.
+initialization(Goal) :- call(Goal).
+findall(X, Goal, All, Tail) :- findall(X, Goal, Found), append(Found, Tail, All).
 
 append([], Ys, Ys).
 append([X|Xs], Ys, [X|Zs]) :- append(Xs, Ys, Zs).
@@ -54,6 +56,7 @@ flatten(Nested, Flat) :- '$flatten'(Nested, [], Items), Flat = Items.
 '$flatten'(X, Rest, [X|Rest]).
 
 sum_list(Xs, Sum) :- '$sum'(Xs, 0, Sum).
+sumlist(Xs, Sum) :- sum_list(Xs, Sum).
 '$sum'([], Sum, Sum).
 '$sum'([X|Xs], SoFar, Sum) :- Next is SoFar + X, '$sum'(Xs, Next, Sum).
 max_list([X|Xs], Max) :- foldl('$max', Xs, X, Max).

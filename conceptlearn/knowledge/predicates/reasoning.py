@@ -10,7 +10,7 @@ from conceptlearn.knowledge.declarations import facts
 from conceptlearn.logic.analogy import analogies
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.natives import Natives, Rows
-from conceptlearn.logic.printing import brief, show
+from conceptlearn.logic.printing import Style, brief, show
 from conceptlearn.logic.proofs import Prover, abduce
 from conceptlearn.logic.terms import (
     Struct,
@@ -58,22 +58,25 @@ def _why(knowledge: Knowledge, subject: Term, reason: Term) -> Rows:
 
 @natives("why")
 def _why_printed(knowledge: Knowledge, subject: Term) -> Rows:
+    style = Style(operators=knowledge.database.operators)
+
     def printed(goal: Term, lines: Iterable[str]) -> tuple[Term]:
         knowledge.database.write(text_of_lines(lines))
         return (goal,)
 
     if _is_instance(knowledge, subject):
-        return [printed(subject, map(show, _reasons(knowledge, subject)))]
-    return (printed(goal, _proof_lines(proof)) for goal, proof in proofs(knowledge, subject))
+        return [printed(subject, (show(r, style=style) for r in _reasons(knowledge, subject)))]
+    found = proofs(knowledge, subject)
+    return (printed(goal, _proof_lines(proof, style)) for goal, proof in found)
 
 
-def _proof_lines(proof: Term) -> Iterator[str]:
+def _proof_lines(proof: Term, style: Style) -> Iterator[str]:
     pending = [(proof, "", "")]
     for _ in range(MAX_PROOF_LINES):
         if not pending:
             return
         node, lead, indent = pending.pop()
-        yield lead + brief(arguments(node)[0], 200)
+        yield lead + brief(arguments(node)[0], 200, style)
         parts = split_list(node.args[1])[0] if is_struct(node, "proof", 2) else []
         for place, part in enumerate(reversed(parts)):
             twig, stem = ("|- ", "|  ") if place else ("`- ", "   ")

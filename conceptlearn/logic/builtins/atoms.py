@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.logic.exceptions import (
+    count_if_bound,
     domain_error,
     instantiation_error,
     iso_error,
     need_integer,
     need_list,
+    need_partial_list,
     type_error,
 )
 from conceptlearn.logic.machine import Machine
@@ -36,9 +38,9 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,3000}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 core, library = Natives(), Natives()
 
 
-def text_of(term: Term) -> str:
+def text_of(term: Term, expected: str = "atomic") -> str:
     if type(term := deref(term)) in (Var, Struct):
-        raise type_error("atomic", term)
+        raise type_error(expected, term)
     return plain_text(term)
 
 
@@ -54,6 +56,12 @@ def character(code: Term) -> str:
     if not 0 <= (number := need_integer(code)) <= sys.maxunicode or 0xD800 <= number <= 0xDFFF:
         raise type_error("character_code", code)
     return chr(number)
+
+
+def need_character(term: Term) -> str:
+    if type(term) is not str or len(term) != 1:
+        raise type_error("character", term)
+    return term
 
 
 def checked_text(text: str) -> str:
@@ -76,6 +84,10 @@ def _number(text: str) -> Term:
     return number
 
 
+def _number_or_atom(text: str) -> Term:
+    return text if (number := _number_or_none(text)) is None else number
+
+
 def _converter(read: Callable[[str], Term], write: Callable[[str], Term]) -> Native:
     """A predicate between something atomic and another form of its text, in either direction."""
 
@@ -87,6 +99,35 @@ def _converter(read: Callable[[str], Term], write: Callable[[str], Term]) -> Nat
     return convert
 
 
+def _speller(read: Callable[[str], Term], write: Callable[[str], Term]) -> Native:
+    """A converter to a list of characters or codes, which checks both sides as ISO asks."""
+    expected = "character" if write is _chars else "character_code"
+
+    def spell(_: Machine, source: Term, letters: Term) -> Rows | bool:
+        if read is _number and type(source) not in (Var, int, float):
+            raise type_error("number", source)
+        if type(letters) is not String:
+            _check_letters(need_partial_list(letters), expected)
+        if type(source) is Var or (read is _number and not variables(letters)):
+            return [(read(listed_text(letters)), letters)]
+        text = text_of(source, "atom")
+        return [(write(text),)] if variables(letters) else text == listed_text(letters)
+
+    return spell
+
+
+def _check_letters(letters: list[Term], expected: str) -> None:
+    """As in SWI-Prolog, either characters or codes will do, but not a mixture."""
+    given = [letter for letter in letters if type(letter) is not Var]
+    if given and type(given[0]) is int:
+        for code in given:
+            character(code)
+        return
+    for letter in given:
+        if type(letter) is not str or len(letter) != 1:
+            raise type_error(expected, letter)
+
+
 def _chars(text: str) -> Term:
     return make_list(text)
 
@@ -96,9 +137,8 @@ def _codes(text: str) -> Term:
 
 
 def _length(_: Machine, atom: Term, length: Term) -> Rows:
-    if type(length) not in (Var, int):
-        raise type_error("integer", length)
-    return [(len(text_of(atom)),)]
+    count_if_bound(length)
+    return [(len(text_of(atom, "atom")),)]
 
 
 def _concatenation(make: Callable[[str], Term]) -> Native:
@@ -121,16 +161,17 @@ def _concatenation(make: Callable[[str], Term]) -> Native:
 
 
 core |= {
-    ("atom_chars", 2): _converter(str, _chars),
-    ("atom_codes", 2): _converter(str, _codes),
-    ("number_chars", 2): _converter(_number, _chars),
-    ("number_codes", 2): _converter(_number, _codes),
+    ("atom_chars", 2): _speller(str, _chars),
+    ("atom_codes", 2): _speller(str, _codes),
+    ("number_chars", 2): _speller(_number, _chars),
+    ("number_codes", 2): _speller(_number, _codes),
     ("atom_length", 2): _length,
     ("atom_concat", 3): _concatenation(str),
 }
 library |= {
     ("atom_string", 2): _converter(str, String),
     ("number_string", 2): _converter(_number, String),
+    ("name", 2): _converter(_number_or_atom, _codes),
     ("string_chars", 2): _converter(String, _chars),
     ("string_codes", 2): _converter(String, _codes),
     ("string_length", 2): core["atom_length", 2],
@@ -144,22 +185,25 @@ library |= {
 def _char_code(_: Machine, char: Term, code: Term) -> Rows:
     if type(char) is Var:
         return [(character(code), code)]
-    if type(char) is not str or len(char) != 1:
-        raise type_error("character", char)
-    return [(ord(char),)]
+    if type(code) is not Var:
+        character(code)
+    return [(ord(need_character(char)),)]
 
 
 @library("atom_number")
 def _atom_number(_: Machine, atom: Term, number: Term) -> Rows:
     if type(atom) is Var:
+        if type(number) not in (int, float):
+            raise type_error("number", number)
         return [(text_of(number), number)]
     return [] if (value := _number_or_none(text_of(atom))) is None else [(value,)]
 
 
 @core("sub_atom")
 def _sub_atom(_: Machine, atom: Term, before: Term, length: Term, after: Term, part: Term) -> Rows:
-    text, wanted = text_of(atom), None if type(part) is Var else text_of(part)
-    start, size, rest = map(_integer_if_bound, (before, length, after))
+    text = text_of(atom, "atom")
+    wanted = None if type(part) is Var else text_of(part, "atom")
+    start, size, rest = map(count_if_bound, (before, length, after))
     size = size if wanted is None else len(wanted)
     if start is None and size is not None and rest is not None:
         start = len(text) - size - rest
@@ -169,10 +213,6 @@ def _sub_atom(_: Machine, atom: Term, before: Term, length: Term, after: Term, p
         for n in range(room + 1) if known is None else [known]:
             if first >= 0 and 0 <= n <= room and wanted in (None, text[first : first + n]):
                 yield first, n, room - n, text[first : first + n] if wanted is None else part
-
-
-def _integer_if_bound(term: Term) -> int | None:
-    return None if type(term) is Var else need_integer(term)
 
 
 @library("atomic_list_concat")

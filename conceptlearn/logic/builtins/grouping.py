@@ -6,7 +6,7 @@ from functools import partial
 from conceptlearn.logic.arithmetic import evaluate
 from conceptlearn.logic.builtins.lists import sorted_terms, standard_order
 from conceptlearn.logic.control import call, gather
-from conceptlearn.logic.exceptions import domain_error
+from conceptlearn.logic.exceptions import domain_error, need_partial_list
 from conceptlearn.logic.machine import Frame, Machine, Step
 from conceptlearn.logic.natives import each_row
 from conceptlearn.logic.terms import (
@@ -29,6 +29,7 @@ from conceptlearn.logic.unification import unify
 def _grouped(arrange: Callable[[list[Term]], list[Term]], frame: Frame, machine: Machine) -> Frame:
     """One solution for each way to bind the variables that neither the template nor `^` hides."""
     _, template, goal, result, rest = frame
+    need_partial_list(result)
     hidden = [template]
     while is_struct(goal := deref(goal), "^", 2):
         hidden.append(goal.args[0])

@@ -6,8 +6,10 @@ from conceptlearn.logic.exceptions import (
     domain_error,
     instantiation_error,
     need_atom,
+    need_count,
     need_integer,
     need_list,
+    need_partial_list,
     type_error,
 )
 from conceptlearn.logic.machine import Machine
@@ -61,9 +63,7 @@ core |= {
     ("@>", 2): _ordered(1),
     ("@=<", 2): _ordered(-1, 0),
     ("@>=", 2): _ordered(0, 1),
-    ("compare", 3): lambda _, order, a, b: [("=><"[compare(a, b)], a, b)],
     ("copy_term", 2): lambda _, term, result: [(copy(term),)],
-    ("term_variables", 2): lambda _, term, result: [(make_list(variables(term)),)],
 }
 library |= {
     ("string", 1): _is_a(String),
@@ -85,6 +85,19 @@ def _differ(machine: Machine, left: Term, right: Term) -> bool:
     unifiable = unify(left, right, machine.trail)
     undo(machine.trail, mark)
     return not unifiable
+
+
+@core("compare")
+def _compare(_: Machine, order: Term, left: Term, right: Term) -> Rows:
+    if type(order) is not Var and need_atom(order) not in ("<", "=", ">"):
+        raise domain_error("order", order)
+    return [("=><"[compare(left, right)], left, right)]
+
+
+@core("term_variables")
+def _term_variables(_: Machine, term: Term, result: Term) -> Rows:
+    need_partial_list(result)
+    return [(make_list(variables(term)),)]
 
 
 @core("subsumes_term")
@@ -116,15 +129,18 @@ def _arg(_: Machine, position: Term, term: Term, value: Term) -> Rows:
         raise type_error("compound", term)
     if type(position) is Var:
         return ((n, term, arg) for n, arg in enumerate(term.args, 1))
-    n = need_integer(position)
+    n = need_count(position)
     return [(term.args[n - 1],)] if 1 <= n <= len(term.args) else []
 
 
 @core("=..")
 def _univ(_: Machine, term: Term, parts: Term) -> Rows:
     if type(term) is not Var:
+        need_partial_list(parts)
         return [(make_list([term.name if type(term) is Struct else term, *arguments(term)]),)]
     if not (items := need_list(parts)):
         raise domain_error("non_empty_list", parts)
     name, *args = items
+    if not args and type(name) in (Var, Struct):
+        raise type_error("atomic", name)
     return [(struct(need_atom(name), *args) if args else name, parts)]

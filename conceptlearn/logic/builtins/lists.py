@@ -5,7 +5,14 @@ from functools import cmp_to_key
 from itertools import count, groupby
 
 from conceptlearn.errors import ResourceError
-from conceptlearn.logic.exceptions import domain_error, need_integer, need_list, type_error
+from conceptlearn.logic.exceptions import (
+    count_if_bound,
+    domain_error,
+    need_integer,
+    need_list,
+    need_partial_list,
+    type_error,
+)
 from conceptlearn.logic.machine import Machine
 from conceptlearn.logic.natives import Natives, Rows
 from conceptlearn.logic.terms import (
@@ -48,7 +55,7 @@ def sorted_terms(
 @core("length")
 def _length(_: Machine, items: Term, length: Term) -> Rows:
     known, tail = split_list(items)
-    wanted = None if type(length) is Var else need_integer(length)
+    wanted = count_if_bound(length)
     if tail == NIL:
         return [(len(known),)]
     if type(tail) is not Var:
@@ -59,11 +66,12 @@ def _length(_: Machine, items: Term, length: Term) -> Rows:
 
     if wanted is None:
         return map(padded, count(len(known)))
-    return [] if 0 <= wanted < len(known) else [padded(wanted)]
+    return [] if wanted < len(known) else [padded(wanted)]
 
 
 @core("sort")
 def _sort(_: Machine, items: Term, result: Term) -> Rows:
+    need_partial_list(result)
     return [(make_list(sorted_terms(need_list(items))),)]
 
 
@@ -88,7 +96,8 @@ def _sort_on(_: Machine, position: Term, order: Term, items: Term, result: Term)
 
 @core("keysort")
 def _keysort(machine: Machine, pairs: Term, result: Term) -> Rows:
-    for pair in need_list(pairs):
+    given = [pair for pair in need_partial_list(result) if type(pair) is not Var]
+    for pair in need_list(pairs) + given:
         if not is_struct(pair, "-", 2):
             raise type_error("pair", pair)
     return _sort_on(machine, 1, "@=<", pairs, result)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import count
 
 from conceptlearn.logic.arithmetic import COMPARISONS, Number, evaluate
-from conceptlearn.logic.exceptions import need_integer, type_error
+from conceptlearn.logic.exceptions import count_if_bound, instantiation_error, need_integer
 from conceptlearn.logic.machine import Machine
 from conceptlearn.logic.natives import Native, Natives, Rows
-from conceptlearn.logic.terms import Term, Var
+from conceptlearn.logic.terms import Term, Var, struct
 
 core, library = Natives(), Natives()
 
@@ -35,9 +35,20 @@ def _between(_: Machine, low: Term, high: Term, value: Term) -> Rows | bool:
 
 @library("succ")
 def _succ(_: Machine, before: Term, after: Term) -> Rows:
-    known = need_integer(after if type(before) is Var else before)
-    if known < 0:
-        raise type_error("not_less_than_zero", known)
-    if type(before) is not Var:
-        return [(known + 1,)]
-    return [(known - 1, known)] if known else []
+    smaller, larger = count_if_bound(before), count_if_bound(after)
+    if smaller is not None:
+        return [(smaller + 1,)]
+    if larger is None:
+        raise instantiation_error()
+    return [(larger - 1, larger)] if larger else []
+
+
+@library("plus")
+def _plus(_: Machine, left: Term, right: Term, total: Term) -> Rows:
+    if type(left) is Var:
+        return [(need_integer(total) - need_integer(right), right, total)]
+    if type(right) is Var:
+        return [(need_integer(total) - need_integer(left), total)]
+    if type(total) is not Var:
+        need_integer(total)
+    return [(evaluate(struct("+", need_integer(left), need_integer(right))),)]

@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterator
 from decimal import Context, Decimal
 
 from conceptlearn.logic.arithmetic import apply, evaluate
-from conceptlearn.logic.builtins.atoms import character, checked_text, listed_text, text_of
+from conceptlearn.logic.builtins.atoms import (
+    character,
+    checked_text,
+    listed_text,
+    need_character,
+    text_of,
+)
 from conceptlearn.logic.builtins.clauses import database_of
 from conceptlearn.logic.builtins.lists import check_length
 from conceptlearn.logic.exceptions import domain_error, iso_error, need_integer
 from conceptlearn.logic.machine import Machine
 from conceptlearn.logic.natives import Native, Natives, Rows
-from conceptlearn.logic.printing import Style, plain_text, show
+from conceptlearn.logic.operators import Operators
+from conceptlearn.logic.printing import Style, show
 from conceptlearn.logic.terms import NIL, String, Struct, Term, split_list, struct
 
 _DIRECTIVE = re.compile(r"~(\d{1,7}|\*|`.)?(.?)|[^~]+", re.DOTALL)
@@ -19,19 +26,28 @@ _EXACT = Context(prec=5_000)
 core, library = Natives(), Natives()
 
 
-def _quoted(term: Term) -> str:
-    return show(term, style=Style(spaced=False))
+def _plain(operators: Operators, term: Term) -> str:
+    return show(term, style=Style(quoted=False, spaced=False, operators=operators))
+
+
+def _quoted(operators: Operators, term: Term) -> str:
+    return show(term, style=Style(spaced=False, operators=operators))
+
+
+def _spaces(_: Operators, size: Term) -> str:
+    return " " * check_length(max(need_integer(evaluate(size)), 0))
 
 
 def _writer(text: Callable[..., str]) -> Native:
     def write(machine: Machine, *terms: Term) -> bool:
-        database_of(machine).write(text(*terms))
+        database = database_of(machine)
+        database.write(text(database.operators, *terms))
         return True
 
     return write
 
 
-def formatted(template: Term, values: Term = NIL) -> str:
+def formatted(operators: Operators, template: Term, values: Term = NIL) -> str:
     items, tail = split_list(values)
     waiting, page = iter(items if tail == NIL else [values]), _Page()
     for found in _DIRECTIVE.finditer(listed_text(template)):
@@ -43,7 +59,7 @@ def formatted(template: Term, values: Term = NIL) -> str:
         elif letter in ("|", "+"):
             page.stop(_amount(amount, waiting), relative=letter == "+")
         else:
-            page.add(_directive(letter, _amount(amount, waiting), waiting))
+            page.add(_directive(letter, _amount(amount, waiting), waiting, operators))
     if next(waiting, None) is not None:
         raise _format_error("too many arguments")
     return page.text
@@ -55,15 +71,17 @@ def _amount(written: str | None, waiting: Iterator[Term]) -> int | None:
     return int(written) if written and written.isdigit() else None
 
 
-def _directive(letter: str, number: int | None, waiting: Iterator[Term]) -> str:
+def _directive(
+    letter: str, number: int | None, waiting: Iterator[Term], operators: Operators
+) -> str:
     times = 1 if number is None else number
     match letter:
         case "n" | "~":
             return letter.replace("n", "\n") * times
         case "w":
-            return plain_text(_next(waiting))
+            return _plain(operators, _next(waiting))
         case "q" | "p":
-            return _quoted(_next(waiting))
+            return _quoted(operators, _next(waiting))
         case "a":
             return text_of(_next(waiting))
         case "s":
@@ -116,23 +134,24 @@ def _format_error(problem: str) -> Exception:
 
 
 core |= {
-    ("nl", 0): _writer(lambda: "\n"),
-    ("write", 1): _writer(plain_text),
+    ("nl", 0): _writer(lambda _: "\n"),
+    ("put_char", 1): _writer(lambda _, char: need_character(char)),
+    ("write", 1): _writer(_plain),
     ("writeq", 1): _writer(_quoted),
 }
 library |= {
     ("print", 1): _writer(_quoted),
-    ("writeln", 1): _writer(lambda term: plain_text(term) + "\n"),
-    ("tab", 1): _writer(lambda size: " " * check_length(max(need_integer(evaluate(size)), 0))),
+    ("writeln", 1): _writer(lambda operators, term: _plain(operators, term) + "\n"),
+    ("tab", 1): _writer(_spaces),
     ("format", 1): _writer(formatted),
     ("format", 2): _writer(formatted),
 }
 
 
 @library("format")
-def _format_into(_: Machine, output: Term, template: Term, values: Term) -> Rows:
+def _format_into(machine: Machine, output: Term, template: Term, values: Term) -> Rows:
     match output:
         case Struct("atom" | "string" as kind, (_,)):
-            text = formatted(template, values)
+            text = formatted(database_of(machine).operators, template, values)
             return [(struct(kind, text if kind == "atom" else String(text)), template, values)]
     raise domain_error("atom(A) or string(S)", output)

@@ -1,46 +1,65 @@
 """The grammar, and the terms that its rules build."""
 
 import threading
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from conceptlearn.logic.operators import INFIX
+from conceptlearn.logic.operators import STANDARD, Declaration, Operators
 from conceptlearn.logic.syntax import diagnosis
 from conceptlearn.logic.syntax.literals import number_value, unquote
+from conceptlearn.logic.syntax.notation import Notation
 from conceptlearn.logic.syntax.precedence import Item, Misplaced, group
 from conceptlearn.logic.syntax.source import ParseError, Sentence, Source
-from conceptlearn.logic.terms import NIL, String, Term, Var, is_struct, make_list, struct
+from conceptlearn.logic.terms import NIL, Term, Var, is_struct, join, make_list, struct
 from conceptlearn.parallel import collector_paused
 
-_one_parse_at_a_time = threading.Lock()
+# These are prefix operators only at the start of a directive, as they are common names of columns.
+_DIRECTIVE_WORDS = ("initialization", "meta_predicate", "mode", "multifile", "public")
+_DIRECTIVE_PRIORITY = STANDARD.prefix["dynamic"].priority
+_one_thread_at_a_time = threading.RLock()
 
 
-def read_clauses(source: Source) -> list[Sentence]:
+def read_clauses(source: Source, operators: Operators = STANDARD) -> list[Sentence]:
+    notation, sentences = Notation(operators), list[Sentence]()
+
+    def take(sentence: Sentence) -> None:
+        notation.follow(sentence)
+        sentences.append(sentence)
+
+    read_each(source, notation, take)
+    return sentences
+
+
+def read_each(source: Source, notation: Notation, take: Callable[[Sentence], None]) -> None:
+    """Hand over each sentence as it ends. `take` may change the notation, or read another text."""
     diagnosis.check_nesting(source)
-    with _one_parse_at_a_time, collector_paused():
+    with _one_thread_at_a_time, collector_paused():
         parser, builder = _parser()
-        builder.source, builder.names = source, {}
+        outer = builder.source, builder.notation, builder.take
+        builder.source, builder.notation, builder.take, builder.names = source, notation, take, {}
         try:
-            sentences: Any = parser.parse(source.text)
+            parser.parse(source.text)
         except UnexpectedCharacters as error:
             raise diagnosis.bad_character(source, error) from None
         except UnexpectedToken as error:
             raise diagnosis.bad_token(source, error.token, parser.lex(source.text)) from None
         except Misplaced as error:
             raise diagnosis.misplaced(source, error) from None
-    return list(sentences)
+        finally:
+            builder.source, builder.notation, builder.take, builder.names = *outer, {}
 
 
-def read_goal(text: str, name: str = "goal") -> Sentence:
+def read_goal(text: str, name: str = "goal", operators: Operators = STANDARD) -> Sentence:
     """Read one term, with or without `?-` and a full stop."""
     source = Source(text, name)
     try:
-        sentences = read_clauses(source)
+        sentences = read_clauses(source, operators)
     except diagnosis.NoFullStop:
-        sentences = read_clauses(Source(text + "\n.", name))
+        sentences = read_clauses(Source(text + "\n.", name), operators)
     if len(sentences) != 1:
         message = "write exactly one goal. Join several with commas."
         raise ParseError(message, source.locate(sentences[1].start if sentences else 0))
@@ -48,8 +67,8 @@ def read_goal(text: str, name: str = "goal") -> Sentence:
     return goal._replace(term=goal.term.args[0]) if is_struct(goal.term, "?-", 1) else goal
 
 
-def read_term(text: str) -> Term:
-    return read_goal(text).term
+def read_term(text: str, operators: Operators = STANDARD) -> Term:
+    return read_goal(text, operators=operators).term
 
 
 def _offsets(token: Token) -> tuple[int, int]:
@@ -69,16 +88,20 @@ def _constant(text: str) -> Term:
 class _Builder(Transformer[Token, Any]):
     """lark calls the method named for each token or rule as soon as it is read."""
 
-    source: Source
-    names: dict[str, Var]
+    def __init__(self) -> None:
+        super().__init__()
+        self.source, self.notation = Source("", ""), Notation()
+        self.take: Callable[[Sentence], None] = lambda _: None
+        self.names: dict[str, Var] = {}
 
-    def start(self, sentences: list[Sentence]) -> list[Sentence]:
-        return sentences
-
-    def clause(self, parts: list[Any]) -> Sentence:
+    def clause(self, parts: list[Any]) -> None:
         items, stop = parts
         names, self.names = self.names, {}
-        return Sentence(group(items), names, self.source, items[0].start, stop.end_pos)
+        operators = self.notation.operators
+        if items[0].word == ":-" and len(items) > 2 and items[1].word in _DIRECTIVE_WORDS:
+            operators = operators.updated([Declaration(_DIRECTIVE_PRIORITY, "fx", items[1].word)])
+        term = group(items, operators)
+        self.take(Sentence(term, names, self.source, items[0].start, stop.end_pos))
 
     def items(self, parts: list[Any]) -> list[Item]:
         items: list[Item] = parts[0] if len(parts) == 2 else []
@@ -91,36 +114,39 @@ class _Builder(Transformer[Token, Any]):
         if _is_variable(name):
             message = f"a name before '(' starts with a small letter, or has quotes: '{name}'."
             raise Misplaced(message, start)
-        args = _arguments(items)
-        as_infix = (name, group(items)) if name in INFIX else None
+        args = self._arguments(items)
+        as_infix = (name, self._group(items)) if name in self.notation.operators.infix else None
         name = self._text(name, start) if name[0] == "'" else name
         return Item(struct(name, *args), start, items[-1].end + 1, "", as_infix)
 
     def group(self, parts: list[Any]) -> Item:
         opening, items = parts
-        return Item(group(items), opening.start_pos, items[-1].end + 1)
+        return Item(self._group(items), opening.start_pos, items[-1].end + 1)
 
     def braces(self, parts: list[Any]) -> Item:
         opening, items = parts
         if not items:
             return Item("{}", opening.start_pos, opening.end_pos + 1)
-        return Item(struct("{}", group(items)), opening.start_pos, items[-1].end + 1)
+        return Item(struct("{}", self._group(items)), opening.start_pos, items[-1].end + 1)
 
     def sequence(self, parts: list[Any]) -> Item:
         opening, items = parts
         if not items:
             return Item(NIL, opening.start_pos, opening.end_pos + 1)
         bar = next((n for n, item in enumerate(items[1:-1], 1) if item.word == "|"), len(items))
-        tail = group(items[bar + 1 :]) if bar < len(items) else NIL
-        return Item(make_list(_arguments(items[:bar]), tail), opening.start_pos, items[-1].end + 1)
+        tail = self._group(items[bar + 1 :]) if bar < len(items) else NIL
+        term = make_list(self._arguments(items[:bar]), tail)
+        return Item(term, opening.start_pos, items[-1].end + 1)
 
     def FLAT(self, token: Token) -> list[Item]:
         items, start = list[Item](), token.start_pos or 0
+        infix = self.notation.operators.infix
         for text in token.value[:-1].split("),"):
             name, _, inside = text.lstrip().partition("(")
-            args = map(self._plain, inside.replace(" ", "").split(","))
+            term = struct(name, *map(self._plain, inside.replace(" ", "").split(",")))
+            as_infix = (name, join(",", term.args)) if name in infix else None
             end = start + len(text) + 1
-            items += (Item(struct(name, *args), start, end), Item(",", end, end + 1, ","))
+            items += (Item(term, start, end, "", as_infix), Item(",", end, end + 1, ","))
             start = end + 1
         return items[:-1]
 
@@ -146,7 +172,7 @@ class _Builder(Transformer[Token, Any]):
 
     def STRING(self, token: Token) -> Item:
         start, end = _offsets(token)
-        return Item(String(self._text(token.value, start)), start, end)
+        return Item(self.notation.double_quoted(self._text(token.value, start)), start, end)
 
     def NUMBER(self, token: Token) -> Item:
         start, end = _offsets(token)
@@ -162,14 +188,16 @@ class _Builder(Transformer[Token, Any]):
         except ValueError as error:
             raise Misplaced(str(error), start) from None
 
+    def _group(self, items: list[Item]) -> Term:
+        return group(items, self.notation.operators)
 
-def _arguments(items: list[Item]) -> list[Term]:
-    args, start = [], 0
-    for position, item in enumerate(items):
-        if item.word == "," and start < position < len(items) - 1:
-            args.append(group(items[start:position]))
-            start = position + 1
-    return [*args, group(items[start:])]
+    def _arguments(self, items: list[Item]) -> list[Term]:
+        args, start, operators = [], 0, self.notation.operators
+        for position, item in enumerate(items):
+            if item.word == "," and start < position < len(items) - 1:
+                args.append(group(items[start:position], operators))
+                start = position + 1
+        return [*args, group(items[start:], operators)]
 
 
 @cache

@@ -12,11 +12,14 @@ from conceptlearn.knowledge.predicates.dates import DAYS_BETWEEN
 from conceptlearn.knowledge.predicates.library import library_database
 from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE
+from conceptlearn.logic.builtins.notation import PHRASE
 from conceptlearn.logic.control import MAX_EXTRA_ARGUMENTS, TRANSPARENT
 from conceptlearn.logic.database import Database, describe
+from conceptlearn.logic.grammar_rules import body_goal
 from conceptlearn.logic.printing import Style, show
 from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import (
+    NIL,
     Indicator,
     String,
     Struct,
@@ -173,6 +176,12 @@ class Linker:
             goal_arguments = _GOAL_ARGUMENTS.get(key, {})
         elif not self.program and key in (("value", 3), ("missing", 2)) and not scope.defines(key):
             return term
+        elif self._is_phrase(key, scope):
+            if not extra and type(deref(args[0])) is not Var:
+                body, start, end = (*args, NIL)[:3]
+                # Translating the body shows which nonterminals it calls.
+                return self.goal(struct("call", body_goal(body, start, end)), scope)
+            goal_arguments = {0: 2}
         elif key == DAYS_BETWEEN and not self._has_own_days:
             self._uses_days = True
             return term
@@ -193,6 +202,10 @@ class Linker:
             if type(argument) is Var and argument in self._called_variables:
                 self._goal_arguments[predicate][position] = self._called_variables[argument]
         return make_clause(_compound(self._names[predicate], arguments(head)), body)
+
+    def _is_phrase(self, key: Indicator, scope: Database) -> bool:
+        is_column = key[1] == 2 and not self.program and key[0] in self.schema.positions
+        return key in PHRASE and key != self._key and not (is_column or scope.defines(key))
 
     def _changed_clause(self, clause: Term) -> Term:
         """The argument of `assertz` or the like, whose predicate must then be dynamic."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import Examples
+from conceptlearn.logic.printing import READABLE, Style, show
+from conceptlearn.logic.syntax.notation import operator_lines
 from conceptlearn.logic.terms import Term, struct
 from conceptlearn.model.declaring import declaration_lines, fact, reading_lines
 from conceptlearn.model.listing import procedure_lines
@@ -12,7 +14,9 @@ from conceptlearn.model.saving import DECLARED
 _SIGNS: dict[Term, str] = {"positive": "pos", "negative": "neg"}
 
 
-def session_lines(knowledge: Knowledge, only: Term | None = None) -> Iterator[str]:
+def session_lines(
+    knowledge: Knowledge, only: Term | None = None, style: Style = READABLE
+) -> Iterator[str]:
     """With `only`, just the predicates of that name."""
     database, state, learned = knowledge.database, knowledge.state, knowledge.current
     is_whole = only is None and state.has_schema
@@ -25,11 +29,13 @@ def session_lines(knowledge: Knowledge, only: Term | None = None) -> Iterator[st
         yield fact(struct("positive", state.schema.positive))
     for key in database.own_keys():
         if only in (None, key[0]) and not (from_table and key in DECLARED):
-            yield from procedure_lines(database, key)
+            yield from procedure_lines(database, key, style)
     if state.has_schema and only in (None, "pos", "neg", "example"):
-        yield from map(fact, _example_facts(state.examples))
+        yield from (f"{show(term, style=style)}." for term in _example_facts(state.examples))
     if is_whole and learned and not learned.fidelity:
         yield from learned.model.session_lines(learned.origin)
+    if only is None:
+        yield from operator_lines(database.operators)
 
 
 def _example_facts(examples: Examples) -> Iterator[Term]:

@@ -62,7 +62,7 @@ def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> 
         return draw_graph(structures.hierarchy_graph(knowledge.state), kind)
     if goal is None:
         raise ConceptLearnError("a proof is of a goal. Give one with --goal.")
-    term = read_term(goal)
+    term = read_term(goal, knowledge.database.operators)
     for _, proof in proofs(knowledge, term):
         return draw_graph(structures.proof_graph(proof), kind)
     raise ConceptLearnError(f"{brief(term)} has no proof.")

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
-from conceptlearn.logic.operators import INFIX, PREFIX
+from conceptlearn.logic.operators import STANDARD
 from conceptlearn.logic.printing import Style, show
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import String, struct
@@ -16,13 +16,13 @@ from tests.support.prolog import parts, prolog_terms
 def operator_terms():
     infix = [":-", ";", "->", ",", "=", "is", "-", "*", "mod", "**", "^", ":"]
     operands = ["a", 1, -1, -0.5, "-", "mod", "dynamic", "\\+", ",", struct("{}", "a")]
-    operands += [struct(name, x) for name in PREFIX for x in ("a", 1)]
+    operands += [struct(name, x) for name in STANDARD.prefix for x in ("a", 1)]
     operands += [struct(name, x, "b") for name in infix for x in ("a", -1)]
-    for name, operand in product(PREFIX, operands):
+    for name, operand in product(STANDARD.prefix, operands):
         yield struct(name, operand)
     for name, operand in product(infix, operands):
         yield from (struct(name, operand, "z"), struct(name, "z", operand))
-    for outer, inner in product(INFIX, repeat=2):
+    for outer, inner in product(STANDARD.infix, repeat=2):
         yield struct(outer, struct(inner, "a", "b"), "c")
 
 
