@@ -24,7 +24,7 @@ list --> list, [x].
 list --> [].
 """
 GOALS = r"""
-atom_codes('12+30', L), phrase(sum(N), L)
+phrase(sum(N), `12+30`), L = `a``b\n''`
 phrase(digits(D), [49, 50], [50])
 phrase(peek(X), [a, b], Rest)
 phrase(swap, [97, 99], Rest)

@@ -6,7 +6,7 @@ import sys
 
 MAX_DIGITS = 3_000
 _ESCAPE = re.compile(
-    r"\\x([0-9a-fA-F]+)\\|\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|\\([0-7]+)\\|\\(.)|''|\"\"", re.S
+    r"\\x([0-9a-fA-F]+)\\|\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|\\([0-7]+)\\|\\(.)|''|\"\"|``", re.S
 )
 _SINGLE = dict(zip("abfnrtves0\\'\"`", "\a\b\f\n\r\t\v\x1b \0\\'\"`", strict=True)) | {"\n": ""}
 

@@ -174,6 +174,10 @@ class _Builder(Transformer[Token, Any]):
         start, end = _offsets(token)
         return Item(self.notation.double_quoted(self._text(token.value, start)), start, end)
 
+    def CODES(self, token: Token) -> Item:
+        start, end = _offsets(token)
+        return Item(make_list(map(ord, self._text(token.value, start))), start, end)
+
     def NUMBER(self, token: Token) -> Item:
         start, end = _offsets(token)
         try:
