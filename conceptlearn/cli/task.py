@@ -9,8 +9,8 @@ from conceptlearn.api.inputs import is_program
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import check_output
 from conceptlearn.knowledge.values import option_value
-from conceptlearn.logic.syntax import ParseError, read_term
-from conceptlearn.logic.terms import variables
+from conceptlearn.logic.syntax import ParseError, read_goal
+from conceptlearn.logic.terms import CONS, is_struct, substitute
 from conceptlearn.registry import find_learner
 
 
@@ -50,7 +50,11 @@ def learner_options(settings: Iterable[str]) -> dict[str, object]:
 
 def _value(text: str) -> object:
     try:
-        term = read_term(text.lower() if text in ("True", "False", "None") else text)
+        sentence = read_goal(text.lower() if text in ("True", "False", "None") else text)
     except ParseError:
         return text
-    return text if variables(term) else option_value(term)
+    # On a command line, a word with a capital is the name of a column or a class.
+    names = sentence.variable_names
+    if names and not is_struct(sentence.term, CONS, 2):
+        return text
+    return option_value(substitute(sentence.term, lambda variable: names.get(variable, "_")))

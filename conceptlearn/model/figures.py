@@ -8,13 +8,15 @@ from conceptlearn.logic.terms import struct
 from conceptlearn.model.rules import Rule
 
 
-def rare_class(rules: Sequence[Rule]) -> int | None:
-    """The code of the rarer of two classes, if the rules have probabilities that are in doubt."""
+def rare_class(schema: Schema, rules: Sequence[Rule]) -> int | None:
+    """Of two classes, the code of the positive or else the rarer, if any rule is in doubt."""
     counted = [rule for rule in rules if rule.counts]
     if not all(len(rule.counts) == len(rule.weights) == 2 for rule in counted):
         return None
     if all(rule.correct == rule.support for rule in counted):
         return None
+    if schema.positive is not None:
+        return schema.target.code_of(schema.positive)
     return min((1, 2), key=lambda code: sum(rule.counts[code - 1] for rule in counted))
 
 

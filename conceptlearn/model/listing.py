@@ -84,7 +84,7 @@ def decision_list_lines(model: DecisionList, most: int | None = None) -> Iterato
     texts = list(map(RulePrinter(model.schema).clause, rules))
     ends = [len(text) - text.rfind("\n") - 1 for text in texts]
     column = max((end for end in ends if end < CLAUSE_WIDTH), default=0)
-    rare = rare_class(model.rules)
+    rare = rare_class(model.schema, model.rules)
     for rule, text, end in zip(rules, texts, ends, strict=True):
         comment = figures(model.schema, rule, rare)
         yield f"{text}{' ' * (column - end)}  % {comment}" if comment else text

@@ -50,6 +50,7 @@ def _option_term(value: Any) -> Term:
 def schema_lines(schema: Schema) -> Iterator[str]:
     yield from reading_lines(schema)
     yield from declaration_lines(schema)
+    yield from _positive_lines(schema)
 
 
 def naming_lines(schema: Schema) -> Iterator[str]:
@@ -62,6 +63,10 @@ def naming_lines(schema: Schema) -> Iterator[str]:
             yield fact(struct("concept", shape(schema)))
         if schema.target.name != DEFAULT_TARGET:
             yield fact(struct("target", schema.target.name))
+        yield from _positive_lines(schema)
+
+
+def _positive_lines(schema: Schema) -> Iterator[str]:
     if schema.positive is not None:
         yield fact(struct("positive", schema.positive))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from conceptlearn.data.schema import tidy_number
 from conceptlearn.data.table import Array
+from conceptlearn.errors import listing
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY
 from conceptlearn.logic.printing import brief, show
 from conceptlearn.logic.terms import Term, make_list, struct
@@ -67,8 +68,23 @@ def _remarks(model: Scorecard) -> Iterator[str]:
             name = show(model.name_of(code))
             side, total = ("from", deciding[0]) if model.unit > 0 else ("up to", deciding[-1])
             yield f"With these costs, the answer is {name} {side} a total of {total}."
+    if len(model.scored) > 1 and (never := _classes_never_named(model)):
+        yield f"No total makes the answer {listing(never)}. Raise total_conditions, or lower penalty."
     if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
         yield "A missing value fails a test, and so passes its negation."
+    elif model.rules:
+        yield "A missing value fails a test, and so gets none of its points."
+
+
+def _classes_never_named(model: Scorecard) -> list[str]:
+    """Those that lose even with their own best points, against the worst of all the others."""
+    codes = range(1, len(model.bases) + 1)
+    extremes = np.zeros((len(codes), len(codes)), int)
+    for rule, points in zip(model.rules, model.points, strict=True):
+        is_own = np.equal(codes, rule.outcome)
+        extremes[:, int(rule.outcome) - 1] += np.where(is_own, max(points, 0), min(points, 0))
+    winners = zip(codes, model.answers_for(extremes), strict=True)
+    return [show(model.name_of(code)) for code, winner in winners if winner != code]
 
 
 def _all_totals(model: Scorecard) -> Array:
@@ -110,7 +126,10 @@ def _total_rows(model: Scorecard) -> list[list[str]]:
     totals = totals[is_telling] if np.count_nonzero(is_telling) > 1 else totals
     totals = totals[:: -(-len(totals) // TOTALS_SHOWN)]
     shares = model.probabilities_for(totals)[:, column]
+    labels = list(map(str, totals[:, column]))
+    if totals[0, column] > sum(min(points, 0) for points in model.points):
+        labels[0] += " or less"
     return [
-        ["total", *map(str, totals[:, column])],
+        ["total", *labels],
         [f"P({brief(model.name_of(column + 1), 16)})", *(f"{share:.1%}" for share in shares)],
     ]

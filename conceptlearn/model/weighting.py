@@ -9,7 +9,7 @@ import numpy as np
 from conceptlearn.data.coding import named_class
 from conceptlearn.data.schema import Kind
 from conceptlearn.data.table import Array, Table, as_numbers
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.errors import ConceptLearnError, plural
 from conceptlearn.model.options import option
 
 # Beyond this ratio of weights, any number passes for a whole one.
@@ -43,6 +43,9 @@ class WeightOptions:
             return table, None
         if not _are_weights(weights, len(table)):
             message = "give each example one weight, which is not negative or missing."
+            if isinstance(self.weights, str):
+                bad = plural(np.count_nonzero(~(np.isfinite(weights) & (weights >= 0))), "row")
+                message = f"'{self.weights}' is no weight in {bad}. G{message[1:]}"
             raise ConceptLearnError(message)
         return table, _checked(_normalise_weights(weights))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Array, Table
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.options import option
 from conceptlearn.model.weighting import WeightOptions
 
@@ -18,6 +19,10 @@ class SupportOptions(WeightOptions):
     min_support: float = option(0.0, "the fewest rows of a rule; below 1, a share of them all")
 
     def support_share(self, weight: float) -> float:
+        if self.min_support > weight:
+            raise ConceptLearnError(
+                f"min_support is {self.min_support:,g}, but there are {weight:,g} rows. Lower it."
+            )
         return self.min_support if self.min_support < 1 else self.min_support / weight
 
 

@@ -37,6 +37,8 @@ MOST_POINTS = 30
 MAX_LOSS = 0.05
 # A base is printed to this share of a point.
 BASE_PRECISION = 0.01
+# The costs are printed too, with this many digits.
+COST_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class ScorecardOptions(SupportOptions):
 def _learn(problem: Problem, options: ScorecardOptions) -> Scorecard:
     problem.need_examples()
     table, weights = options.row_weights(problem.table)
-    costs = options.class_costs(table, weights)
+    costs = tuple(float(f"{cost:.{COST_DIGITS}g}") for cost in options.class_costs(table, weights))
     table, weights = weighted_rows(table, weights)
     scale = _Scale(table, weights)
     rows = sampled_rows(len(table), MAX_ROWS_SEARCHED)

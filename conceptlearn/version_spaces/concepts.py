@@ -10,9 +10,8 @@ import numpy as np
 
 from conceptlearn.data.table import Array, Table, positive_class
 from conceptlearn.errors import ConceptLearnError, plural
-from conceptlearn.logic.terms import Term, struct
+from conceptlearn.logic.terms import Term
 from conceptlearn.model.decision_list import DecisionList
-from conceptlearn.model.declaring import fact
 from conceptlearn.model.model import Model
 from conceptlearn.model.saving import (
     Origin,
@@ -84,8 +83,7 @@ class Concept(VerdictModel):
         else:
             positive = positive_class(self.schema)
             target = self.schema.target.extended([positive])
-            yield from schema_lines(replace(self.schema, target=target))
-            yield fact(struct("positive", positive))
+            yield from schema_lines(replace(self.schema, target=target, positive=positive))
         yield from background_lines(origin.database)
         yield ""
         yield "% The examples that decide the model. Other positives would change nothing."

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import conceptlearn as cl
+from tests.support.command import run
 
 
 def accounts(rows, seed=0):
@@ -126,3 +127,26 @@ def test_a_list_for_a_rare_class_prints_each_probability():
     model = cl.load(TRAINING).learn("rules")
     printed = {float(share) for share in re.findall(r"P\(yes\) ([\d.]+)%", str(model))}
     assert printed == set((100 * risk_by(model, TRAINING)).round(1))
+
+
+def test_the_positive_class_is_saved(tmp_path):
+    for learner in ("scorecard", "rules"):
+        cl.load(TRAINING, positive="no").learn(learner).save(tmp_path / "model.cl")
+        assert "for the class no" in str(cl.load_model(tmp_path / "model.cl").evaluate(NEW))
+
+
+def test_a_class_that_can_never_be_the_answer_is_named():
+    rare = pl.when(pl.int_range(pl.len()) < 3).then(pl.lit("fraud")).otherwise("lost")
+    frame = TRAINING.with_columns(
+        lost=pl.when(pl.col("debt") < 20).then(pl.lit("new")).otherwise(rare)
+    )
+    assert "No total makes the answer fraud" in str(cl.load(frame).learn("scorecard"))
+
+
+def test_names_in_a_list_option_may_have_capitals(tmp_path):
+    TRAINING.rename(str.title).write_csv(tmp_path / "accounts.csv")
+    settings = ["--set", "increasing=[Late, Debt]", "--set", "class_weights=[Yes-10]"]
+    status, printed, _ = run(
+        "learn", tmp_path / "accounts.csv", "--learner", "scorecard", *settings
+    )
+    assert status == 0 and "yes-10" in printed
