@@ -13,6 +13,7 @@ SUITES = [
     "trees",
     "rules",
     "reading",
+    "databases",
     "logic",
     "statistical",
     "shapes",

@@ -1,10 +1,13 @@
 """The errors and notices that users see: what happened, where, and what to do."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
 EXCERPT_WIDTH = 100
+# A URL that was taken for a path has lost one of its slashes.
+_URL_START = r"([A-Za-z][\w+-]+://?)(.*)"
 
 
 class Location(NamedTuple):
@@ -16,7 +19,8 @@ class Location(NamedTuple):
     text: str = ""
 
     def __str__(self) -> str:
-        return ":".join([self.file, *(str(part) for part in (self.line, self.column) if part)])
+        file = without_password(self.file)
+        return ":".join([file, *(str(part) for part in (self.line, self.column) if part)])
 
     def excerpt(self) -> str:
         """The line, cut to a readable width, above a caret."""
@@ -60,6 +64,19 @@ def notify(message: str) -> None:
 def harmless(text: str) -> str:
     """Replace the control characters with which text could drive a terminal."""
     return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+
+
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and bool(re.match(r"[A-Za-z][\w+-]+://", source))
+
+
+def without_password(name: str) -> str:
+    """A file's name as it is, or a URL without its login and its options."""
+    if not (url := re.fullmatch(_URL_START, name, re.DOTALL)):
+        return re.sub(r"(?<=\w):[^/\\]+@", ":***@", name)  # It may be a mistyped URL.
+    login, _, place = url[2].rpartition("@")
+    # After a question mark, the last @ may as well be part of an option such as password=.
+    return url[1] + ("..." if re.search("[?;]", login) else re.split("[?;]", place)[0])
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

@@ -43,10 +43,11 @@ def find_learner(name: str) -> Learner[Any]:
 
 
 def default_learner(problem: Problem) -> str:
+    if problem.table.schema.reading.table:
+        return "relational"
     if problem.is_concept:
-        has_facts = problem.is_structured and problem.is_flat
-        return "relational" if has_facts else "candidate_elimination"
-    if problem.is_structured and problem.is_flat:
+        return "relational" if problem.has_background else "candidate_elimination"
+    if problem.has_background:
         notify("the facts about the examples are not used. To use them, learn relational.")
     return "rules" if problem.table.schema.target.is_coded else "scorecard"
 

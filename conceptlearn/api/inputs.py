@@ -8,16 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from conceptlearn.data.cells import Sheet
+from conceptlearn.data.databases import is_database, open_database
+from conceptlearn.data.databases.new_rows import database_sheet
 from conceptlearn.data.frames import are_numbered, frame_sheet, table_sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Schema
-from conceptlearn.errors import ConceptLearnError, harmless
+from conceptlearn.errors import ConceptLearnError, harmless, is_url
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import Inputs
 from conceptlearn.knowledge.loading.programs import load_file
+from conceptlearn.knowledge.loading.tasks import is_task
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import run_directives
 from conceptlearn.logic.syntax import read_term
@@ -48,7 +51,9 @@ def is_path(source: object) -> bool:
 
 
 def is_program(source: Any) -> bool:
-    return is_path(source) and Path(source).suffix.lower() in PROGRAM_SUFFIXES
+    if not is_path(source) or is_url(source):
+        return False
+    return Path(source).suffix.lower() in PROGRAM_SUFFIXES or is_task(Path(source))
 
 
 def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None) -> Sheet:
@@ -64,6 +69,8 @@ def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None)
         run_directives(knowledge)
         sheet = table_sheet(knowledge.state.problem.table, str(source))
         return ProgramSheet(**vars(sheet), knowledge=knowledge)
+    if is_database(source):
+        return database_sheet(open_database(source, options), options, reading or Reading())
     return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
 
 

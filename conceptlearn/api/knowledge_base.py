@@ -13,12 +13,18 @@ from conceptlearn.api.inputs import is_program, sheet_of
 from conceptlearn.api.model import Model
 from conceptlearn.api.programs import LogicProgram
 from conceptlearn.api.version_space import VersionSpace
+from conceptlearn.data.databases import is_database
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, is_mitchell, mistakes
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.knowledge.loading.programs import load_file, load_program, table_source
+from conceptlearn.knowledge.loading.programs import (
+    database_source,
+    load_file,
+    load_program,
+    table_source,
+)
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, run_directives
 from conceptlearn.knowledge.values import to_python
@@ -26,7 +32,7 @@ from conceptlearn.logic.syntax import Source, read_goal, read_term
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.model import Interface
 from conceptlearn.model.options import checked
-from conceptlearn.output.tables import table_lines
+from conceptlearn.output.tables import linked_lines, table_lines
 from conceptlearn.registry import default_learner, options_for
 
 if TYPE_CHECKING:
@@ -100,7 +106,8 @@ class KnowledgeBase:
 
     def describe(self) -> str:
         """How the examples were understood: each column's type, gaps and values."""
-        return "\n".join(table_lines(self.knowledge.state.problem.table))
+        state = self.knowledge.state
+        return "\n".join([*table_lines(state.problem.table), *linked_lines(state.examples.linked)])
 
     def check(
         self,
@@ -160,10 +167,11 @@ def wrap(learned: Learned) -> Model:
 
 
 def load(source: Any, **options: Any) -> KnowledgeBase:
-    """Load a `.cl` file, a table file, or a frame.
+    """Load a `.cl` file, a table file, a frame, a folder of tables, or a database.
 
     For a table, `target` names the column to predict, and `positive` the class that a version space
     is about. `ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
+    Among several tables, a column is `TABLE.COLUMN`, and `keys` declares links between them.
     """
     knowledge = new_knowledge()
     load_into(knowledge, source, TableOptions.of(**options))
@@ -193,6 +201,8 @@ def load_into(knowledge: Knowledge, source: Any, options: TableOptions) -> None:
     if is_program(source):
         load_file(knowledge, Path(source), options.encoding)
         _apply_to_program(knowledge, options, Location(str(source)))
+    elif is_database(source):
+        knowledge.supply([database_source(source, options)], [])
     else:
         knowledge.supply([table_source(lambda: sheet_of(source, options), options)], [])
     _ = knowledge.state

@@ -15,6 +15,7 @@ from conceptlearn.api.frames import Tabular
 from conceptlearn.api.inputs import ProgramSheet, instance_term, is_term, sheet_of
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import named_class
+from conceptlearn.data.databases.new_rows import aggregate_columns
 from conceptlearn.data.instances import with_derived
 from conceptlearn.data.labels import labels, python_value
 from conceptlearn.data.new_rows import (
@@ -319,7 +320,10 @@ class Model(Tabular):
         derived = [position for position in model.reads if position >= schema.arity]
         needed = range(schema.arity) if derived or every_column else model.reads
         sheet = named_by_position(self.sheet(source, **options), schema)
-        table = conform_sheet(sheet, schema, set(needed), given)
+        computed = aggregate_columns(sheet, schema, needed, given)
+        table = conform_sheet(sheet, schema, set(needed) - computed.keys(), given)
+        columns = (computed.get(n, column) for n, column in enumerate(table.columns))
+        table = replace(table, columns=tuple(columns))
         for n in sorted(set(model.reads) - set(derived)):
             known, grown = schema.attributes[n], table.schema.attributes[n]
             check_values(known, grown, table.columns[n], partial(model.can_place, n), sheet.name)

@@ -11,7 +11,7 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.evaluation.validation import Evaluation, learner_settings
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.registry import find_learner
+from conceptlearn.propositionalization import learn_model
 
 # For a way of testing, the options that it leaves no use for.
 _EXCLUDED = {"test": ("folds", "holdout", "curve", "time", "group"), "time": ("folds", "group")}
@@ -92,7 +92,7 @@ def evaluate_on_test(
     settings = {name: learner_settings(problem, name, given) for name, given in learners.items()}
     results = []
     for name, options in settings.items():
-        fitted = find_learner(name).learn(problem, options)
+        fitted = learn_model(name, problem, options, may_interrupt=False)
         model = Model(Learned(knowledge, name, options, fitted))
         test = test if is_program(test) else model.sheet(test)  # Read once, for all.
         weights = learners[name].get("class_weights", class_weights)

@@ -13,7 +13,7 @@ import click
 
 from conceptlearn.cli.commands import conceptlearn
 from conceptlearn.cli.status import BAD_INPUT, INTERRUPTED
-from conceptlearn.errors import ConceptLearnError, Notice
+from conceptlearn.errors import ConceptLearnError, Notice, without_password
 from conceptlearn.files import protecting, reason
 from conceptlearn.repl.session import complain
 
@@ -29,7 +29,7 @@ def main() -> None:
         sys.stdout.flush()
         sys.exit(status)
     except click.ClickException as error:
-        error.show()
+        _show_usage_error(error)
         sys.exit(BAD_INPUT)
     except click.Abort:
         sys.exit(INTERRUPTED)
@@ -43,6 +43,15 @@ def main() -> None:
     except MemoryError:
         complain("there is not enough memory for this. Use fewer rows or columns.")
         sys.exit(BAD_INPUT)
+
+
+def _show_usage_error(error: click.ClickException) -> None:
+    """It may quote an argument, which may be a URL with a password."""
+    error.show(shown := io.StringIO())
+    text = shown.getvalue()
+    for argument in sys.argv[1:]:
+        text = text.replace(argument, without_password(argument))
+    sys.stderr.write(text)
 
 
 def _prepare_streams() -> None:

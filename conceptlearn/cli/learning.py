@@ -13,6 +13,7 @@ from conceptlearn.cli import options
 from conceptlearn.cli.options import complete_learner, examples
 from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.data.options import TableOptions
+from conceptlearn.errors import is_url
 from conceptlearn.files import text_of_lines, write_text
 from conceptlearn.output.export.starter import starter_lines
 from conceptlearn.output.learners import learner_lines
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 @options.table
 def describe(file: str, output: str | None, **given: Any) -> None:
     """Show how a file was understood."""
+    if output and is_url(file):
+        raise click.UsageError("A starting file cannot name a URL. Leave -o out.")
     base = api.load(file, **given)
     print(base.describe())
     if output:
@@ -46,7 +49,9 @@ def learners() -> None:
 
 @click.command(
     epilog=examples(
-        "learn loans.csv -o model.cl", "learn loans.csv --learner tree --set max_depth=3"
+        "learn loans.csv -o model.cl",
+        "learn loans.csv --learner tree --set max_depth=3",
+        "learn shop.sqlite --target customers.churned",
     )
 )
 @options.file
@@ -56,7 +61,7 @@ def learners() -> None:
 @options.output("MODEL.cl", "Save the model.")
 @options.table
 def learn(trace: bool, output: str | None, **given: Any) -> None:
-    """Learn a model from a table or a .cl file, and show it."""
+    """Learn a model from a table, a database or a .cl file, and show it."""
     task = Task(**given)
     model = task.learn(task.load(output))
     if output:

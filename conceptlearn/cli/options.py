@@ -47,11 +47,22 @@ reading = _together(
     encoding,
 )
 table = _together(
-    click.option("--target", metavar="COLUMN", help="The column to predict. Default: the last."),
+    click.option(
+        "--target",
+        metavar="COLUMN",
+        help="The column to predict, or TABLE.COLUMN. Default: the last.",
+    ),
     click.option("--positive", metavar="VALUE", help="The class that a version space is about."),
     click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out."),
     click.option("--nominal", multiple=True, metavar="COLUMN", help="Read a column as names."),
     click.option("--numeric", multiple=True, metavar="COLUMN", help="Read a column as numbers."),
+    click.option(
+        "--key",
+        "keys",
+        multiple=True,
+        metavar="A.X=B.Y",
+        help="Link two tables, as in orders.buyer=customers.id.",
+    ),
     reading,
 )
 settings = click.option(

@@ -10,7 +10,7 @@ from conceptlearn.cli import options, status
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.data.schema import MISSING
-from conceptlearn.errors import harmless
+from conceptlearn.errors import harmless, without_password
 from conceptlearn.files import write_text
 from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
 from conceptlearn.logic.printing import show
@@ -118,6 +118,7 @@ def report(output: str, **given: Any) -> None:
     """Write one HTML page. It has the data, the model, its evaluation and pictures."""
     task = Task(**given)
     model = task.learn(task.load(output))
-    title = f"{click.format_filename(task.file, shorten=True)}: {model.learned.name}"
+    name = click.format_filename(without_password(task.file).rstrip("/"), shorten=True)
+    title = f"{name}: {model.learned.name}"
     write_text(Path(output), model.report(title))
     click.echo(f"Wrote {harmless(output)}.", err=True)

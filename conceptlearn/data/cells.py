@@ -131,6 +131,8 @@ class Sheet:
     unnamed: Collection[str] = ()
     # Where a column's cells have lost something of the source, its text as the source had it.
     sources: Mapping[str, Callable[[], pl.Series]] = field(default_factory=dict)
+    # In a database, the name of this table, which may stand before that of a column.
+    table: str = ""
 
     def as_written(self, name: str) -> pl.Series:
         return self.sources[name]() if name in self.sources else self.columns[name]().as_written()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.aggregates import Linked
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.column import Column
 from conceptlearn.data.frames import check_width
@@ -36,6 +37,9 @@ class Loaded(NamedTuple):
 
     table: Table
     locate: Callable[[int], Location]
+    # The rows of the sheet that were kept, unless all were.
+    rows: Array | None = None
+    linked: Linked | None = None
 
 
 class _Typed(NamedTuple):
@@ -73,7 +77,7 @@ def code_sheet(
         table = Table(schema, columns[:-1], columns[-1])
     else:
         table = _unlabelled_table(attributes, columns, reading)
-    table, locate = labelled_rows(sheet, table) if target else _filled_rows(sheet, table)
+    table, locate, rows, _ = labelled_rows(sheet, table) if target else _filled_rows(sheet, table)
     stated = {*options.nominal, *options.numeric}
     if target and not (options.target or target in stated or target in declared):
         table = _with_target_questioned(table)
@@ -83,7 +87,7 @@ def code_sheet(
         if not any(a.is_identifier and a.name == name for a in table.schema.attributes):
             position = list(sheet.columns).index(name) + 1
             notify(f"{sheet.name}: column {position} has no name, so it is called {name}.")
-    return Loaded(table, locate)
+    return Loaded(table, locate, rows)
 
 
 def listed_names(declared: Mapping[str, Attribute]) -> set[str]:
@@ -136,6 +140,8 @@ def column_name(sheet: Sheet, wanted: str, role: str = "you named a column") -> 
     """The sheet's own spelling of a name."""
     if wanted in sheet.columns:
         return wanted
+    if sheet.table and wanted.casefold().startswith(f"{sheet.table.casefold()}."):
+        return column_name(sheet, wanted[len(sheet.table) + 1 :], role)
     folded = tidy_text(wanted).casefold()
     alike = [name for name in sheet.columns if tidy_text(name).casefold() == folded]
     if len(alike) == 1:
@@ -210,4 +216,4 @@ def _some_rows(sheet: Sheet, table: Table, kept: Mask) -> Loaded:
     if kept.all():
         return Loaded(table, sheet.locate)
     rows, locate = np.flatnonzero(kept), sheet.locate
-    return Loaded(table.take(rows), lambda row: locate(int(rows[row])))
+    return Loaded(table.take(rows), lambda row: locate(int(rows[row])), rows)

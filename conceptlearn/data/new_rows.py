@@ -10,6 +10,7 @@ from conceptlearn.data.coding import column_name, labelled_rows
 from conceptlearn.data.column import Coded, Column
 from conceptlearn.data.frames import are_numbered, frame_sheet
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array, Table, blank_column
 from conceptlearn.errors import ConceptLearnError, Location, listing, notify, plural
@@ -31,7 +32,9 @@ def conform_sheet(
         if attribute.derived or position not in needed:
             return attribute, blank_column(attribute, sheet.rows)
         name = column_name(sheet, attribute.name, "the model needs a column")
-        return Column(sheet, name, options, reading).conformed(attribute, strict=False)
+        # A code for a missing cell, such as 0, is no such code in a count.
+        own = Reading() if attribute.name in reading.aggregates else reading
+        return Column(sheet, name, options, own).conformed(attribute, strict=False)
 
     coded = in_parallel(code, range(len(schema.attributes)), sheet.rows)
     attributes, columns = zip(*coded, strict=True)

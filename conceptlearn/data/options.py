@@ -1,6 +1,7 @@
 """What a user can say about a table."""
 
 import codecs
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -18,7 +19,8 @@ _CHOICES: dict[str, list[object]] = {
 class TableOptions:
     """`ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
 
-    Without `labelled`, no column is the target unless it is named.
+    Without `labelled`, no column is the target unless it is named. `keys` link the tables of a
+    database, as in `orders.buyer=customers.id`.
     """
 
     target: str | None = None
@@ -33,6 +35,7 @@ class TableOptions:
     sheet: str | None = None
     encoding: str | None = None
     labelled: bool = True
+    keys: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, **given: Any) -> "TableOptions":
@@ -46,7 +49,9 @@ class TableOptions:
             if value not in _CHOICES.get(name, [value]):
                 allowed = " or ".join(map(repr, _CHOICES[name]))
                 raise ConceptLearnError(f"the option {name} is {allowed}, not {value!r}.")
-            if defaults[name] == ():
+            if name == "keys" and isinstance(value, Mapping):
+                chosen[name] = tuple(f"{own}={theirs}" for own, theirs in value.items())
+            elif defaults[name] == ():
                 single = isinstance(value, str | int | float)
                 chosen[name] = tuple(map(str, [value] if single else value))
             elif name in ("target", "sheet"):

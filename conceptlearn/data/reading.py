@@ -1,12 +1,18 @@
 """How a table was read. A model keeps this, so that it reads new rows in the same way."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from conceptlearn.data.words import number_in
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
+
+if TYPE_CHECKING:
+    from conceptlearn.data.aggregates import Aggregate, ColumnName
 
 # In a saved model, this key stands for every column of numbers, or of dates.
 EVERY_COLUMN = ""
@@ -26,13 +32,19 @@ class Reading:
     columns: tuple[str, ...] = ()
     # In a saved model, the labels that a frame had where the classes are not just those.
     labels: tuple[object, ...] = ()
+    # Where there were several tables, the one whose rows are the examples.
+    table: str = ""
+    # The attributes that are computed from the other tables.
+    aggregates: Mapping[str, Aggregate] = field(default_factory=dict)
+    # All the values of a column of those tables, if a tested one could be mistaken for another.
+    values: Mapping[ColumnName, tuple[Term, ...]] = field(default_factory=dict)
 
     @cached_property
     def missing_numbers(self) -> tuple[float, ...]:
         """-999 stands for a missing value however a cell spells it."""
         return tuple(number for number in map(number_in, self.missing) if number is not None)
 
-    def with_missing(self, words: Iterable[str]) -> "Reading":
+    def with_missing(self, words: Iterable[str]) -> Reading:
         return replace(self, missing=tuple(dict.fromkeys([*self.missing, *words])))
 
     def is_missing(self, value: Term) -> bool:

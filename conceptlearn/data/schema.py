@@ -230,7 +230,11 @@ class Schema:
         """The instance with `?` for each value that was a code for missing in the table."""
         if not self.reading.missing or type(instance) is not Struct:
             return instance
-        values = (MISSING if self.reading.is_missing(deref(v)) else v for v in instance.args)
+        computed = {self.positions.get(name) for name in self.reading.aggregates}
+        values = (
+            MISSING if n not in computed and self.reading.is_missing(deref(value)) else value
+            for n, value in enumerate(instance.args)
+        )
         return struct(instance.name, *values)
 
     def position(self, name: Term) -> int:

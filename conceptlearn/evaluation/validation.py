@@ -26,6 +26,7 @@ from conceptlearn.model.listing import RulePrinter
 from conceptlearn.model.model import Model
 from conceptlearn.model.options import checked
 from conceptlearn.parallel import run_jobs
+from conceptlearn.propositionalization import learn_model, table_for
 from conceptlearn.registry import find_learner
 
 # The learning curve's shares of the training rows, closer together where it tends to be steep.
@@ -162,11 +163,12 @@ def _train_and_test(problem: Problem, name: str, options: Any, split: Split, cur
     if np.shape(getattr(options, "weights", ())) == (len(problem.table),):
         options = replace(options, weights=options.weights[split.train])
     training = problem.part(split.train)
-    model = find_learner(name).learn(training, options)
-    held_out = Predictions.of(model, problem.table.take(split.test))
+    model = learn_model(name, training, options, may_interrupt=False)
+    held_out = Predictions.of(model, table_for(model, problem.part(split.test)))
     on_training = 0.0
     if curve:
-        on_training = Predictions.of(model, training.table, with_probabilities=False).score
+        seen = table_for(model, training)
+        on_training = Predictions.of(model, seen, with_probabilities=False).score
     return _Trial(held_out, on_training, model.rule_count)
 
 

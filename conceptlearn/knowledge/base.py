@@ -27,6 +27,7 @@ from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import Term, Var, arguments, struct
 from conceptlearn.model.options import checked
+from conceptlearn.propositionalization import learn_model, table_for
 from conceptlearn.registry import find_learner
 
 _SIGNS: dict[Term, bool] = {
@@ -148,7 +149,10 @@ class Knowledge:
             state.problem.need_labels(name)
         elif self._inputs.tables:
             state = self._build(self._inputs, labelled=False)
-        model, old = learner.learn(state.problem, typed), self.current
+        model, old = learn_model(name, state.problem, typed), self.current
+        if state.problem.joins:  # The examples now have the model's aggregates, for queries too.
+            examples = state.examples.with_table(table_for(model, state.problem))
+            state = self._state = State(state.declarations, examples)
         if self._inputs.is_judged:
             is_from_file = old and not (old.options or old.fidelity)
             note_unused_by(name, model, state, self.goals, bool(is_from_file))

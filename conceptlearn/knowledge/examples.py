@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from conceptlearn.data.aggregates import Linked
 from conceptlearn.data.coding import Loaded, listed_names, named_class
 from conceptlearn.data.frames import numbered
 from conceptlearn.data.identifiers import (
@@ -38,6 +39,10 @@ from conceptlearn.model.saving import DEFAULT_TARGET
 # read, and whether a last column that nobody named is the target.
 TableSource: TypeAlias = Callable[[Mapping[str, Attribute], str | None, Reading, bool], Loaded]
 
+_ONLY_FROM_THE_DATABASE = (
+    "examples with linked tables all come from one database. Add the new rows to its tables."
+)
+
 
 class Written(NamedTuple):
     """An example that was given as a term."""
@@ -64,9 +69,14 @@ class Examples:
     """Immutable: adding or removing an example gives new Examples."""
 
     def __init__(
-        self, table: Table, places: Callable[[int], Location], written: Sequence[Written]
+        self,
+        table: Table,
+        places: Callable[[int], Location],
+        written: Sequence[Written],
+        linked: Linked | None = None,
     ) -> None:
         self.table = table
+        self.linked = linked
         self.written = written
         self._places = places
         self.from_tables = len(table) - len(written)
@@ -87,6 +97,8 @@ class Examples:
     def extended(self, more: Sequence[Written], derive: Derive) -> "Examples":
         if not more:
             return self
+        if self.linked:
+            raise ConceptLearnError(_ONLY_FROM_THE_DATABASE)
         with _located(more):
             instances, labels, _ = zip(*more, strict=True)
             added = code_examples(self.table.schema, instances, labels, derive)
@@ -97,7 +109,12 @@ class Examples:
         if row >= self.from_tables:
             kept = [w for n, w in enumerate(self.written, self.from_tables) if n != row]
             return Examples(table, self._places, kept)
-        return Examples(table, lambda n: self._places(n + (n >= row)), self.written)
+        linked = self.linked and self.linked.take(np.delete(np.arange(len(self)), row))
+        return Examples(table, lambda n: self._places(n + (n >= row)), self.written, linked)
+
+    def with_table(self, table: Table) -> "Examples":
+        """The same examples, with other attributes."""
+        return Examples(table, self._places, self.written, self.linked)
 
 
 def assemble(
@@ -111,11 +128,13 @@ def assemble(
 
     `announce` is told the attributes before any is derived, since deriving may read them.
     """
-    written = inputs.written
+    written, linked = inputs.written, None
     if inputs.tables:
-        table, places = _read_tables(declarations, inputs, labelled)
+        table, places, _, linked = _read_tables(declarations, inputs, labelled)
     elif declarations.concept or written:
         table, places = _empty_table(declarations, written), lambda _: Location("")
+        if inputs.reading.aggregates and not written:
+            table = _with_every_aggregate(table, inputs.reading, declarations)
         table = table.with_schema(reading=_by_column(inputs.reading, table.schema))
     else:
         return None
@@ -127,7 +146,7 @@ def assemble(
     blanks = (blank_column(attribute, len(table)) for attribute in derived)
     table = Table(schema, (*table.columns, *blanks), table.labels)
     table = with_derived(table, range(schema.arity, len(table.columns)), derive, strict=True)
-    examples = Examples(table, places, []).extended(written, derive)
+    examples = Examples(table, places, [], linked).extended(written, derive)
     if inputs.is_judged and not inputs.tables:
         exempt = listed_names(declarations.attributes)
         examples.table = with_identifiers_marked(examples.table, exempt)
@@ -159,6 +178,17 @@ def _without_identifier_columns(table: Table, declarations: Declarations) -> Tab
     )
 
 
+def _with_every_aggregate(table: Table, reading: Reading, declarations: Declarations) -> Table:
+    """Its definition is enough to make an aggregate an attribute: a number, unless a date."""
+    attributes = {attribute.name: attribute for attribute in table.schema.attributes}
+    for name, aggregate in reading.aggregates.items():
+        declared = declarations.attributes.get(name)
+        is_date = declared and declared.kind is Kind.DATE and aggregate.function in ("min", "max")
+        attributes[name] = Attribute(name, Kind.DATE if is_date else Kind.NUMERIC)
+    schema = replace(table.schema, attributes=tuple(attributes.values()))
+    return Table(schema, tuple(blank_column(a, 0) for a in schema.attributes), table.labels)
+
+
 def _by_column(reading: Reading, schema: Schema) -> Reading:
     """Spell out a notation that a saved model gives once for all its columns."""
 
@@ -175,7 +205,7 @@ def _by_column(reading: Reading, schema: Schema) -> Reading:
 def _read_tables(declarations: Declarations, inputs: Inputs, labelled: bool) -> Loaded:
     sources = inputs.tables
     first = sources[0](declarations.attributes, declarations.target, inputs.reading, labelled)
-    table, places = _in_concept_order(first, declarations.concept)
+    table, places, *_ = _in_concept_order(first, declarations.concept)
     for source in sources[1:]:
         schema = table.schema
         known = {attribute.name: attribute for attribute in (*schema.attributes, schema.target)}
@@ -183,9 +213,11 @@ def _read_tables(declarations: Declarations, inputs: Inputs, labelled: bool) -> 
         more = _in_concept_order(
             source(known, schema.target.name, schema.reading, labelled), concept
         )
+        if first.linked or more.linked:
+            raise ConceptLearnError(_ONLY_FROM_THE_DATABASE)
         places = _chained(places, len(table), more.locate)
         table = table.followed_by(more.table.with_schema(positive=schema.positive))
-    return Loaded(table, places)
+    return Loaded(table, places, linked=first.linked)
 
 
 def _chained(
@@ -203,7 +235,7 @@ def _in_concept_order(loaded: Loaded, concept: Struct | None) -> Loaded:
             message = f"the concept has '{name}', but no column does.{suggestion(name, positions)}"
             raise ConceptLearnError(message, Location(loaded.locate(0).file))
     chosen = table.select([positions[str(name)] for name in concept.args])
-    return Loaded(chosen.with_schema(name=concept.name), loaded.locate)
+    return loaded._replace(table=chosen.with_schema(name=concept.name))
 
 
 def _empty_table(declarations: Declarations, written: Sequence[Written]) -> Table:

@@ -39,6 +39,7 @@ class State:
             background=Background(declared.database),
             may_be_structured=not (examples.from_tables or declared.attributes or declared.concept),
             locate=examples.locate,
+            joins=examples.linked.joins if examples.linked else (),
         )
 
     def _inner_values(self) -> frozenset[Term]:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from conceptlearn.data.instances import shape
 from conceptlearn.data.labels import label_terms
-from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.words import number_in
 from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term, make_list, struct
+from conceptlearn.model.aggregate_text import aggregate_lines, column_term
 from conceptlearn.model.clauses import predicate_name
 from conceptlearn.model.conditions import Compare, NoneOf, Not, OneOf, Test
 from conceptlearn.model.rules import Goal
@@ -53,6 +53,11 @@ def reading_lines(schema: Schema) -> Iterator[str]:
     numbers = [a.name for a in schema.attributes if a.kind is Kind.NUMERIC and not a.derived]
     dates = [a.name for a in schema.attributes if a.kind is Kind.DATE and not a.derived]
     numbers += [] if schema.target.is_coded else [schema.target.name]
+    aggregates = {name: own for name, own in reading.aggregates.items() if name in schema.positions}
+    linked = dict.fromkeys(name for own in aggregates.values() for name in own.columns)
+    # Nothing is said once for all columns then, as an aggregate itself has no notation.
+    numbers += [*aggregates, *map(str, linked)]
+    dates += [*aggregates, *map(str, linked)]
     in_order = reading.columns == (*schema.argument_names, schema.target.name)
     parts: dict[str, Term] = {
         "missing": make_list(map(_word_or_number, reading.missing)),
@@ -64,9 +69,17 @@ def reading_lines(schema: Schema) -> Iterator[str]:
             for name in (() if in_order else reading.columns)
         ),
         "labels": make_list(label_terms(schema.target)),
+        "table": reading.table if reading.table and not aggregates else "[]",
+        "values": make_list(
+            struct("=", column_term(name), make_list(reading.values[name]))
+            for name in linked
+            if name in reading.values
+        ),
     }
     if options := [struct(name, value) for name, value in parts.items() if value != "[]"]:
         yield fact(struct("reading", make_list(options)), ":- ")
+    for name, aggregate in aggregates.items():
+        yield from aggregate_lines(name, aggregate)
 
 
 def _word_or_number(text: str) -> Term:
@@ -91,9 +104,14 @@ def lines_that_clauses_need(model: DecisionList) -> Iterator[str]:
             tests.setdefault(test.attribute, set()).add(test)
     read = tuple(schema.attributes[position] for position in sorted(tests))
     commas = {name: mark for name, mark in reading.decimal.items() if mark == ","}
-    needed = Reading(reading.missing, commas, dates=reading.dates)
+    needed = replace(reading, decimal=commas, thousands=(), columns=())
+    if model.has_goals:  # A goal may read any aggregate.
+        unread = (a for a in schema.attributes if a.name in reading.aggregates and a not in read)
+        shown = (*read, *unread)
+    else:
+        shown = read
     target = replace(schema.target, originals=())
-    yield from reading_lines(replace(schema, attributes=read, target=target, reading=needed))
+    yield from reading_lines(replace(schema, attributes=shown, target=target, reading=needed))
     if predicate_name(schema) != target.name:
         yield fact(struct("target", target.name))
     for position, attribute in zip(sorted(tests), read, strict=True):
@@ -107,6 +125,11 @@ def _can_be_read_off(attribute: Attribute, tests: set[Test]) -> bool:
     if not attribute.is_coded:
         return any(isinstance(t, Compare) and t.relation not in ("=:=", "=\\=") for t in tests)
     codes = sorted({code for t in tests if isinstance(t, OneOf | NoneOf) for code in t.codes})
+    return are_values_told_apart(attribute, codes)
+
+
+def are_values_told_apart(attribute: Attribute, codes: Sequence[int]) -> bool:
+    """Whether an attribute with only these of its values would read the same cells as them."""
     named = Attribute(attribute.name, values=tuple(map(attribute.term_of, codes)))
     others = (attribute.term_of(code) for code in attribute.codes if code not in codes)
     if any(named.code_of_cell(value) != named.other_code for value in others):

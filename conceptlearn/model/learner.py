@@ -6,6 +6,7 @@ from functools import cached_property
 from shlex import quote
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from conceptlearn.data.aggregates import Join
 from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Table, is_missing
 from conceptlearn.errors import ConceptLearnError, Location
@@ -38,6 +39,8 @@ class Problem:
     may_be_structured: bool = False
     # Where each example stands in its file, if that is known.
     locate: Callable[[int], Location | None] | None = None
+    # The rows of other tables that keys link to the examples, for each path.
+    joins: tuple[Join, ...] = ()
 
     @property
     def is_flat(self) -> bool:
@@ -45,15 +48,17 @@ class Problem:
 
     @cached_property
     def is_structured(self) -> bool:
+        return self.has_background or (self.may_be_structured and not self.is_flat)
+
+    @cached_property
+    def has_background(self) -> bool:
         if not (self.may_be_structured and self.background and len(self.table)):
             return False
-        if not self.is_flat:
-            return True
-        instances = map(self.table.instance, range(len(self.table)))
-        return self.table.schema.arity <= 3 and self.background.is_described(instances)
+        return self.background.bears_on(list(map(self.table.instance, range(len(self.table)))))
 
     def part(self, rows: Array) -> "Problem":
-        return replace(self, table=self.table.take(rows), locate=None)
+        joins = tuple(join.take(rows) for join in self.joins)
+        return replace(self, table=self.table.take(rows), locate=None, joins=joins)
 
     def need_labels(self, learner: str) -> None:
         if (target := self.table.schema.target).is_identifier:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -122,6 +123,10 @@ def _meaning(schema: Schema, database: Database, condition: Condition) -> list[o
     attribute = schema.attributes[condition.attribute]
     name, term_of = attribute.name, attribute.term_of
     called = _clauses_called(database, struct(name, 0, 0)) if attribute.derived else []
+    if aggregate := schema.reading.aggregates.get(name):
+        tests = sorted(f"{column} {sign} {show(value)}" for column, sign, value in aggregate.tests)
+        called = [(name, aggregate.function, *map(str, chain([aggregate.column], *aggregate.path)))]
+        called += tests
     match condition:
         case Not(test):
             return [("not", _meaning(schema, database, test))]

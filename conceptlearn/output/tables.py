@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from conceptlearn.data.aggregates import Linked
 from conceptlearn.data.schema import Attribute
 from conceptlearn.data.table import Array, Table, is_missing
-from conceptlearn.errors import plural
+from conceptlearn.errors import harmless, plural
 from conceptlearn.logic.printing import brief
 from conceptlearn.model.grid import aligned
 
 VALUES_SHOWN = 6
+_HEADER = ("column", "type", "missing", "different", "values")
 
 
 def column_rows(table: Table) -> list[list[str]]:
     """A header, and a row for each column."""
-    rows = [["column", "type", "missing", "different", "values"]]
+    rows = [list(_HEADER)]
     for attribute, column in zip(table.schema.attributes, table.columns, strict=True):
         rows.append(_row(attribute, column, " (derived)" if attribute.derived else ""))
     return [*rows, _row(table.schema.target, table.labels, " (target)")]
@@ -24,6 +26,18 @@ def column_rows(table: Table) -> list[list[str]]:
 def table_lines(table: Table) -> Iterator[str]:
     yield f"{plural(len(table), 'example')} of {plural(len(table.columns), 'attribute')}:"
     yield from aligned(column_rows(table), right={2, 3}, indent="  ")
+
+
+def linked_lines(linked: Linked | None) -> Iterator[str]:
+    if linked is None:
+        return
+    yield "Keys:" if linked.keys else "No keys."
+    yield from (f"  {harmless(key)}" for key in linked.keys)
+    for table, columns in linked.tables.items():
+        size = plural(linked.sizes[table], "row")
+        yield f"{brief(table)}, with {size}{':' if columns else ' of keys.'}"
+        rows = [[brief(name.column, 40), *_row(*own, "")[1:]] for name, own in columns.items()]
+        yield from aligned([list(_HEADER), *rows], right={2, 3}, indent="  ") if rows else ()
 
 
 def _row(attribute: Attribute, column: Array, role: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conceptlearn.errors import ConceptLearnError, Location, ResourceError
+from conceptlearn.errors import ConceptLearnError, Location, ResourceError, is_url
 from conceptlearn.knowledge.loading.conditionals import Conditionals
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.grammar_rules import expanded
@@ -33,13 +33,20 @@ def read_program(source: Source, database: Database) -> list[Sentence]:
     return reader.sentences
 
 
-def named_path(sentence: Sentence, name: Term, suffixes: Sequence[str] = ()) -> Path:
+def named_path(
+    sentence: Sentence, name: Term, suffixes: Sequence[str] = (), may_be_folder: bool = False
+) -> Path:
     """A path that a directive gives, relative to the directive's file. It may lack a suffix."""
     if type(name) not in (str, String):
         raise sentence.error("write the name of the file in quotes.", name)
+    if is_url(plain_text(name)):
+        # Without its line, which may hold a password.
+        place = sentence.locate()._replace(text="")
+        raise ConceptLearnError("a program cannot name a URL. Give it to the command.", place)
     path = (sentence.source.path or Path("here")).parent / plain_text(name)
     for candidate in (Path(f"{path}{suffix}") for suffix in ("", *suffixes)):
-        if "\0" not in str(candidate) and candidate.is_file():
+        is_there = candidate.is_file() or (may_be_folder and candidate.is_dir())
+        if "\0" not in str(candidate) and is_there:
             return candidate
     raise sentence.error(f"there is no file {path}. Paths are relative to this file.", name)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import Loaded, code_sheet
+from conceptlearn.data.databases import is_database, open_database
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.reading import Reading
@@ -15,10 +16,12 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import protecting
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
+from conceptlearn.knowledge.loading.aggregates import with_aggregate
 from conceptlearn.knowledge.loading.includes import named_path, read_program
 from conceptlearn.knowledge.loading.migration import respell_rules
 from conceptlearn.knowledge.loading.models import SavedModel, checked_format, open_model
 from conceptlearn.knowledge.loading.readings import read_reading
+from conceptlearn.knowledge.loading.tasks import is_task, read_task
 from conceptlearn.knowledge.predicates.examples import core as EXAMPLE_PREDICATES
 from conceptlearn.knowledge.querying import located, run_directive
 from conceptlearn.knowledge.unused import note_near_misses
@@ -44,20 +47,37 @@ _LABELS = {"pos": "positive", "neg": "negative"}
 
 
 def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
+    if options.keys:
+        raise ConceptLearnError("keys link tables, but this is one. Give a folder or a database.")
+    return _source(lambda *how: code_sheet(read(), *how), options)
+
+
+def database_source(source: object, options: TableOptions) -> TableSource:
+    from conceptlearn.data.databases.examples import code_database
+
+    database = cache(partial(open_database, source, options))
+    return _source(lambda *how: code_database(database(), *how), options)
+
+
+def _source(code: Callable[..., Loaded], options: TableOptions) -> TableSource:
     def source(
         declared: Mapping[str, Attribute], target: str | None, reading: Reading, labelled: bool
     ) -> Loaded:
         named = options.target or target
         labelled = bool(named) or (labelled and options.labelled)
         chosen = replace(options, target=named, labelled=labelled)
-        return code_sheet(read(), chosen, declared, reading)
+        return code(chosen, declared, reading)
 
     return source
 
 
 def load_file(knowledge: Knowledge, path: Path, encoding: str | None = None) -> None:
     with protecting(knowledge.files):
-        load_program(knowledge, Source.from_file(path, encoding))
+        if is_task(path):
+            with collector_paused():
+                _Loader(knowledge).load(read_task(path, knowledge.database, encoding))
+        else:
+            load_program(knowledge, Source.from_file(path, encoding))
 
 
 def load_program(knowledge: Knowledge, source: Source) -> None:
@@ -108,8 +128,10 @@ class _Loader:
         match goal:
             case Struct("data", (name, *rest)) if len(rest) < 2:
                 options = _table_options(rest[0] if rest else NIL)
-                read = partial(read_sheet, named_path(sentence, name), options)
-                self.sources.append(table_source(read, options))
+                if is_database(path := named_path(sentence, name, may_be_folder=True)):
+                    self.sources.append(database_source(path, options))
+                else:
+                    self.sources.append(table_source(partial(read_sheet, path, options), options))
             case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not model.key:
                 model.directive, model.key, self.model_target = sentence, (name, 2), name
             case Struct("scorecard", (Struct("/", (str(name), 2)), _)) if not model.key:
@@ -126,7 +148,11 @@ class _Loader:
                 model.version = checked_format(version)
                 knowledge.inputs = replace(knowledge.inputs, is_judged=False)
             case Struct("reading", (listed,)):
-                knowledge.inputs = replace(knowledge.inputs, reading=read_reading(listed))
+                reading = read_reading(listed, knowledge.inputs.reading)
+                knowledge.inputs = replace(knowledge.inputs, reading=reading)
+            case Struct("aggregate", (_, _, _, _) as parts):
+                reading = with_aggregate(knowledge.inputs.reading, parts)
+                knowledge.inputs = replace(knowledge.inputs, reading=reading)
             case Struct("rule_counts", (_, _)):
                 model.counts = sentence
             case Struct("use_module" | "style_check" | "module", _):

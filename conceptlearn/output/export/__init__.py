@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.data.schema import Schema
+from conceptlearn.errors import ConceptLearnError, listing, notify, suggestion
 from conceptlearn.files import text_of_lines
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.output.export.probabilities import probable_class_code
@@ -42,6 +43,8 @@ def export(
             f"a scorecard adds up points, which the export to {language} cannot express."
             " Export it to sql, python, prolog or latex."
         )
+    if language in ("prolog", "python", "sympy"):
+        _note_aggregates(learned.model.schema, language)
     code = None if probability is None else probable_class_code(learned.model, probability)
     if language != "prolog" and learned.model.goals() and not learned.program:
         rules = learned.model.scorecard or learned.model.decision_list()
@@ -50,3 +53,15 @@ def export(
     options = (dialect, typed, code) if language == "sql" else (dialect,)
     with collector_paused():
         return text_of_lines(module.lines(learned, *options))
+
+
+def _note_aggregates(schema: Schema, language: str) -> None:
+    """Only SQL can reach the linked tables."""
+    if not (names := listing(schema.reading.aggregates)):
+        return
+    if (codes := schema.reading.missing_numbers) and language != "sympy":
+        raise ConceptLearnError(
+            f"the export to {language} would take a code such as {codes[0]}"
+            f" for a missing value in {names} too. Export to sql."
+        )
+    notify(f"the export to {language} takes as given inputs: {names}. That to sql computes them.")

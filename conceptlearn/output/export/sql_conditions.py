@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import assert_never
 
-from conceptlearn.data.schema import date_text, tidy_number
+from conceptlearn.data.schema import Attribute, date_text, tidy_number
 from conceptlearn.errors import listing, notify
 from conceptlearn.logic.database import Database
 from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.output.export.cases import columns_read
 from conceptlearn.output.export.derivations import derivations
+from conceptlearn.output.export.sql_aggregates import AggregateCell
 from conceptlearn.output.export.sql_cells import RELATIONS, Cell, SqlWriter, cell_of, numeral
 from conceptlearn.output.export.sql_derived import DerivedCell
 from conceptlearn.output.export.sql_dialects import fill
@@ -30,10 +31,12 @@ class SqlRules:
         derived = derivations(model, database, "SQL")
         self.writer, self._outcomes = writer, model.outcomes
         self._translate = cache(writer.translate)
-        columns = {
-            position: cell_of(schema.attributes[position], schema.reading, writer, typed)
-            for position in columns_read(model, derived)
-        }
+
+        def cell(attribute: Attribute) -> Cell:
+            kind = AggregateCell if attribute.name in schema.reading.aggregates else cell_of
+            return kind(attribute, schema.reading, writer, typed)
+
+        columns = {n: cell(schema.attributes[n]) for n in columns_read(model, derived)}
 
         def untranslated(test: Test) -> str:
             return _condition(columns[test.attribute], test, str)

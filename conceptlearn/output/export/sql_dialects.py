@@ -132,6 +132,8 @@ class DialectTraits:
     # The function for the largest of its arguments. Empty where the engines do not share one.
     greatest: str = ""
     logarithm: str = "LN"
+    # A float as the nearest whole number.
+    rounded: str = "ROUND(@)"
     has_booleans: bool = True
     string_prefix: str = ""
     # Whether the templates are in standard SQL, for sqlglot to translate.
@@ -235,6 +237,7 @@ _TSQL = DialectTraits(
         " Write it as 2024-01-15T10:30:00+02:00"
     ),
     logarithm="LOG",
+    rounded="ROUND(@, 0)",
     has_booleans=False,
     string_prefix="N",
 )

@@ -20,9 +20,14 @@ def starter_lines(problem: Problem, path: str | None, options: TableOptions) -> 
     yield "% How the table was understood. Change a type, close a domain or add knowledge here."
     yield from declaration_lines(problem.table.schema)
     yield ""
-    options = replace(options, ignore=tuple(problem.table.schema.ignored))
+    schema = problem.table.schema
+    if not schema.reading.table:
+        options = replace(options, ignore=tuple(schema.ignored))
     given = ((f.name, getattr(options, f.name)) for f in fields(options) if f.name not in _DECLARED)
     terms = [struct(name, _term(value)) for name, value in given if value not in (None, ())]
+    if schema.reading.table:  # The declarations are about the examples' own table.
+        terms += [struct("numeric", _term(options.numeric))] if options.numeric else []
+        terms.insert(0, struct("target", f"{schema.reading.table}.{schema.target.name}"))
     if path:
         yield fact(struct("data", path, make_list(terms)), ":- ")
     else:
