@@ -23,6 +23,7 @@ from conceptlearn.data.thresholds import thresholds_between
 ROWS_SEARCHED = 100_000
 MIN_EXAMPLES_SEARCHED = 3_000
 MAX_ROUNDS = 8
+MAX_SPLITS_IN_A_ROUND = 60
 MAX_TESTS = 3
 BEAM_WIDTH = 3
 BINS = 128
@@ -31,13 +32,18 @@ BINS = 128
 VALUES_TESTED = 30
 FIRST_THRESHOLDS = 5
 TUNED_THRESHOLDS = 100
-# An aggregate must explain this many nats to be taken, and each test must add as many.
-NATS_FOR_AN_AGGREGATE = 9.0
+# An aggregate must explain this many nats to be taken, and each test must add some more.
+NATS_FOR_AN_AGGREGATE = 7.0
 NATS_FOR_A_TEST = 5.0
+# For a numeric target, it must also explain this share of the variance.
+SHARE_OF_A_NUMBER = 0.002
 # A test must also raise the gain by this share, so that a strong effect gathers no chance tests.
 SHARE_FOR_A_TEST = 0.02
 # The mean of a group of examples is shrunk as if it had this many more of the usual kind.
 PRIOR_EXAMPLES = 1.0
+# The target is scaled to a variance of 1. What is left of it below this is taken for noise.
+MIN_VARIANCE = 1e-3
+RESIDUAL_DECIMALS = 9
 # Not a common seed, with which the tables themselves may have been drawn.
 SEED = 0xA66_5EED
 
@@ -83,42 +89,85 @@ class _AggregateSearch:
         labels, is_coded = table.labels, table.schema.target.is_coded
         classes = np.unique(labels) if is_coded else labels[:0]
         outputs = [labels == label for label in classes[len(classes) == 2 :]]
-        self.targets = np.array(outputs if is_coded else [labels], float)
-        self.residuals = self.targets - self.targets.mean(axis=1, keepdims=True)
+        targets = np.array(outputs if is_coded else [labels], float)
+        centred = targets - targets.mean(axis=1, keepdims=True)
+        self._set_residuals(centred / (centred.std() or 1))
+        self.has_classes = is_coded
+        self.groups = np.zeros(len(table), int)
         own = zip(table.schema.attributes, table.columns, strict=True)
-        self.own_bins = [bins for attribute, cells in own for bins in _own_bins(attribute, cells)]
+        self.known_bins = [bins for column in own for bins in _own_bins(*column)]
         self.bins = cache(lambda aggregate: _binned(self.joins[aggregate.path].values(aggregate)))
         self.tests = cache(lambda path: list(_row_tests(self.joins[path])))
 
     def run(self) -> None:
-        """The examples' own columns compete too, so that no aggregate merely repeats one."""
-        groups, rounds = np.zeros(self.targets.shape[1], int), 0
-        while rounds < MAX_ROUNDS and self.residuals.any():
+        for _ in range(MAX_ROUNDS):
+            self._explain_by_known_columns()
+            if not self.residuals.any():
+                return
             self.merit = cache(self._merit)
             best = max(map(self._best_along, self.joins.values()), key=self.merit, default=None)
-            if best is None or self.merit(best) < NATS_FOR_AN_AGGREGATE:
+            if best is None or self.merit(best) < self._nats_needed():
                 return
-            bins = max([self.bins(best), *self.own_bins], key=lambda own: self._split(own).nats)
-            if bins is self.bins(best):
-                self.chosen[best], rounds = None, rounds + 1
-            else:
-                self.own_bins = [own for own in self.own_bins if own is not bins]
-            is_low = bins <= self._split(bins).cut
-            groups = np.unique(2 * groups + is_low, return_inverse=True)[1]
-            self._explain_by(groups)
+            self.chosen[best] = None
+            self.known_bins.append(self.bins(best))
+            self._explain_by(self.bins(best))
 
-    def _explain_by(self, groups: Array) -> None:
-        sizes = np.bincount(groups)
-        means = [np.bincount(groups, target) / sizes for target in self.targets]
-        self.residuals = self.targets - np.array(means).take(groups, axis=1)
+    def _nats_needed(self) -> float:
+        """Steps never fit a number exactly, so with many examples something is always left."""
+        share = 0 if self.has_classes else SHARE_OF_A_NUMBER
+        return max(NATS_FOR_AN_AGGREGATE, share * len(self.groups) / self.variance / 2)
+
+    def _explain_by_known_columns(self) -> None:
+        """The examples' own and those chosen, so that no aggregate merely repeats one."""
+        for _ in range(MAX_SPLITS_IN_A_ROUND if self.known_bins else 0):
+            bins = max(self.known_bins, key=lambda own: self._split(own).nats)
+            if self._split(bins).nats < NATS_FOR_AN_AGGREGATE:
+                return
+            self._explain_by(bins)
+
+    def _explain_by(self, bins: Array) -> None:
+        """Take a threshold's effect out of the residuals.
+
+        The groups that it clearly divides are split, as in a tree, which fits interactions. The
+        others share one effect, as in boosting, so that no group gets too small to learn from.
+        """
+        is_low = bins <= self._split(bins).cut
+        count = int(self.groups.max()) + 1
+        sizes, lows = np.bincount(self.groups), np.bincount(self.groups, is_low, count)
+        sums = [np.bincount(self.groups, own * is_low, count) for own in self.residuals]
+        is_divided = self._nats(sums, lows, sizes) > NATS_FOR_A_TEST
+        halves = 2 * self.groups + (is_low & is_divided.take(self.groups))
+        self.groups = np.unique(halves, return_inverse=True)[1]
+        for groups in (self.groups, is_low.astype(int), self.groups):
+            sizes = np.bincount(groups).clip(1)
+            means = np.array([np.bincount(groups, own) / sizes for own in self.residuals])
+            self._set_residuals(self.residuals - means.take(groups, axis=1))
+
+    def _set_residuals(self, residuals: Array) -> None:
+        self.residuals = residuals.round(RESIDUAL_DECIMALS)
+        squares = np.square(self.residuals)
+        self.variance = max(float(squares.mean()), MIN_VARIANCE)
+        # From the excess kurtosis: about the size of a rare, large residual.
+        excess = float(np.square(squares).mean()) / self.variance - 3 * self.variance
+        self.tail = math.sqrt(max(excess, MIN_VARIANCE * self.variance))
 
     def _split(self, bins: Array) -> _Split:
-        """The best threshold, with the log-likelihood that it gains if the residuals are normal."""
-        sizes = np.bincount(bins).cumsum()
-        spread = sizes * (1 - sizes / len(bins)) + PRIOR_EXAMPLES
-        explained = sum(np.bincount(bins, own).cumsum() ** 2 for own in self.residuals) / spread
-        variance = float(np.vdot(self.residuals, self.residuals)) / self.residuals.size
-        return _Split(float(explained.max()) / variance / 2, int(explained.argmax()))
+        """The best threshold."""
+        sums = [np.bincount(bins, own).cumsum() for own in self.residuals]
+        nats = self._nats(sums, np.bincount(bins).cumsum(), len(bins))
+        return _Split(float(nats.max()), int(nats.argmax()))
+
+    def _nats(self, sums: Sequence[Array], sizes: Array, totals: Array | int) -> Array:
+        """How unlikely it is that subsets of these sizes have such sums of residuals by chance.
+
+        This is the exponent of Bennett's inequality. For normal residuals it is the gain in
+        log-likelihood, which would overrate a few examples of a rare class.
+        """
+        balance = sizes / totals * (1 - sizes / totals)
+        variances = (totals * balance + PRIOR_EXAMPLES) * self.variance
+        tails = self.tail * np.sqrt(1 - 3 * balance)  # An even split is nearer to normal.
+        ratios = tails * np.sqrt(np.square(sums).sum(axis=0)) / variances
+        return np.asarray(variances / tails**2 * ((1 + ratios) * np.log1p(ratios) - ratios))
 
     def _merit(self, aggregate: Aggregate) -> float:
         if time.monotonic() > self.deadline:
