@@ -7,7 +7,7 @@ from typing import Any
 
 from conceptlearn.data.aggregates import Aggregate, Join, linked_attributes
 from conceptlearn.data.schema import Attribute, Kind, Schema
-from conceptlearn.data.table import Table
+from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.aggregate_text import aggregate_name
@@ -55,6 +55,18 @@ def table_for(model: Model, problem: Problem) -> Table:
     if not problem.joins:
         return problem.table
     return _with_aggregates(problem, model.schema.reading.aggregates)
+
+
+def with_key_column(problem: Problem, name: str, codes: Array) -> Problem:
+    """With a key as an attribute, by which an evaluation can group the examples."""
+    table, schema = problem.table, problem.table.schema
+    attributes, columns = list(schema.attributes), list(table.columns)
+    # A table of only keys has kept one of them, without its values.
+    first = schema.positions.get(name, schema.arity)
+    place = slice(first, first + (name in schema.positions))
+    attributes[place], columns[place] = [Attribute(name, Kind.NUMERIC)], [codes.astype(float)]
+    table = replace(table.with_schema(attributes=tuple(attributes)), columns=tuple(columns))
+    return replace(problem, table=table)
 
 
 def _table_learner(problem: Problem, options: Any) -> tuple[str, Any]:

@@ -9,7 +9,6 @@ from typing import Any
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.databases import is_database, open_database
-from conceptlearn.data.databases.new_rows import database_sheet
 from conceptlearn.data.frames import are_numbered, frame_sheet, table_sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
@@ -70,6 +69,8 @@ def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None)
         sheet = table_sheet(knowledge.state.problem.table, str(source))
         return ProgramSheet(**vars(sheet), knowledge=knowledge)
     if is_database(source):
+        from conceptlearn.data.databases.new_rows import database_sheet
+
         return database_sheet(open_database(source, options), options, reading or Reading())
     return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
 

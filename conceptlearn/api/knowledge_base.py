@@ -33,6 +33,7 @@ from conceptlearn.logic.terms import Term
 from conceptlearn.model.model import Interface
 from conceptlearn.model.options import checked
 from conceptlearn.output.tables import linked_lines, table_lines
+from conceptlearn.propositionalization import with_key_column
 from conceptlearn.registry import default_learner, options_for
 
 if TYPE_CHECKING:
@@ -91,6 +92,9 @@ class KnowledgeBase:
         how = {f.name: options.pop(f.name) for f in fields(Plan) if f.name in options}
         check_one_method(how | {"test": test})
         plan = checked(Plan, "evaluate", how)
+        linked = self.knowledge.state.examples.linked
+        if linked and plan.group and plan.group in linked.own_keys:
+            problem = with_key_column(problem, plan.group, linked.own_keys[plan.group])
         learners = learners or default_learner(problem)
         chosen = options_for([learners] if isinstance(learners, str) else list(learners), options)
         if isinstance(learners, Mapping):

@@ -13,9 +13,9 @@ import numpy as np
 
 from conceptlearn.api.frames import Tabular
 from conceptlearn.api.inputs import ProgramSheet, instance_term, is_term, sheet_of
+from conceptlearn.data.aggregates import need_same_aggregates
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import named_class
-from conceptlearn.data.databases.new_rows import aggregate_columns
 from conceptlearn.data.instances import with_derived
 from conceptlearn.data.labels import labels, python_value
 from conceptlearn.data.new_rows import (
@@ -266,6 +266,7 @@ class Model(Tabular):
 
         ours, theirs = (m.learned.model.decision_list().with_nodes_listed() for m in (self, other))
         need_same_derivations(self.learned, other.learned)
+        need_same_aggregates(ours.schema.reading, theirs.schema.reading)
         if (found := counter_example(ours, theirs, label, missing)) is None:
             return Comparison(None)
         return Comparison({k: None if v == MISSING else python_value(v) for k, v in found.items()})
@@ -320,7 +321,11 @@ class Model(Tabular):
         derived = [position for position in model.reads if position >= schema.arity]
         needed = range(schema.arity) if derived or every_column else model.reads
         sheet = named_by_position(self.sheet(source, **options), schema)
-        computed = aggregate_columns(sheet, schema, needed, given)
+        computed: dict[int, Array] = {}
+        if schema.reading.aggregates:
+            from conceptlearn.data.databases.new_rows import aggregate_columns
+
+            computed = aggregate_columns(sheet, schema, needed, given)
         table = conform_sheet(sheet, schema, set(needed) - computed.keys(), given)
         columns = (computed.get(n, column) for n, column in enumerate(table.columns))
         table = replace(table, columns=tuple(columns))

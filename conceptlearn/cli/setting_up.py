@@ -18,7 +18,7 @@ from conceptlearn.model.grid import aligned
 def lessons(folder: str | None) -> None:
     """List the lessons, or copy them into FOLDER."""
     entries = sorted(files("conceptlearn.examples").iterdir(), key=lambda entry: entry.name)
-    sources = [entry for entry in entries if entry.is_file() and not entry.name.startswith("_")]
+    sources = [entry for entry in entries if not entry.name.startswith(("_", "."))]
     if folder is None:
         rows = [[source.name, _title(source)] for source in sources if source.name.endswith(".cl")]
         print("\n".join(aligned(rows)))
@@ -38,7 +38,9 @@ def _copy(sources: list[Traversable], folder: str) -> None:
         raise ConceptLearnError(message, Location(folder)) from None
     for source in sources:
         target = Path(folder, source.name)
-        if target.exists():
+        if source.is_dir():
+            _copy([entry for entry in source.iterdir() if entry.is_file()], str(target))
+        elif target.exists():
             notify(f"{target} is there already, and stays as it is.")
         else:
             write_bytes(target, source.read_bytes())

@@ -9,6 +9,7 @@ import numpy as np
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Kind
 from conceptlearn.data.table import Array, Mask
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Term, is_number
 
 Function: TypeAlias = Literal["count", "sum", "mean", "min", "max"]
@@ -122,15 +123,21 @@ def _rounded(numbers: Array) -> Array:
 
 
 class Linked(NamedTuple):
-    """All that keys link to the examples. Besides the joins, it is only shown."""
+    """All that keys link to the examples. `keys`, `tables` and `sizes` are only shown.
+
+    `own_keys` has the keys and identifiers of the examples themselves, coded, to group them by.
+    """
 
     joins: tuple[Join, ...]
     keys: Sequence[str]
     tables: Mapping[str, Mapping[ColumnName, tuple[Attribute, Array]]]
     sizes: Mapping[str, int]
+    own_keys: Mapping[str, Array]
 
     def take(self, examples: Array) -> "Linked":
-        return self._replace(joins=tuple(join.take(examples) for join in self.joins))
+        own_keys = {name: codes.take(examples) for name, codes in self.own_keys.items()}
+        joins = tuple(join.take(examples) for join in self.joins)
+        return self._replace(joins=joins, own_keys=own_keys)
 
 
 def linked_attributes(
@@ -146,3 +153,12 @@ def linked_attributes(
         known = Attribute(str(name), values=reading.values.get(name, ()), open=True)
         attributes[name] = attributes.get(name, known).extended([value])
     return attributes
+
+
+def need_same_aggregates(first: Reading, second: Reading) -> None:
+    """Models are compared by the names of their attributes, so a name must mean one thing."""
+    for name, aggregate in first.aggregates.items():
+        if second.aggregates.get(name, aggregate) != aggregate:
+            raise ConceptLearnError(
+                f"the two models define {name} differently. Evaluate both on one database."
+            )

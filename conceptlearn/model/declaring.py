@@ -69,7 +69,7 @@ def reading_lines(schema: Schema) -> Iterator[str]:
             for name in (() if in_order else reading.columns)
         ),
         "labels": make_list(label_terms(schema.target)),
-        "table": reading.table if reading.table and not aggregates else "[]",
+        "rows_of": reading.table if reading.table and not aggregates else "[]",
         "values": make_list(
             struct("=", column_term(name), make_list(reading.values[name]))
             for name in linked

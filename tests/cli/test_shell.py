@@ -64,7 +64,7 @@ def test_lessons_are_copied_and_an_edited_one_is_kept(tmp_path):
     status, _, err = run("examples", tmp_path)
     assert status == 0 and "family.cl is there already" in err
     assert (tmp_path / "family.cl").read_text() == "% mine"
-    for name in "play_tennis.cl", "play_tennis.csv":
+    for name in "play_tennis.cl", "play_tennis.csv", "shop/orders.csv":
         assert (tmp_path / name).read_bytes() == (EXAMPLES / name).read_bytes()
 
 

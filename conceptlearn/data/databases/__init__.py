@@ -1,12 +1,16 @@
 """Several tables as one source: a folder, a SQLite or DuckDB file, or a database's URL."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from conceptlearn.data.databases.database import Database
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import is_url
+
+if TYPE_CHECKING:
+    from conceptlearn.data.databases.database import Database
 
 
 def is_database(source: Any) -> bool:

@@ -1,5 +1,6 @@
 """SQLite and DuckDB files, which are opened for reading only."""
 
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,15 +16,19 @@ from conceptlearn.data.frames import frame_sheet
 from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.files import note_input
 
+# A column of any other type, such as a list or an interval, is read as the text that SQL sees.
+_PLAIN_TYPE = re.compile(
+    r"U?(TINY|SMALL|BIG)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)|BOOLEAN|DATE|TIMESTAMP[\w ]*"
+)
+
 
 def open_file(engine: str, path: Path) -> Database:
     note_input(path)
     return _open_sqlite(path) if engine == "sqlite" else _open_duckdb(path)
 
 
-def _select_all(table: str) -> str:
-    quoted = table.replace('"', '""')
-    return f'SELECT * FROM "{quoted}"'
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def _unreadable(path: Path, error: Exception) -> ConceptLearnError:
@@ -45,7 +50,7 @@ def _sqlite(path: Path) -> Iterator[sqlite3.Connection]:
 def _open_sqlite(path: Path) -> Database:
     def read(table: str) -> Sheet:
         with _sqlite(path) as connection:
-            cursor = connection.execute(_select_all(table))
+            cursor = connection.execute(f"SELECT * FROM {_quoted(table)}")
             header = [column[0] for column in cursor.description]
             batches = iter(partial(cursor.fetchmany, ROWS_AT_A_TIME), [])
             return records_sheet(f"{path}, table {table}", header, batches)
@@ -102,7 +107,12 @@ def _open_duckdb(path: Path) -> Database:
         import pyarrow as pa
 
         with _duckdb(path) as connection:
-            rows = pa.table(connection.sql(_select_all(table)))
+            whole = connection.sql(f"SELECT * FROM {_quoted(table)}")
+            columns = (
+                name if _PLAIN_TYPE.fullmatch(str(kind)) else f"CAST({name} AS VARCHAR) AS {name}"
+                for name, kind in zip(map(_quoted, whole.columns), whole.types, strict=True)
+            )
+            rows = pa.table(whole.project(", ".join(columns)))
         return frame_sheet(rows, f"{path}, table {table}")
 
     here = "database_name = current_database() AND schema_name = current_schema()"

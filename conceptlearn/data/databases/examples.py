@@ -48,7 +48,9 @@ class _Coder:
         declared = [declared_key(database, text) for text in options.keys]
         ignored = list(self._parts(options.ignore))
         named = {self.target.table, *(end.table for key in declared for end in key.link)}
-        left_out = {own_spelling(text, database.names) for text in ignored} - {self.target.table}
+        left_out = {own_spelling(text, database.names) for text in ignored}
+        if self.target.table in left_out:
+            raise database.error(f"{self.target.table} has the target, so do not ignore it.")
         usable = (name for name in database.names if name in database.tables or name in named)
         # The target's table comes first, so that it wins among equally likely parents.
         self.tables = sorted(
@@ -100,7 +102,12 @@ class _Coder:
         sizes = {table: self.database.sheet(table).rows for table in tables}
         keys = [f"{key} ({key.origin})" for key in self.keys]
         reading = replace(self.reading, table=self.target.table, aggregates={})
-        linked = Linked(tuple(map(join, paths)), keys, tables, sizes)
+        own_keys = {
+            name.column: self.database.key_cells(name).gather(rows).rank("dense").to_numpy()
+            for name in (*self.key_columns, *self.identifiers)
+            if name.table == self.target.table
+        }
+        linked = Linked(tuple(map(join, paths)), keys, tables, sizes, own_keys)
         return loaded._replace(table=loaded.table.with_schema(reading=reading), linked=linked)
 
     def _own_table(self, declared: Mapping[str, Attribute]) -> Loaded:

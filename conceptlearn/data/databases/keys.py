@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from conceptlearn.data.aggregates import ColumnName, Link
 from conceptlearn.data.databases.database import Database, own_spelling
+from conceptlearn.data.databases.key_inference import KeyInference
 from conceptlearn.errors import listing, notify
 
 MAX_LINKS = 3
@@ -42,8 +43,6 @@ def find_keys(
     missing: Collection[str],
 ) -> list[Key]:
     """Those on the paths from a table. A column's declared key replaces any other."""
-    from conceptlearn.data.databases.key_inference import KeyInference
-
     overruled = {key.link.source for key in declared}
     stated = [key for key in _schema_keys(database, tables) if key.link.source not in overruled]
     known = [

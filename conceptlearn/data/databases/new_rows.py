@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,15 +10,13 @@ from conceptlearn.data.aggregates import Aggregate, ColumnName, Link, linked_att
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.column import Coded, Column
 from conceptlearn.data.databases.database import Database
+from conceptlearn.data.databases.paths import JoinedRows
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, Location, listing, notify
 from conceptlearn.logic.printing import brief
-
-if TYPE_CHECKING:
-    from conceptlearn.data.databases.paths import JoinedRows
 
 _ROLE = "the model needs"
 
@@ -42,7 +39,7 @@ def database_sheet(database: Database, options: TableOptions, reading: Reading) 
     else:
         raise database.error(
             "the model was learned from a single table, and does not say which this is. Add a line"
-            f" such as :- reading([table(NAME)]). The tables are: {listing(database.names, 40)}."
+            f" such as :- reading([rows_of(NAME)]). The tables are: {listing(database.names, 40)}."
         )
     return DatabaseSheet(**vars(database.sheet(table)), database=database)
 
@@ -83,10 +80,8 @@ class _Aggregator:
                 )
         return join.values(aggregate)
 
-    def _joined(self, path: tuple[Link, ...]) -> "JoinedRows":
+    def _joined(self, path: tuple[Link, ...]) -> JoinedRows:
         """Its tables are named as the model spells them."""
-        from conceptlearn.data.databases.paths import JoinedRows
-
         *earlier, link = path
         if earlier:
             before = self.joined(tuple(earlier))

@@ -40,21 +40,33 @@ def open_url(url: str) -> Database:
 
     def read(table: str) -> Sheet:
         with _connection(url) as connection:
-            from sqlalchemy import quoted_name, select, sql, text
+            from sqlalchemy import Text, quoted_name, select, sql, text
 
-            query: Any = select(text("*")).select_from(sql.table(quoted_name(table, True)))
+            columns: list[Any] = [text("*")]
+            if connection.dialect.name == "postgresql" and types.get(table):
+                columns = [sql.column(quoted_name(own, True)) for own in types[table]]
+                columns = [
+                    column if _is_plain(kind) else column.cast(Text).label(column.name)
+                    for column, kind in zip(columns, types[table].values(), strict=True)
+                ]
+            query: Any = select(*columns).select_from(sql.table(quoted_name(table, True)))
             result = connection.execution_options(yield_per=ROWS_AT_A_TIME).execute(query)
             batches = result.partitions(ROWS_AT_A_TIME)
-            return records_sheet(f"{name}, table {table}", list(result.keys()), batches)
+            header = list(map(str, result.keys()))  # A subclass of str would be no atom.
+            return records_sheet(f"{name}, table {table}", header, batches)
 
     with _connection(url) as connection, warnings.catch_warnings():
         from sqlalchemy import exc, inspect
 
-        warnings.simplefilter("ignore", exc.SAWarning)  # About types, of which we need none.
+        warnings.simplefilter("ignore", exc.SAWarning)  # About types that it does not know.
         inspector = inspect(connection)
         tables, views = sorted(inspector.get_table_names()), sorted(inspector.get_view_names())
-        columns = inspector.get_multi_columns().items()
-        headers = {table: [column["name"] for column in own] for (_, table), own in columns}
+        described = inspector.get_multi_columns().items()
+        types = {table: {c["name"]: c["type"] for c in own} for (_, table), own in described}
+        headers = {table: list(own) for table, own in types.items()}
+        if connection.dialect.name in ("mysql", "mariadb"):
+            # SQLAlchemy leaves their quoting in the names.
+            headers = {table: [n.replace("``", "`") for n in own] for table, own in headers.items()}
         constraints = inspector.get_multi_pk_constraint().items()
         primary = {table: key["constrained_columns"] for (_, table), key in constraints}
         foreign = [
@@ -64,6 +76,14 @@ def open_url(url: str) -> Database:
             if not k["referred_schema"]
         ]
     return Database(name, tables, read, views, headers, primary, foreign)
+
+
+def _is_plain(kind: object) -> bool:
+    """Any other type, such as JSON or an interval, is read as the text that SQL sees."""
+    from sqlalchemy import Boolean, Date, DateTime, Float, Integer, Numeric
+
+    kind = getattr(kind, "data_type", kind)  # That of a domain.
+    return isinstance(kind, Boolean | Date | DateTime | Float | Integer | Numeric)
 
 
 @contextmanager

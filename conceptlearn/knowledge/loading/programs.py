@@ -16,7 +16,6 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import protecting
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
-from conceptlearn.knowledge.loading.aggregates import with_aggregate
 from conceptlearn.knowledge.loading.includes import named_path, read_program
 from conceptlearn.knowledge.loading.migration import respell_rules
 from conceptlearn.knowledge.loading.models import SavedModel, checked_format, open_model
@@ -151,6 +150,8 @@ class _Loader:
                 reading = read_reading(listed, knowledge.inputs.reading)
                 knowledge.inputs = replace(knowledge.inputs, reading=reading)
             case Struct("aggregate", (_, _, _, _) as parts):
+                from conceptlearn.knowledge.loading.aggregates import with_aggregate
+
                 reading = with_aggregate(knowledge.inputs.reading, parts)
                 knowledge.inputs = replace(knowledge.inputs, reading=reading)
             case Struct("rule_counts", (_, _)):

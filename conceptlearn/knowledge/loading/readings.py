@@ -5,7 +5,6 @@ from typing import Any
 from conceptlearn.data.labels import read_label
 from conceptlearn.data.reading import EVERY_COLUMN, Reading
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.knowledge.loading.aggregates import column_from
 from conceptlearn.logic.exceptions import need_list
 from conceptlearn.logic.printing import brief, plain_text
 from conceptlearn.logic.terms import Struct, Term, arguments, is_struct
@@ -25,15 +24,18 @@ def read_reading(options: Term, earlier: Reading) -> Reading:
                 parts[name] = _notations(name, value)
             case Struct("labels", (items,)):
                 parts["labels"] = tuple(map(read_label, need_list(items)))
-            case Struct("table", (str(table),)):
+            case Struct("rows_of", (str(table),)):
                 parts["table"] = table
             case Struct("values", (items,)) if all(is_struct(i, "=", 2) for i in need_list(items)):
+                from conceptlearn.knowledge.loading.aggregates import column_from
+
                 pairs = map(arguments, need_list(items))
                 parts["values"] = {column_from(name): tuple(need_list(own)) for name, own in pairs}
             case _:
                 raise ConceptLearnError(
                     f"{brief(option)} is not an option of reading. Choose from missing, decimal,"
-                    " thousands, dates, columns, labels, table and values, as in missing([9999])."
+                    " thousands, dates, columns, labels, rows_of and values, as in"
+                    " missing([9999])."
                 )
     return Reading(**parts)
 
