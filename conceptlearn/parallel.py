@@ -39,15 +39,26 @@ def run_jobs(
 
 def with_progress(items: Iterable[_T], what: str, total: int | None = None) -> Iterator[_T]:
     """Iterate over the items, with a progress bar on a terminal if that takes long."""
-    if (
-        not (sys.stderr and sys.stderr.isatty())
-        or threading.current_thread() is not threading.main_thread()
-    ):
+    if not _shows_progress():
         return iter(items)
     from tqdm import tqdm
 
     bar: Iterable[_T] = tqdm(items, what, total, leave=False, delay=SECONDS_BEFORE_A_BAR)
     return iter(bar)
+
+
+def status_line() -> Any:
+    """A tqdm line for work of unknown length, or None if there is no terminal."""
+    if not _shows_progress():
+        return None
+    from tqdm import tqdm
+
+    return tqdm(bar_format="{elapsed} {desc}", leave=False, delay=SECONDS_BEFORE_A_BAR, miniters=0)
+
+
+def _shows_progress() -> bool:
+    is_terminal = bool(sys.stderr and sys.stderr.isatty())
+    return is_terminal and threading.current_thread() is threading.main_thread()
 
 
 @contextmanager

@@ -30,7 +30,8 @@ _MEANT_AS = {
     **dict.fromkeys(["isa", "ako", "kind_of", "subclass", "subclass_of"], ("is_a", 2)),
     **dict.fromkeys(["attr", "domain", "feature"], ("attribute", 2)),
     **{key[0]: key for key in reversed([*DECLARATIONS, ("hypothesis", 2), ("abducible", 1)])},
-    "modes": ("mode", 1),
+    **dict.fromkeys(["mode", "modes"], ("mode", 1)),
+    "argument_types": ("argument_types", 1),
 }
 _EXAMPLE_MEANT_AS = {
     **dict.fromkeys(["pos", "positive", "positive_example", "pos_example"], ("pos", 1)),

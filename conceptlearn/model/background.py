@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import product
 
 from conceptlearn.errors import ConceptLearnError, ResourceError, listing, notify
 from conceptlearn.logic.control import answers, holds
-from conceptlearn.logic.database import Database, describe
+from conceptlearn.logic.database import Database, Layer, describe
+from conceptlearn.logic.exceptions import need_callable
+from conceptlearn.logic.machine import Limits
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
@@ -23,15 +25,21 @@ from conceptlearn.logic.terms import (
     subterms,
     variables,
 )
+from conceptlearn.model.program import Program
 
-MAX_DERIVED_FACTS = 500_000
+# A rule is listed as facts only within these limits.
+MAX_DERIVED_SYMBOLS = 300_000
+MAX_STEPS_TO_AN_ANSWER = 500_000
 MAX_INPUTS_TRIED = 50_000
 MAX_DESCRIPTION_LITERALS = 100
 # A description has the facts about an example, about what those name, and so on, to this depth.
 DESCRIPTION_DEPTH = 3
 # These describe the problem, and not the world that the examples are in.
 _ABOUT_THE_PROBLEM = {
-    *((name, 1) for name in ("abducible", "concept", "mode", "operators", "target")),
+    *(
+        (name, 1)
+        for name in ("abducible", "argument_types", "concept", "mode", "operators", "target")
+    ),
     *((name, 2) for name in ("attribute", "hypothesis", "is_a", "operators")),
     ("operator", 3),
 }
@@ -62,14 +70,24 @@ class Background:
     _changes: int = -1
 
     def predicates(self) -> list[Indicator]:
-        return [key for key in self.database.own_keys() if key[1] and key not in _ABOUT_THE_PROBLEM]
+        """The user's own, without those that were learned or invented."""
+        keys = (key for key in self.database.own_keys() if key[1] and key not in _ABOUT_THE_PROBLEM)
+        return [key for key in keys if not self._is_learned(key)]
+
+    def _is_learned(self, key: Indicator) -> bool:
+        first = next(self.database.procedure(key).clauses(), None)
+        return first is not None and first.origin is Program
+
+    def argument_types(self) -> dict[Indicator, tuple[Term, ...]]:
+        declared = self.database.procedure(("argument_types", 1)).clauses()
+        return {need_callable(own): arguments(own) for c in declared for own in arguments(c.head)}
 
     def modes(self) -> list[Term]:
         return [arguments(c.head)[0] for c in self.database.procedure(("mode", 1)).clauses()]
 
     def relations(self, keys: Iterable[Indicator]) -> dict[Indicator, list[tuple[Term, ...]]]:
         """A predicate that cannot list its answers is tried on the constants of the others."""
-        listed = {key: self._listed(key) for key in keys}
+        listed = {key: self.listed(key) for key in keys}
         relations = {key: rows for key, rows in listed.items() if rows is not None}
         if not (tests := [key for key in listed if key not in relations]):
             return relations
@@ -84,16 +102,27 @@ class Background:
             notify(f"left out what cannot list its answers as ground facts: {listing(left_out)}.")
         return relations
 
-    def _listed(self, key: Indicator) -> list[tuple[Term, ...]] | None:
+    def listed(self, key: Indicator) -> list[tuple[Term, ...]] | None:
+        """All the predicate's answers, or None if they are not ground facts that it can list."""
+        if not self.database.defines(key):
+            return None
         procedure = self.database.procedure(key)
         heads = [clause.head for clause in procedure.clauses()]
         if not procedure.has_only_data and any(c.body != "true" for c in procedure.clauses()):
-            goal = struct(key[0], *(Var() for _ in range(key[1])))
+            if _needs_inputs(self.database, key):
+                return None
+            world, goal = Layer(self.database), struct(key[0], *(Var() for _ in range(key[1])))
+            world.limits, world.write = Limits(MAX_STEPS_TO_AN_ANSWER), len
+            heads, symbols = [], 0
             try:
-                heads = list(islice(answers(self.database, goal, goal), MAX_DERIVED_FACTS + 1))
+                for head in answers(world, goal, goal):
+                    heads.append(head)
+                    symbols += sum(1 for _ in subterms(head))
+                    if variables(head) or symbols > MAX_DERIVED_SYMBOLS:
+                        return None
             except ConceptLearnError:
                 return None
-            if len(heads) > MAX_DERIVED_FACTS or not heads or _needs_inputs(self.database, key):
+            if not heads:
                 return None
         is_ground = procedure.has_only_data or not variables(*heads)
         return list(dict.fromkeys(map(arguments, heads))) if is_ground else None
@@ -117,13 +146,18 @@ class Background:
             self._facts, self._changes = mentions, self.database.changes()
         return self._facts
 
-    def is_described(self, instances: Iterable[Term]) -> bool:
-        """Whether every instance has an argument that some written fact is about."""
-        clauses = (c for key in self.predicates() for c in self.database.procedure(key).clauses())
+    def bears_on(self, instances: Sequence[Term]) -> bool:
+        """Whether it has modes, facts about most instances, or a rule that could take them."""
+        clauses = [c for key in self.predicates() for c in self.database.procedure(key).clauses()]
         rows = [arguments(clause.head) for clause in clauses if clause.body == "true"]
         # Further on in a fact, a number is a measurement and not an object.
         named = {t for row in rows for t in row[1:] if not is_number(t)} | {row[0] for row in rows}
-        return bool(named) and all(named.intersection(arguments(i)) for i in instances)
+        described = sum(not named.isdisjoint(arguments(own)) for own in instances)
+        if 2 * described > len(instances) or self.modes():
+            return True
+        # Names alone are values of attributes, which a rule with no facts can say nothing about.
+        has_more = any(type(part) is not str for own in instances for part in arguments(own))
+        return has_more and any(variables(clause.head) for clause in clauses)
 
     def describer(self, examples: Sequence[Term]) -> Callable[[Term], Term]:
         """Gives an atom as a clause, whose body has the facts about it, in any argument.

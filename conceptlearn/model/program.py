@@ -13,8 +13,9 @@ from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, plural
 from conceptlearn.logic.control import holds
 from conceptlearn.logic.database import Database, Layer
+from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.printing import READABLE, Style, show
-from conceptlearn.logic.terms import Indicator, Term, is_struct, struct
+from conceptlearn.logic.terms import Indicator, Term, is_struct, split_clause, struct
 from conceptlearn.model.declaring import attribute_line, fact
 from conceptlearn.model.listing import clause_text
 from conceptlearn.model.saving import Origin, background_lines, naming_lines
@@ -31,9 +32,11 @@ class Report(NamedTuple):
 
     coverage: Coverage
     examples: Coverage
-    by_clause: list[Coverage | None]
+    by_clause: list[Coverage]
     stopped_by: str = ""
     nearest: tuple[Term, Coverage] | None = None
+    # The size of the pool of clauses, if the program was not proved to be its best subset.
+    unproven_among: int = 0
 
 
 @dataclass(eq=False)
@@ -45,6 +48,8 @@ class Program(VerdictModel):
     clauses: Sequence[Term]
     tabled: bool = False
     report: Report | None = None
+    # The clauses of invented predicates. Once installed, they are background like any other.
+    invented: Sequence[Term] = ()
     noun = "a logic program"
     interface = "program"
 
@@ -80,7 +85,8 @@ class Program(VerdictModel):
         """Add the clauses to the program, where they answer queries like any other."""
         database = database or self.database
         database.define(self.key, self.tabled)
-        for clause in self.clauses:
+        new = [own for own in self.invented if not database.defines(_key_of(own))]
+        for clause in [*new, *self.clauses]:
             database.add(clause, origin=Program)
 
     def uninstall(self) -> None:
@@ -91,10 +97,7 @@ class Program(VerdictModel):
 
     def predict(self, table: Table) -> Array:
         world = Layer(self.database)
-        # Only the learned clauses answer, as in a saved model.
-        for clause in list(world.own(self.key).clauses()):
-            clause.procedure.erase(clause)
-        self.install(world)
+        install_alone(world, self.key, [*self.invented, *self.clauses], self.tabled)
         proved = [holds(world, table.instance(row)) for row in range(len(table))]
         return np.where(proved, POSITIVE, NEGATIVE)
 
@@ -111,7 +114,7 @@ class Program(VerdictModel):
             yield from map(attribute_line, typed)
             if self.outcomes.values != VERDICTS or schema.positive is not None:
                 yield attribute_line(schema.target)
-        yield from program_lines(self)
+        yield from program_lines(replace(self, invented=()))
         yield from background_lines(origin.database, but=self.key)
 
     def session_lines(self, origin: Origin) -> list[str]:
@@ -119,13 +122,28 @@ class Program(VerdictModel):
         return [fact(struct("program", struct("/", *self.key)), ":- ")]
 
 
+def install_alone(world: Layer, key: Indicator, clauses: Sequence[Term], tabled: bool) -> None:
+    """Only the learned clauses answer for their predicates, as in a saved model."""
+    for own in {key, *map(_key_of, clauses)}:
+        for old in list(world.own(own).clauses()):
+            old.procedure.erase(old)
+    world.define(key, tabled)
+    for clause in clauses:
+        world.add(clause, origin=Program)
+
+
+def _key_of(clause: Term) -> Indicator:
+    return need_callable(split_clause(clause)[0])
+
+
 def program_lines(model: Program, style: Style = READABLE) -> Iterator[str]:
     report, name = model.report, show(struct("/", *model.key), style=style)
     if model.tabled or not model.clauses:
         yield f":- {'table' if model.tabled else 'dynamic'}({name})."
     for number, clause in enumerate(model.clauses):
-        own = report.by_clause[number] if report else None
+        own = report.by_clause[number] if report and report.by_clause else None
         yield clause_text(clause, None, style) + (f"  % {_counts(own)}" if own else "")
+    yield from (clause_text(clause, None, style) for clause in model.invented)
     if not report:
         return
     positives, negatives = report.coverage
@@ -136,6 +154,9 @@ def program_lines(model: Program, style: Style = READABLE) -> Iterator[str]:
     )
     if report.stopped_by:
         yield f"% The search stopped at {report.stopped_by}"
+    if report.unproven_among:
+        pool = f"{report.unproven_among:,} good clauses"
+        yield f"% Not every subset of the {pool} was weighed, so a better one may exist."
     if report.nearest:
         clause, coverage = report.nearest
         yield f"% The best clause that it left out covers {_counts(coverage)} more:"

@@ -44,7 +44,7 @@ class WeightOptions:
         if not _are_weights(weights, len(table)):
             message = "give each example one weight, which is not negative or missing."
             if isinstance(self.weights, str):
-                bad = plural(np.count_nonzero(~(np.isfinite(weights) & (weights >= 0))), "row")
+                bad = plural(int((~(np.isfinite(weights) & (weights >= 0))).sum()), "row")
                 message = f"'{self.weights}' is no weight in {bad}. G{message[1:]}"
             raise ConceptLearnError(message)
         return table, _checked(_normalise_weights(weights))

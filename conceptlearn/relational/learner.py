@@ -1,176 +1,145 @@
-"""The learner `relational`: top-down induction of a logic program, in the manner of FOIL."""
+"""The learner `relational`: induction of a logic program from examples and background knowledge."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from conceptlearn.data.table import Mask, Table
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.logic.taxonomy import Cycle, children_first
-from conceptlearn.logic.terms import Indicator, indicator
-from conceptlearn.model.background import Background
+from conceptlearn.errors import ConceptLearnError, listing, notify
+from conceptlearn.logic.database import describe
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
 from conceptlearn.model.program import Coverage, Program, Report
+from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.parallel import collector_paused
-from conceptlearn.relational.bindings import MAX_ROWS, BindingTable, transitive_closure
-from conceptlearn.relational.clause_search import BITS_PER_LITERAL, CandidateClause
-from conceptlearn.relational.covering import (
-    MAX_BINDING_TABLES,
-    ProgramLimits,
-    SequentialCovering,
-    program_size,
-)
-from conceptlearn.relational.relations import Lookup, Relations
-from conceptlearn.relational.writing import clause_of, recursive_clause
-
-# A recursive clause has three literals: its head, the step and the recursive call.
-RECURSION_BITS = 3 * BITS_PER_LITERAL
-# A recursive clause and its base have this many literals at least.
-MIN_RECURSIVE_SIZE = 5
-# An exact program of up to this many clauses counts as short. A chosen default.
-SHORT_PROGRAM_CLAUSES = 2
-# Nondeterminate literals in a base clause. Few, because every possible step takes its own search.
-MAX_BASE_CHOICES = 1
+from conceptlearn.relational.bounds import MAX_ROWS, Bounds
+from conceptlearn.relational.clock import Clock
+from conceptlearn.relational.costs import Costs
+from conceptlearn.relational.presumed import PRESUMED_PER_NEGATIVE, presumed_negatives
+from conceptlearn.relational.relations import Relations
+from conceptlearn.relational.rule_calls import MAX_STEPS
+from conceptlearn.relational.search import ProgramSearch
+from conceptlearn.relational.writing import clause_of
 
 
 @dataclass(frozen=True)
 class RelationalOptions:
-    max_literals: int = option(8, "the longest body", least=1, most=30)
-    max_clauses: int = option(10, "the most clauses", least=1)
+    seconds: float = option(60.0, "the time after which it gives its best program so far")
+    max_literals: int = option(12, "the longest body", least=1, most=30)
+    max_clauses: int = option(50, "the most clauses", least=1)
     max_choices: int = option(
-        3, "the most literals in a body that can have several answers", most=8
+        8, "the most literals with several answers whose variables meet", most=8
     )
     recursion: bool = option(True, "let a clause call the predicate that is being learned")
-
-
-class _Recursion(NamedTuple):
-    """A linear recursion: the head argument that changes, and the relation that changes it."""
-
-    position: int
-    step: Lookup
-
-
-class _ScoredProgram(NamedTuple):
-    cost: float
-    covering: SequentialCovering
-    clauses: list[CandidateClause]
-    recursion: _Recursion | None = None
+    class_weights: Literal["balanced"] | Mapping[str, float] | None = option(
+        None, "the cost of getting an example of each class wrong"
+    )
 
 
 def _learn(problem: Problem, options: RelationalOptions) -> Program:
     problem.need_examples()
     table, background = problem.table, problem.background
-    if background is None or not problem.is_flat:
+    if background is None:
         raise ConceptLearnError(
             "relational needs examples such as pos(eastbound(train1)), and facts about them."
         )
     key = table.schema.name, table.schema.arity
-    found = _best_program(_relations(key, table, background), table.positives(), options)
-    clauses = [clause_of(*key, candidate) for candidate in found.clauses]
-    if found.recursion:
-        clauses.append(recursive_clause(*key, *found.recursion))
-    tabled = found.recursion is not None and _has_cycle(found.recursion.step)
-    return Program(table.schema, background.database, clauses, tabled, _report(key, found, options))
-
-
-@collector_paused()
-def _relations(target: Indicator, table: Table, background: Background) -> Relations:
-    """The predicates that have modes, or else all but the target."""
-    modes = background.modes()
-    keys = [key for key in background.predicates() if key != target]
-    moded = [indicator(mode) for mode in modes]
-    for key in moded:
-        if key != target and key not in keys:
-            raise background.database.unknown(key or ("mode", 0))
-    declared = [key for key in keys if key in moded]
     examples = [table.instance(row) for row in range(len(table))]
-    return Relations(background.relations(declared or keys), examples, modes)
-
-
-def _best_program(
-    relations: Relations, positive: Mask, options: RelationalOptions
-) -> _ScoredProgram:
-    limits = ProgramLimits(options.max_literals, options.max_clauses, options.max_choices)
-    start = BindingTable.of(relations, np.arange(len(positive)), list(relations.examples.T))
-    covering = SequentialCovering(start, positive, limits)
-    clauses = covering.learn_program()
-    best = _ScoredProgram(covering.cost(clauses), covering, clauses)
-    if not options.recursion:
-        return best
-    for recursion, start in _recursions(relations):
-        fits = not best.covering.errors(best.clauses)
-        if fits and program_size(best.clauses) <= MIN_RECURSIVE_SIZE:
-            break
-        # Against a short program that fits, only the simplest recursion stands a chance.
-        is_short = fits and len(best.clauses) <= SHORT_PROGRAM_CLAUSES
-        choices = 0 if is_short else min(limits.max_choices, MAX_BASE_CHOICES)
-        covering = SequentialCovering(
-            start, positive, ProgramLimits(limits.max_literals, limits.max_clauses - 1, choices)
-        )
-        clauses = covering.learn_program(best.cost - RECURSION_BITS, only_exact=fits)
-        cost = covering.cost(clauses) + RECURSION_BITS
-        if clauses and cost < best.cost:
-            best = _ScoredProgram(cost, covering, clauses, recursion)
-    return best
-
-
-def _recursions(relations: Relations) -> Iterator[tuple[_Recursion, BindingTable]]:
-    """Each possible recursion, with the bindings on which to learn its base clauses.
-
-    An example is covered if a base clause holds anywhere in the step's transitive closure.
-    """
-    for position, kind in enumerate(relations.head_types):
-        for step in relations.lookups:
-            is_step = list(step.types) == [kind, kind] and step.outputs
-            if is_step and (reached := transitive_closure(step, relations.examples[:, position])):
-                example, values = reached
-                heads = list(relations.examples[example].T)
-                heads[position] = values
-                yield _Recursion(position, step), BindingTable.of(relations, example, heads)
-
-
-def _has_cycle(step: Lookup) -> bool:
+    clock = Clock(options.seconds)
+    with collector_paused():
+        relations = Relations(key, examples, background, clock)
+    search = _new_search(relations, table, options, clock)
     try:
-        children_first(map(tuple, step.rows.tolist()))
-    except Cycle:
-        return True
-    return False
+        clock.start()
+        search.run(options.recursion)
+        interruption = ""
+    except TimeoutError:
+        interruption = f"its time limit, seconds = {options.seconds:g}."
+    except KeyboardInterrupt:
+        interruption = "Ctrl-C."
+    finally:
+        clock.close()
+    if cut_short := sorted(map(describe, relations.calls.cut_short)):
+        notify(
+            f"some calls of {listing(cut_short)} were taken to fail: they had unbound answers,"
+            f" too many, or none within {MAX_STEPS:,} steps."
+        )
+    best, report = search.best, _report(search, options, interruption)
+    return Program(
+        table.schema, background.database, best.clauses, best.tabled, report, best.invented
+    )
 
 
-def _report(key: Indicator, found: _ScoredProgram, options: RelationalOptions) -> Report:
-    covering, positive = found.covering, found.covering.positive
+def _new_search(
+    relations: Relations, table: Table, options: RelationalOptions, clock: Clock
+) -> ProgramSearch:
+    atoms, positive = relations.examples, table.positives()
+    weights = _class_weights(table, positive, options)
+    if len(presumed := presumed_negatives(relations, positive)):
+        notify(
+            f"with so few negatives, {len(presumed):,} other atoms of the same types are presumed"
+            " to be mostly false. To overrule that, add negatives."
+        )
+        # Repeating the given negatives lets all the negatives have one weight.
+        repeated = [atoms[~positive]] * (PRESUMED_PER_NEGATIVE - 1)
+        atoms = np.concatenate([atoms, *repeated, presumed])
+        positive = np.append(positive, np.zeros(len(atoms) - len(table), bool))
+        weights = weights[0], weights[1] / PRESUMED_PER_NEGATIVE
+    bounds = Bounds(0, len(atoms), options.max_literals, options.max_clauses, options.max_choices)
+    return ProgramSearch(relations, atoms, Costs(positive, len(table), weights), bounds, clock)
 
-    def coverage_of(covered: Mask) -> Coverage:
-        return Coverage(int((covered & positive).sum()), int((covered & ~positive).sum()))
 
-    covered = covering.covered(found.clauses)
-    by_clause = [
-        None if found.recursion else coverage_of(clause.covered) for clause in found.clauses
-    ]
-    total = coverage_of(np.ones(len(positive), bool))
-    report = Report(coverage_of(covered), total, [*by_clause, None])
-    if not covering.errors(found.clauses):
+def _class_weights(table: Table, positive: Mask, options: RelationalOptions) -> tuple[float, float]:
+    """Of a positive and of a negative. The examples weigh 1 on average."""
+    costs = WeightOptions(class_weights=options.class_weights).class_costs(table, None)
+    if not costs or positive.all() or not positive.any():
+        return 1, 1
+    weights = np.take(costs, table.labels - 1)
+    if not weights.all():
+        raise ConceptLearnError("relational needs both classes. Give each a weight above 0.")
+    return weights[positive].mean() / weights.mean(), weights[~positive].mean() / weights.mean()
+
+
+def _report(search: ProgramSearch, options: RelationalOptions, interruption: str) -> Report:
+    costs, best = search.costs, search.best
+
+    def coverage_of(covered: int) -> Coverage:
+        own = covered & costs.given
+        return Coverage((own & costs.positives).bit_count(), (own & costs.negatives).bit_count())
+
+    by_clause = list(map(coverage_of, best.by_clause))
+    report = Report(coverage_of(best.covered), coverage_of(costs.given), by_clause, interruption)
+    if interruption:
         return report
-    if nearest := covering.rejected_clause:
-        gained = coverage_of(nearest.covered & ~covered)
-        report = report._replace(nearest=(clause_of(*key, nearest), gained))
-    return report._replace(stopped_by=_why_stopped(found, options))
+    if best.covering and not best.covering.is_best_subset:
+        report = report._replace(unproven_among=len(best.covering.pool))
+    if costs.is_exact(best.covered):
+        return report
+    if nearest := best.covering and best.covering.rejected_clause:
+        gained = coverage_of(nearest.covered & ~best.covered)
+        if gained.positives:
+            report = report._replace(nearest=(clause_of(nearest.clause), gained))
+    return report._replace(stopped_by=_why_stopped(search, options))
 
 
-def _why_stopped(found: _ScoredProgram, options: RelationalOptions) -> str:
-    met = found.covering.limits_met
-    limits = [f"{name} = {getattr(options, name)}" for name in sorted(met - {"size"})]
-    if "size" in met:
-        limits.append(f"{MAX_BINDING_TABLES} sets of {MAX_ROWS:,} bindings")
-    if limits and not found.clauses:
+def _why_stopped(search: ProgramSearch, options: RelationalOptions) -> str:
+    bounds = search.bounds
+    named = sorted(name for name in bounds.met if name.startswith("max_"))
+    limits = [f"{name} = {getattr(options, name)}" for name in named]
+    limits += [f"{MAX_ROWS:,} bindings in a join"] if "rows" in bounds.met else []
+    if limits and not search.best.clauses:
         return f"its limits: {', '.join(limits)}. Within them, no clause pays for itself."
     reason = "the description length: no other clause saves as many bits as it costs."
+    if bounds.met - {"rows", *named}:
+        reason = (
+            f"round {bounds.round + 1}, whose wider bounds hardly shortened the description"
+            " length.\n% Longer clauses were not tried."
+        )
     return f"{reason}\n% It also met these limits: {', '.join(limits)}." if limits else reason
 
 
 relational = Learner(
-    "A logic program, from examples and background facts.", RelationalOptions, _learn
+    "A logic program, from examples and background knowledge.", RelationalOptions, _learn
 )

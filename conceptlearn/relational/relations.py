@@ -1,191 +1,175 @@
-"""Background facts as arrays of interned constants, and the ways to look them up."""
+"""The examples and the background knowledge, as the lookups that a clause may use."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
-from conceptlearn.data.schema import MAX_EXACT
-from conceptlearn.data.table import Array, Mask
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.logic.printing import brief
-from conceptlearn.logic.terms import Indicator, Struct, Term, arguments, indicator, is_number
-from conceptlearn.relational.type_inference import infer_types
+from conceptlearn.data.table import Array
+from conceptlearn.errors import listing, notify
+from conceptlearn.logic.database import describe
+from conceptlearn.logic.terms import NIL, Indicator, Term, Var, arguments, indicator, struct
+from conceptlearn.model.background import Background
+from conceptlearn.relational.clock import Clock
+from conceptlearn.relational.constants import Constants
+from conceptlearn.relational.lookups import FactLookup, Lookup, Row, TermLookup
+from conceptlearn.relational.modes import constant_positions, modes_of, signs_of
+from conceptlearn.relational.rule_calls import RuleCalls
+from conceptlearn.relational.type_inference import Types
 
-# The value of a variable whose determinate literal has no solution.
-UNBOUND = -1
-# The limits here are chosen defaults. Without modes, a lookup that is not given the first argument
-# may have this many solutions on average.
-MAX_BACKWARD_FAN_OUT = 4
-# The modes of a relation double with each argument, so a wider one is looked up by its first only.
-MAX_ARITY_WITH_ALL_LOOKUPS = 4
-# A head argument can be a key only if its values occur in fewer examples than this, on average.
-MAX_EXAMPLES_PER_KEY = 20
-
-
-class JoinResult(NamedTuple):
-    """For each solution of a lookup, the query row that it answers, and its output values."""
-
-    query_rows: Array
-    outputs: list[Array]
-
-
-class _SortedIndex(NamedTuple):
-    keys: Array  # sorted
-    rows: Array  # in the order of their keys
-
-
-@dataclass(eq=False)
-class Lookup:
-    """A relation in one mode: `inputs` are the bound arguments. With no outputs, it is a test."""
-
-    name: str
-    rows: Array
-    inputs: tuple[int, ...]
-    types: Sequence[int]
-    constants: int
-    # The arguments that may be compared with constants; None for any.
-    constant_at: Sequence[int] | None = None
-
-    @cached_property
-    def outputs(self) -> list[int]:
-        return [n for n in range(self.rows.shape[1]) if n not in self.inputs]
-
-    def _keys(self, columns: Sequence[Array]) -> Array:
-        # Python's integers take over where 63 bits cannot hold the key.
-        fits = (self.constants + 1) ** len(columns) < 2**63
-        keys = np.zeros(len(columns[0]), np.int64 if fits else object)
-        for column in columns:
-            keys = keys * (self.constants + 1) + (column + 1).astype(keys.dtype)
-        return keys
-
-    @cached_property
-    def _index(self) -> _SortedIndex:
-        keys = self._keys(list(self.rows[:, self.inputs].T))
-        order = np.argsort(keys, kind="stable")
-        return _SortedIndex(keys[order], self.rows[order])
-
-    @cached_property
-    def fan_out(self) -> float:
-        """The mean number of solutions for an input that has any. It is 1 if determinate."""
-        keys = self._index.keys
-        return len(keys) / (1 + int(np.count_nonzero(keys[1:] != keys[:-1])))
-
-    @cached_property
-    def _start_of_key(self) -> Array:
-        return np.searchsorted(self._index.keys, np.arange(self.constants + 2))
-
-    def _spans(self, columns: Sequence[Array]) -> tuple[Array, Array]:
-        """For each query row, where its solutions start and end in the index."""
-        if len(columns) == 1:
-            return self._start_of_key.take(columns[0] + 1), self._start_of_key.take(columns[0] + 2)
-        keys, known = self._keys(columns), self._index.keys
-        return known.searchsorted(keys, "left"), known.searchsorted(keys, "right")
-
-    def holds(self, columns: Sequence[Array]) -> Mask:
-        start, end = self._spans(columns)
-        return np.less(start, end)
-
-    def determinate_outputs(self, columns: Sequence[Array]) -> list[Array]:
-        """The outputs of a determinate lookup, which are UNBOUND where it has no solution."""
-        start, end = self._spans(columns)
-        outputs = (self._index.rows[:, n].take(start, mode="clip") for n in self.outputs)
-        return [np.where(start < end, output, UNBOUND) for output in outputs]
-
-    def join(self, columns: Sequence[Array], most: int) -> JoinResult | None:
-        """All the solutions for each query row, or None if there are more than `most` in all."""
-        start, end = self._spans(columns)
-        sizes = end - start
-        if sizes.sum() > most:
-            return None
-        query_rows = np.repeat(np.arange(len(sizes)), sizes)
-        places = np.arange(len(query_rows)) + (end - sizes.cumsum()).take(query_rows)
-        return JoinResult(query_rows, [self._index.rows[:, n].take(places) for n in self.outputs])
+# Where no modes narrow the search, a recursion may start its result from one of these.
+STARTING_VALUES: tuple[Term, ...] = (NIL, 0, 1)
+# Of at most this many relations with the same types, each pair is united, and not only all.
+MAX_RELATIONS_PAIRED = 4
 
 
 class Relations:
-    """The examples and facts with their constants interned, and the lookups a clause may use."""
+    """`lookups` have inputs. `constructors` make terms, which only a recursion's result needs."""
 
     def __init__(
-        self,
-        facts: Mapping[Indicator, Sequence[tuple[Term, ...]]],
-        examples: Sequence[Term],
-        modes: Sequence[Term],
+        self, target: Indicator, examples: Sequence[Term], background: Background, clock: Clock
     ) -> None:
-        numbers: dict[Term | tuple[float], int] = {}
-        self.examples = _intern([arguments(example) for example in examples], numbers)
-        tables = {key: _intern(rows, numbers) for key, rows in facts.items() if rows}
-        self.terms: list[Term] = [key[0] if isinstance(key, tuple) else key for key in numbers]
-        # The value of each constant, and then one for UNBOUND.
-        self.values = np.array([*map(_numeric_value, self.terms), math.nan])
-        is_numeric = ~np.isnan(self.values)
-        self.head_types, *others = infer_types([self.examples, *tables.values()], is_numeric)
-        types = dict(zip(tables, others, strict=True))
-        # Modes give the predicates and their directions. The facts still give the types.
-        self.lookups = [
-            self._declared_lookup(mode, key[0], tables[key], types[key])
-            for mode in modes
-            if (key := indicator(mode)) and key in tables
+        self.target, self.background, self.constants = target, background, Constants()
+        self.examples = self.constants.table([arguments(example) for example in examples])
+        self._modes = defaultdict(list)
+        for mode in background.modes():
+            self._modes[indicator(mode)].append(mode)
+        keys = self._predicates()
+        functors = self._functor_tables()
+        self.has_compounds = bool(functors)
+        listed = {key: background.listed(key) for key in keys}
+        self._facts = {key: self.constants.table(rows) for key, rows in listed.items() if rows}
+        names = background.argument_types()
+        self.types = Types(
+            self.constants,
+            [self.examples, *self._facts.values(), *functors.values()],
+            [*map(names.get, [target, *self._facts]), *(None for _ in functors)],
+            self.has_compounds,
+        )
+        self.head_types, *others = self.types.of_tables
+        self._signatures = dict(zip(self._facts, others, strict=False))
+        found = [
+            x for key, rows in self._facts.items() for x in self._fact_lookups(key, key[0], rows)
         ]
-        self.has_modes = bool(self.lookups)
+        self.calls = RuleCalls(background.database, self.types, clock)
+        found += self._rule_lookups([key for key, rows in listed.items() if rows is None], names)
+        self.has_rules = None in listed.values()
+        self.lookups = [lookup for lookup in found if lookup.inputs]
+        self.constructors = [x for x in found if not x.inputs and x.is_determinate]
         if not self.has_modes:
-            for key, rows in tables.items():
-                self.lookups += self._inferred_lookups(key[0], rows, types[key])
+            for (name, _), kinds in zip(functors, others[len(self._facts) :], strict=True):
+                self._add_functor(name, kinds)
+            self._add_starting_values()
+        # The clauses that define each invented predicate.
+        self.definitions: dict[str, list[Term]] = {}
 
-    @cached_property
-    def key_types(self) -> set[int]:
-        """The types that identify examples. They get no constants, thresholds or order tests."""
-        looked_up = {x.types[0] for x in self.lookups if x.types[0] != x.types[-1]}
-        heads = zip(self.head_types, self.examples.T, strict=True)
-        varied = {
-            kind
-            for kind, column in heads
-            if MAX_EXAMPLES_PER_KEY * len(np.unique(column)) > len(column)
-        }
-        return looked_up & varied
+    def _predicates(self) -> list[Indicator]:
+        """Those that have modes, or else all but the target."""
+        background = self.background
+        moded = [key or ("mode", 0) for key in self._modes if key != self.target]
+        for key in moded:
+            if background.database.find(key) is None:
+                raise background.database.unknown(key)
+        self.has_modes = bool(moded)
+        return moded or [key for key in background.predicates() if key != self.target]
 
-    def _inferred_lookups(self, name: str, rows: Array, types: Sequence[int]) -> Iterator[Lookup]:
-        is_symmetric = self._is_symmetric(rows)
-        for inputs in _choices_of_inputs(rows.shape[1]):
-            lookup = Lookup(name, rows, inputs, types, len(self.terms))
-            if 0 in inputs or (not is_symmetric and lookup.fan_out <= MAX_BACKWARD_FAN_OUT):
+    def takes_constants(self, position: int) -> bool:
+        """Whether an argument of the head may be a constant."""
+        declared = map(signs_of, self._modes[self.target])
+        return not self.has_modes or any(position in constant_positions(own) for own in declared)
+
+    def leads_to_other_objects(self, lookup: Lookup) -> bool:
+        """Whether it goes from a mere value, such as a colour, to all the things that have it."""
+        are_ids = [kind in self.types.ids for kind in lookup.types]
+        return any(are_ids) and not any(are_ids[n] for n in lookup.inputs)
+
+    def _fact_lookups(self, key: Indicator, name: str, rows: Array) -> Iterator[Lookup]:
+        determinate: list[set[int]] = []
+        is_symmetric = key[1] == 2 and not self.has_modes and _is_symmetric(rows)
+        for inputs, constant_at in modes_of(key[1], self._modes[key]):
+            lookup = FactLookup(name, inputs, self._signatures[key], rows, constant_at=constant_at)
+            # A further input to a determinate lookup says no more than an equality does.
+            is_implied = any(own < set(inputs) for own in determinate)
+            if not (lookup.outputs and is_implied) and not (is_symmetric and inputs == (1,)):
+                determinate += [set(inputs)] if inputs and lookup.is_determinate else []
                 yield lookup
 
-    def _is_symmetric(self, rows: Array) -> bool:
-        if rows.shape[1] != 2:
-            return False
-        first, second = rows.T
-        size = len(self.terms)
-        return bool(np.isin(second * size + first, first * size + second).all())
+    def _rule_lookups(
+        self, keys: list[Indicator], names: dict[Indicator, tuple[Term, ...]]
+    ) -> list[Lookup]:
+        """A rule that takes only what other rules give is tried again after those."""
+        found: dict[Indicator, list[Lookup]] = {key: [] for key in keys}
+        for key in keys + keys:
+            own = found[key]
+            for mode in () if own else modes_of(key[1], self._modes[key]):
+                given = set(mode.inputs)
+                if given and not any(x.is_determinate and set(x.inputs) < given for x in own):
+                    own += self.calls.lookups(key, mode, names.get(key))
+        if unused := [describe(key) for key in keys if not found[key]]:
+            notify(f"left out what gave no ground answer for any input tried: {listing(unused)}.")
+        return [lookup for own in found.values() for lookup in own]
 
-    def _declared_lookup(self, mode: Term, name: str, rows: Array, types: Sequence[int]) -> Lookup:
-        signs = [a.name if type(a) is Struct and len(a.args) == 1 else "" for a in arguments(mode)]
-        if "+" not in signs or not set(signs) <= {"+", "-", "const"}:
-            raise ConceptLearnError(
-                f"in mode({brief(mode)}), write each argument as +type, -type or"
-                " const(type), with at least one +."
-            )
-        inputs = tuple(n for n, sign in enumerate(signs) if sign == "+")
-        constant_at = [n for n, sign in enumerate(signs) if sign == "const"]
-        return Lookup(name, rows, inputs, types, len(self.terms), constant_at)
+    def _functor_tables(self) -> dict[Indicator, Array]:
+        """For each functor in the examples, its terms beside their arguments."""
+        rows = defaultdict(list)
+        for whole, parts in self.constants.parts.items():
+            rows[indicator(self.constants.terms[whole]) or ("", 0)].append((whole, *parts))
+        return {key: np.array(own) for key, own in rows.items()}
+
+    def _add_functor(self, name: str, kinds: list[int]) -> None:
+        constants, key = self.constants, (name, len(kinds) - 1)
+
+        def parts(given: Row) -> list[Row]:
+            return [constants.parts[n] for n in given if indicator(constants.terms[n]) == key]
+
+        def whole(given: Row) -> list[Row]:
+            return [(constants.number(struct(name, *(constants.terms[n] for n in given))),)]
+
+        self.lookups.insert(0, TermLookup(name, (0,), kinds, parts))
+        self.constructors.append(TermLookup(name, tuple(range(1, len(kinds))), kinds, whole))
+
+    def _add_starting_values(self) -> None:
+        kind = self.head_types[-1]
+        shapes = {self.constants.shape(value)[0] for value in self.types.values[kind]}
+        for term in STARTING_VALUES if kind not in self.types.ids else ():
+            if self.constants.shape(number := self.constants.number(term))[0] in shapes:
+                answers: dict[Row, list[Row]] = {(): [(number,)]}
+                self.constructors.append(
+                    TermLookup("", (), [kind], answers.__getitem__, True, term)
+                )
+
+    def similar_relations(self) -> list[list[Indicator]]:
+        """The groups of relations that have the same types, and so could be united."""
+        groups = defaultdict[tuple[int, ...], list[Indicator]](list)
+        for key, kinds in self._signatures.items():
+            groups[tuple(kinds)] += [key] if key[1] > 1 else []
+        return [group for group in groups.values() if len(group) > 1]
+
+    def with_unions(self, groups: Sequence[Sequence[Indicator]]) -> "Relations":
+        """With invented predicates, each of which holds where any of a few relations does."""
+        extended = copy(self)
+        extended.lookups, extended.definitions = list(self.lookups), {}
+        for group in groups:
+            pairs = combinations(group, 2) if len(group) <= MAX_RELATIONS_PAIRED else ()
+            for members in dict.fromkeys([tuple(group), *pairs]):
+                name = "_or_".join(own for own, _ in members)
+                while (name, members[0][1]) in [self.target, *self.background.predicates()]:
+                    name += "_"
+                rows = np.unique(np.concatenate([self._facts[key] for key in members]), axis=0)
+                extended.lookups += (
+                    x for x in self._fact_lookups(members[0], name, rows) if x.inputs
+                )
+                extended.definitions[name] = [_renaming(name, key) for key in members]
+        return extended
 
 
-def _intern(rows: Sequence[tuple[Term, ...]], numbers: dict[Term | tuple[float], int]) -> Array:
-    # A float is kept apart from the integer that it equals, as unification keeps it.
-    keys = [(term,) if type(term) is float else term for row in rows for term in row]
-    cells = [numbers.setdefault(key, len(numbers)) for key in keys]
-    return np.array(cells, np.int64).reshape(len(rows), -1)
+def _renaming(name: str, key: Indicator) -> Term:
+    args = [Var() for _ in range(key[1])]
+    return struct(":-", struct(name, *args), struct(key[0], *args))
 
 
-def _numeric_value(term: Term) -> float:
-    return term if is_number(term) and abs(term) < MAX_EXACT else math.nan
-
-
-def _choices_of_inputs(arity: int) -> list[tuple[int, ...]]:
-    if arity > MAX_ARITY_WITH_ALL_LOOKUPS:
-        return [(0,)]
-    return [inputs for size in range(arity, 0, -1) for inputs in combinations(range(arity), size)]
+def _is_symmetric(rows: Array) -> bool:
+    (first, second), size = rows.T, rows.max() + 1
+    return bool(np.isin(second * size + first, first * size + second).all())
