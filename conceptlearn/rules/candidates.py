@@ -54,6 +54,8 @@ class CandidateSplits:
         beyond a single value is raised to make up for that.
         """
         self.binned, self._discount = binned, discount
+        # A column that is blanked or constant is no choice.
+        self._attribute_bits = math.log2(1 + sum(own.min() < own.max() for own in binned.columns))
         positions = sorted(range(len(binned.columns)), key=lambda n: not binned.is_nominal[n])
         self.orderings = [
             ordering for position in positions for ordering in self._orderings_of(position)
@@ -86,7 +88,7 @@ class CandidateSplits:
         choice = np.log2(ways)
         if binned.is_nominal[position]:
             choice += (1 / self._discount - 1) * np.maximum(choice - math.log2(2 * values or 1), 0)
-        bits: Array = math.log2(len(binned.columns) + 1) + choice
+        bits: Array = self._attribute_bits + choice
         return bits
 
     def best(self, coverage: RuleCoverage, merit: Merit, bit_cost: float, count: int = 1) -> Scored:

@@ -33,6 +33,8 @@ MAX_ROWS_FOR_ONE_SEARCH = 2_000
 SMALL_RULE_SHARE = 0.1
 # On a larger table, rules for rates are sought in a sample of this many rows, and only added.
 MAX_ROWS_FOR_RATES = 30_000
+# A textbook's table of up to this many rows can pay for a rule's class, but hardly for its rates.
+MAX_ROWS_FOR_ERRORS_ALONE = 20
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,9 @@ def _by_rates(
     # With several classes the list of fewest errors ranks well already, and revising it is slow.
     may_revise = bool(share) or not (is_sampled or len(search.sizes) > 2)
     best = search.improve(search.list_of(list(known)), may_revise)
-    if not best.bodies and not share:
-        return start  # Few rows may pay for a rule's class, and not for its rates.
+    best = min(search.list_of([]), best, key=lambda rates: rates.cost)
+    if not (best.bodies or share) and len(table) <= MAX_ROWS_FOR_ERRORS_ALONE:
+        return start
     exact = {
         c: test
         for body, rule in known.items()

@@ -150,3 +150,13 @@ def test_names_in_a_list_option_may_have_capitals(tmp_path):
         "learn", tmp_path / "accounts.csv", "--learner", "scorecard", *settings
     )
     assert status == 0 and "yes-10" in printed
+
+
+@pytest.mark.parametrize("rows", [100, 1000])
+def test_labels_drawn_by_a_fair_coin_seldom_give_a_rule(rows):
+    def has_rules(seed):
+        frame, _ = accounts(rows, seed)
+        coins = np.random.default_rng(seed + 99).choice(["yes", "no"], rows)
+        return len(cl.load(frame.with_columns(lost=coins)).learn("rules").rules) > 1
+
+    assert sum(map(has_rules, range(20))) <= 2
