@@ -12,7 +12,7 @@ app([], Ys, Ys).
 app([X|Xs], Ys, [X|Zs]) :- app(Xs, Ys, Zs).
 nrev([], []).
 nrev([X|Xs], Ys) :- nrev(Xs, Zs), app(Zs, [X], Ys).
-reversals(N) :- numlist(1, 30, Xs), ( between(1, N, _), nrev(Xs, _), fail ; true ).
+reversals(N) :- numlist(1, 40, Xs), ( between(1, N, _), nrev(Xs, _), fail ; true ).
 
 queens(N, Qs) :- numlist(1, N, Rows), place(Rows, [], Qs).
 place([], Qs, Qs).
@@ -20,6 +20,23 @@ place(Rows, Placed, Qs) :- select(Q, Rows, Rest), safe(Placed, Q, 1), place(Rest
 safe([], _, _).
 safe([P|Ps], Q, D) :- Q =\\= P + D, Q =\\= P - D, E is D + 1, safe(Ps, Q, E).
 boards(N) :- between(1, N, _), queens(8, _), fail ; true.
+
+tak(X, Y, Z, A) :- X =< Y, !, A = Z.
+tak(X, Y, Z, A) :- X1 is X - 1, Y1 is Y - 1, Z1 is Z - 1,
+    tak(X1, Y, Z, A1), tak(Y1, Z, X, A2), tak(Z1, X, Y, A3), tak(A1, A2, A3, A).
+takeuchi(N) :- between(1, N, _), tak(18, 12, 6, _), fail ; true.
+
+steps(X, N, M) :- ( X =:= 1 -> M = N
+    ; ( X mod 2 =:= 0 -> Y is X // 2 ; Y is 3 * X + 1 ), N1 is N + 1, steps(Y, N1, M) ).
+collatz(N) :- between(1, N, _), between(1, 1000, X), steps(X, 0, _), fail ; true.
+
+d(U + V, X, DU + DV) :- !, d(U, X, DU), d(V, X, DV).
+d(U * V, X, DU * V + U * DV) :- !, d(U, X, DU), d(V, X, DV).
+d(X, X, 1) :- !.
+d(_, _, 0).
+power(0, x) :- !.
+power(N, (x + N) * P) :- M is N - 1, power(M, P).
+derivatives(N) :- power(40, P), ( between(1, N, _), d(P, x, Q), d(Q, x, _), fail ; true ).
 
 joins(N) :- between(1, N, _), edge(A, B), edge(B, C), A == C, fail ; true.
 timed(Goal) :- statistics(cputime, A), Goal, statistics(cputime, B), T is B - A, print(T).
@@ -30,7 +47,7 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if has("swipl"):
             _solver(Path(folder) / "program.pl")
-        for task in (trains, noisy_trains, towers, game):
+        for task in (trains, noisy_trains, towers, game, evens, ordered):
             (path := Path(folder) / "task.cl").write_text("\n".join(task(random.Random(1))))
             base = cl.load(path)
             learning = seconds(lambda base=base: base.learn("relational"), runs=2)
@@ -43,11 +60,21 @@ def run() -> None:
 
 def _solver(path: Path) -> None:
     draw = random.Random(0).randrange
-    path.write_text(PROGRAM + "".join(f"edge(n{n}, n{draw(100_000)}).\n" for n in range(100_000)))
-    base = cl.load(path)
-    for job, times, goal in ("reversals", 1_000, 1 / 75), ("boards", 1, None), ("joins", 1, None):
-        ours = seconds(lambda job=job, times=times: list(base.query(f"{job}({times})")))
+    edges = "".join(f"edge(n{n}, n{draw(100_000)}).\n" for n in range(100_000))
+    jobs = {
+        "reversals": 1_000,
+        "boards": 5,
+        "takeuchi": 5,
+        "collatz": 5,
+        "derivatives": 20,
+        "joins": 1,
+    }
+    for job, times in jobs.items():
+        path.write_text(PROGRAM + edges * (job == "joins"))
+        base = cl.load(path)
+        ours = seconds(lambda: list(base.query(f"{job}({times})")))  # noqa: B023
         repeated = output("swipl", "-O", "-g", f"timed({job}({20 * times}))", "-t", "halt", path)
+        goal = 1 / 50 if job == "reversals" else None
         speedup(job, ours, "SWI-Prolog", float(repeated) / 20, goal)
 
 
@@ -86,6 +113,26 @@ def towers(draw: random.Random):
         yield from (f"contact({a}, {b})." for a, b in touching)
         counts = any(pieces[a][1] < 5 and pieces[b][0] == "red" for a, b in touching)
         yield f"{'pos' if counts else 'neg'}(counts({pile}))."
+
+
+def evens(draw: random.Random):
+    """The even members of a list, with nothing to go on but what even and odd are."""
+    yield "even(N) :- integer(N), 0 is N mod 2. odd(N) :- integer(N), 1 is N mod 2."
+    for _ in range(10):
+        numbers = [draw.randrange(100) for _ in range(draw.randint(2, 12))]
+        yield f"pos(evens({numbers}, {[n for n in numbers if n % 2 == 0]}))."
+        yield f"neg(evens({[*numbers, 1]}, {[*numbers, 1]}))."
+
+
+def ordered(draw: random.Random):
+    """Whether a list is in order."""
+    yield "head([H|_], H). tail([_|T], T)."
+    for _ in range(10):
+        numbers = sorted(draw.sample(range(100), draw.randint(2, 30)))
+        yield f"pos(ordered({numbers}))."
+        n = draw.randrange(len(numbers) - 1)
+        numbers[n : n + 2] = numbers[n + 1], numbers[n]
+        yield f"neg(ordered({numbers}))."
 
 
 def game(draw: random.Random):

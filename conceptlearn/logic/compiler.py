@@ -8,12 +8,13 @@ share one compilation.
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-from conceptlearn.logic.arithmetic import COMPARISONS, FUNCTIONS, apply, evaluate
+from conceptlearn.logic.arithmetic import apply, evaluate
 from conceptlearn.logic.control import TRANSPARENT, call, solve
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.machine import FAIL, Frame, Machine
+from conceptlearn.logic.term_writer import TermWriter, is_test
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
@@ -21,7 +22,6 @@ from conceptlearn.logic.terms import (
     Var,
     arguments,
     indicator,
-    is_number,
     split,
     struct,
     variables,
@@ -31,22 +31,40 @@ from conceptlearn.logic.unification import occurs, unify
 # Takes the frame of a call, the machine, and the height of the choices that a cut keeps.
 Entry: TypeAlias = Callable[[Frame, Machine, int], Frame]
 
-MAX_INLINE_DEPTH = 6
 MAX_CONTROL_DEPTH = 50
+# Each branch repeats the goals after it, so only this many conditionals in a clause are compiled.
+MAX_BRANCHES = 8
+# A clause that calls itself returns to the solver this often, so that the limits are checked.
+TURNS_OF_A_LOOP = 100
 _RUNTIME = {
     "FAIL": FAIL,
+    "TURNS": range(TURNS_OF_A_LOOP),
     "new": object.__new__,
     **{f.__name__: f for f in (Struct, Var, apply, call, evaluate, occurs, solve, unify)},
 }
 
 
-def compile_clause(head: Term, body: Term, link: Callable[[Indicator], object]) -> Entry:
-    """`link` gives the object whose `step` runs a predicate."""
-    writer = _Writer(link)
-    writer.head(arguments(head))
-    writer.body([goal for goal in split(",", body) if goal != "true"])
+class Owner(Protocol):
+    """What a clause needs of its predicate. `link` gives the object whose `step` runs another."""
+
+    key: Indicator
+    link: Callable[[Indicator], Any]
+    sole_functors: set[object]
+
+    def is_sole(self, functor: str) -> bool: ...
+
+
+def compile_clause(head: Term, body: Term, owner: Owner) -> Entry:
+    writer = _Writer(owner)
+    goals = [_with_calls(goal) for goal in _goals(body)]
+    writer.head(arguments(head), bool(goals) and indicator(goals[-1]) == owner.key)
+    writer.body(goals)
     entry: Entry = _factory(writer.source())(*writer.constants)
     return entry
+
+
+def _goals(body: Term) -> list[Term]:
+    return [goal for goal in split(",", body) if goal != "true"]
 
 
 @lru_cache(maxsize=4096)
@@ -69,40 +87,26 @@ def _is_open(term: Term) -> bool:
     return type(term) is Struct and not term.ground
 
 
-class _Writer:
+class _Writer(TermWriter):
     """Writes one function for the head and first call, and one for the goals after each call."""
 
-    def __init__(self, link: Callable[[Indicator], object]) -> None:
-        self.link = link
-        self.lines: list[str] = []
-        self.constants: list[object] = []
-        self.known: dict[Var, str] = {}
-        self.names = 0
+    def __init__(self, owner: Owner) -> None:
+        super().__init__()
+        self.owner, self.branches = owner, 0
+        # While the first function is written: the locals of the arguments, and the first's functor.
+        self.loop: tuple[list[str], str] | None = None
 
     def source(self) -> str:
         parameters = ", ".join(f"c{n}" for n in range(len(self.constants)))
         return "\n".join([f"def build({parameters}):", *self.lines, " return enter"])
 
-    def emit(self, *lines: str) -> None:
-        self.lines += [f"  {line}" for line in lines]
-
-    def constant(self, value: object) -> str:
-        self.constants.append(value)
-        return f"c{len(self.constants) - 1}"
-
-    def local(self, value: str = "") -> str:
-        self.names += 1
-        if value:
-            self.emit(f"v{self.names} = {value}")
-        return f"v{self.names}"
-
-    def follow(self, name: str) -> None:
-        self.emit(f"while type({name}) is Var and {name}.ref is not None: {name} = {name}.ref")
-
-    def head(self, parameters: tuple[Term, ...]) -> None:
+    def head(self, parameters: tuple[Term, ...], is_recursive: bool) -> None:
         names = [self.local() for _ in parameters]
         self.lines.append(" def enter(frame, m, cut):")
         self.emit(f"{', '.join(['_', *names])}, rest = frame")
+        if parameters and type(first := parameters[0]) is Struct and is_recursive:
+            self.emit("for _ in TURNS:")
+            self.indent, self.loop = "   ", (names, first.name)
         self.match(list(zip(parameters, names, strict=True)))
 
     def match(self, pairs: list[tuple[Term, str]]) -> None:
@@ -115,7 +119,7 @@ class _Writer:
             elif type(term) is Struct and not term.ground:
                 pending += self.match_struct(term, name)
             elif type(term) is Var or type(term) is Struct:
-                self.emit(f"if not unify({self.build(term)}, {name}, m.trail): return FAIL")
+                self.match_value(self.local(self.build(term)), name)
             else:
                 value = self.constant(term)
                 self.follow(name)
@@ -124,13 +128,30 @@ class _Writer:
                     f"elif {name} != {value} or type({name}) is not type({value}): return FAIL",
                 )
 
+    def match_value(self, value: str, name: str) -> None:
+        """Binding a variable to what is no compound needs no occurs check, and so no call."""
+        self.follow(value)
+        self.follow(name)
+        self.emit(
+            f"if {name} is {value}: pass",
+            f"elif type({name}) is Var and type({value}) is not Struct:",
+            f" {name}.ref = {value}; m.trail.append({name})",
+            f"elif type({value}) is Var and type({name}) is not Struct:",
+            f" {value}.ref = {name}; m.trail.append({value})",
+            f"elif not unify({value}, {name}, m.trail): return FAIL",
+        )
+
     def match_struct(self, term: Struct, name: str) -> list[tuple[Term, str]]:
         """Take a value apart, or build it if it is unbound. Returns what is left to match."""
         functor, slots = self.constant(term.name), [self.local() for _ in term.args]
-        reading, writing, later, parts = [], [], [], []
+        reading, writing, parts = [], [], []
+        later: list[tuple[Term, str]] = []
         for arg, slot in zip(term.args, slots, strict=True):
             if _is_open(arg) or (type(arg) is Var and arg not in self.known):
-                later.append((arg, slot))
+                if type(arg) is Var:
+                    self.known[arg] = slot
+                else:
+                    later.append((arg, slot))
                 writing.append(f" {slot} = new(Var); {slot}.ref = None")
                 parts.append(slot)
                 continue
@@ -156,41 +177,68 @@ class _Writer:
         )
         return later
 
-    def build(self, term: Term) -> str:
-        """The name of a local or constant that holds the term."""
-        built: list[str] = []
-        pending: list[Term | tuple[Struct]] = [term]
-        while pending:
-            part = pending.pop()
-            if isinstance(part, tuple):
-                start = len(built) - len(part[0].args)
-                functor, parts = self.constant(part[0].name), ", ".join(built[start:])
-                built[start:] = [self.local(f"Struct({functor}, ({parts},))")]
-            elif type(part) is Var:
-                built.append(self.known.get(part) or self.local("Var()"))
-                self.known[part] = built[-1]
-            elif type(part) is Struct and not part.ground:
-                pending += [(part,), *reversed(part.args)]
-            else:
-                built.append(self.constant(part))
-        return built[0]
-
     def body(self, goals: list[Term]) -> None:
-        goals = list(map(_with_calls, goals))
         last_use = {v: n for n, goal in enumerate(goals) for v in variables(goal)}
         for position, goal in enumerate(goals):
             if self.inline(goal):
                 continue
-            start = self.call(goal)
-            if position == len(goals) - 1:
-                self.emit(f"return ({start}, rest)")
+            if self.is_conditional(goal):
+                self.conditional(goal, goals[position + 1 :])
                 return
+            if position == len(goals) - 1:
+                self.last_call(goal)
+                return
+            start = self.call(goal)
             self.known = {v: n for v, n in self.known.items() if last_use.get(v, 0) > position}
-            saved = ", ".join([*dict.fromkeys(self.known.values()), "cut", "rest"])
-            self.emit(f"return ({start}, (after{position}, {saved}))")
-            self.lines.append(f" def after{position}(frame, m):")
-            self.emit(f"_, {saved} = frame")
+            after, saved = self.local(), self.saved()
+            self.emit(f"return ({start}, ({after}, {saved}))")
+            self.function(after, saved)
         self.emit("return rest")
+
+    def saved(self) -> str:
+        return ", ".join([*dict.fromkeys(self.known.values()), "cut", "rest"])
+
+    def function(self, name: str, saved: str) -> None:
+        self.indent, self.loop = "  ", None
+        self.lines.append(f" def {name}(frame, m):")
+        self.emit(f"_, {saved} = frame")
+
+    def last_call(self, goal: Term) -> None:
+        """A call that only this same clause can match is the next turn of its loop."""
+        if not self.loop or indicator(goal) != self.owner.key:
+            self.emit(f"return ({self.call(goal)}, rest)")
+            return
+        (names, functor), owner = self.loop, self.constant(self.owner)
+        args, first, name = ", ".join(names), names[0], self.constant(functor)
+        self.emit(f"{args}, = {', '.join(map(self.build, arguments(goal)))},")
+        self.follow(first)
+        is_sole = f"{name} in {self.constant(self.owner.sole_functors)} or {owner}.is_sole({name})"
+        leave = f"return ({owner}.step, {args}, rest)"
+        self.emit(
+            f"if not (type({first}) is Struct and {first}.name == {name} and ({is_sole})): {leave}"
+        )
+        self.emit("cut = len(m.choices)")
+        self.indent = "  "
+        self.emit("m.looped += len(TURNS)", leave)
+
+    def is_conditional(self, goal: Term) -> bool:
+        """Whether it is an if-then-else whose condition only tests."""
+        match goal:
+            case Struct(";", (Struct("->", (condition, _)), _)) if self.branches < MAX_BRANCHES:
+                return all(map(is_test, _goals(condition)))
+        return False
+
+    def conditional(self, goal: Term, later: list[Term]) -> None:
+        arrow, otherwise = arguments(goal)
+        condition, then = arguments(arrow)
+        self.branches += 1
+        name, saved, known = self.local(), self.saved(), dict(self.known)
+        for test in _goals(condition):
+            self.emit(f"if not {self.test(test)}: return {name}((None, {saved}), m)")
+        self.body([*_goals(then), *later])
+        self.known = known
+        self.function(name, saved)
+        self.body([*_goals(otherwise), *later])
 
     def call(self, goal: Term) -> str:
         """The start of the frame that runs a goal."""
@@ -198,7 +246,7 @@ class _Writer:
             return f"call, {self.build(goal)}"
         if (key := need_callable(goal)) in TRANSPARENT:
             return f"solve, {self.build(goal)}, cut"
-        step = f"{self.constant(self.link(key))}.step"
+        step = f"{self.constant(self.owner.link(key))}.step"
         return ", ".join([step, *map(self.build, arguments(goal))])
 
     def inline(self, goal: Term) -> bool:
@@ -212,23 +260,8 @@ class _Writer:
                 self.match([(left, self.local(self.build(right)))])
             case Struct("is", (left, right)):
                 self.match([(left, self.local(self.number(right)))])
-            case Struct(name, (left, right)) if name in COMPARISONS:
-                test = self.constant(COMPARISONS[name])
-                self.emit(f"if not {test}({self.number(left)}, {self.number(right)}): return FAIL")
+            case _ if is_test(goal):
+                self.emit(f"if not {self.test(goal)}: return FAIL")
             case _:
                 return False
         return True
-
-    def number(self, term: Term, depth: int = 0) -> str:
-        """An expression for the value of arithmetic."""
-        if is_number(term):
-            return self.constant(term)
-        if (key := indicator(term)) in FUNCTIONS and key and depth < MAX_INLINE_DEPTH:
-            operands = [self.number(arg, depth + 1) for arg in arguments(term)]
-            return f"apply({', '.join([self.constant(FUNCTIONS[key]), *operands])})"
-        name = self.build(term)
-        if type(term) is not Var:
-            return f"evaluate({name})"
-        name = self.local(name)
-        self.follow(name)
-        return f"({name} if type({name}) is int else evaluate({name}))"

@@ -44,13 +44,15 @@ class _Pause(Exception):
 class Machine:
     """The state of one query."""
 
-    __slots__ = ("choices", "program", "tabling", "tidy_at", "trail")
+    __slots__ = ("choices", "looped", "program", "tabling", "tidy_at", "trail")
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.trail: Trail = []
         self.choices: list[tuple[int, Frame]] = [(0, _EXHAUSTED)]
         self.tabling: object = None
+        # Inferences that clauses made in loops of their own, since the last check.
+        self.looped = 0
         self.tidy_at = STEPS_BETWEEN_CHECKS
 
     def offer(self, alternative: Frame) -> None:
@@ -72,7 +74,7 @@ class Machine:
             try:
                 for _ in range(STEPS_BETWEEN_CHECKS):
                     frame = frame[0](frame, self)
-                steps += STEPS_BETWEEN_CHECKS
+                steps, self.looped = steps + STEPS_BETWEEN_CHECKS + self.looped, 0
                 objects = objects or sys.getallocatedblocks()
                 self._check(steps, sys.getallocatedblocks() - objects)
             except _Pause:

@@ -43,7 +43,7 @@ class Clause:
         return rest
 
     def _compile(self, frame: Frame, machine: Machine, cut: int) -> Frame:
-        self.enter = compile_clause(self.head, self.body, self.procedure.link)
+        self.enter = compile_clause(self.head, self.body, self.procedure)
         return self.enter(frame, machine, cut)
 
 
@@ -98,11 +98,16 @@ class Procedure:
         self._indexes: list[_Index | None] = [None] * key[1]
         self._first_index: _Index | None = None
         self._waste = 0
+        # Whether any head has an argument that an index could use.
+        self._has_keys = False
+        # The functors of first arguments that just one clause can match.
+        self.sole_functors: set[object] = set()
 
     def define(self, step: Step | None = None) -> None:
         """From now on run `step`, or else the clauses."""
         self.defined = True
         self.step = step or self.resolve
+        self.sole_functors.clear()
 
     def add(self, head: Term, body: Term, first: bool = False, origin: object = None) -> None:
         if not self.defined:
@@ -110,6 +115,8 @@ class Procedure:
         clause = Clause(head, body, self, origin)
         self.changes += 1
         self.has_only_data &= _is_data(head, body)
+        self._has_keys = self._has_keys or any(type(arg) is not Var for arg in arguments(head))
+        self.sole_functors.clear()
         self.completed.clear()
         self._clauses = _extended(self._clauses, clause, first)
         for index in filter(None, self._indexes):
@@ -118,6 +125,7 @@ class Procedure:
     def erase(self, clause: Clause) -> None:
         self.changes += 1
         self.generation += 1
+        self.sole_functors.clear()
         self.completed.clear()
         clause.erased = self.generation
         self._count_waste()
@@ -144,21 +152,37 @@ class Procedure:
             clauses = index.buckets.get(key, index.unkeyed)
         if len(clauses) == 1 and not self.generation:
             return clauses[0].enter(frame, machine, len(machine.choices))
-        if len(clauses) > FEW_CLAUSES or clauses is self._clauses:
+        if len(clauses) > FEW_CLAUSES or (clauses is self._clauses and self._has_keys):
             clauses = self._candidates(frame[1:-1])
         return self._retry((None, clauses, 0, len(clauses), self.generation, frame), machine)
 
+    def is_sole(self, functor: str) -> bool:
+        """Whether a call with this functor first needs no choice, and no table."""
+        index = self._first_index or self._build_index(0)
+        if self.step == self.resolve and not self.generation and len(index.buckets[functor]) == 1:
+            self.sole_functors.add(functor)
+        return functor in self.sole_functors
+
     def _retry(self, choice: Frame, machine: Machine) -> Frame:
         _, clauses, position, end, generation, frame = choice
+        choices, trail = machine.choices, machine.trail
+        cut, mark = len(choices), len(trail)
         while position < end:
             clause: Clause = clauses[position]
             position += 1
-            if clause.erased > generation:
-                cut = len(machine.choices)
-                if position < end:
-                    machine.offer((self._retry, clauses, position, end, generation, frame))
+            if clause.erased <= generation:
+                self._count_waste()
+            elif position == end:
                 return clause.enter(frame, machine, cut)
-            self._count_waste()
+            else:
+                choices.append((mark, (self._retry, clauses, position, end, generation, frame)))
+                following = clause.enter(frame, machine, cut)
+                if following is not FAIL or len(choices) == cut:
+                    return following
+                # Shallow backtracking: the clause failed before it called anything, or cut.
+                choices.pop()
+                while len(trail) > mark:
+                    trail.pop().ref = None
         return FAIL
 
     def _candidates(self, args: Sequence[Term]) -> list[Clause]:
