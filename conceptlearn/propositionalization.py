@@ -81,7 +81,7 @@ def _table_learner(problem: Problem, options: Any) -> tuple[str, Any]:
                 " seconds and class_weights. For other options, learn rules, tree or scorecard."
             )
     name = "rules" if problem.table.schema.target.is_coded else "scorecard"
-    given = {"class_weights": getattr(options, "class_weights", None)}
+    given = {"class_weights": options.class_weights}
     return name, checked(find_learner(name).options, name, given)
 
 

@@ -4,7 +4,11 @@
 %     conceptlearn learn examples/shop --target customers.churned -o churn.cl
 %     conceptlearn export churn.cl --to sql --typed
 
-:- data(shop, [target('customers.churned')]).
+:- data(shop, [
+    target('customers.churned'),
+    keys(['orders.customer_id=customers.customer_id', 'items.order_id=orders.order_id']),
+    ignore(['items.item_id'])
+]).
 
 ?- learn(relational).
 

@@ -153,11 +153,12 @@ class BindingTable:
 
     def joins(self) -> Iterator[tuple[int, Join]]:
         """Each nondeterminate literal that could be added, with the rows that it would give."""
+        is_early = self.bounds.round <= self.join_bits.bit_count()
         for number, lookup in enumerate(self.relations.lookups):
             for given in () if lookup.is_determinate else self.arguments_for(lookup):
                 if (join := Join(max(given), number, given)) < self.last_join:
                     continue
-                if not self.bounds.round and self.relations.leads_to_other_objects(lookup):
+                if is_early and self.relations.leads_to_other_objects(lookup):
                     self.bounds.met.add("tables")
                 elif self._depth(given) > self.bounds.join_depth:
                     self.bounds.met.add("depth")

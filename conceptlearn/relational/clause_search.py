@@ -109,7 +109,8 @@ class ClauseSearch:
                 continue
             size = own_size + literal.size + (parent.required | literal.required).bit_count()
             if size > self.bounds.max_literals + SIZE_SLACK:
-                self.bounds.met.add("max_literals")
+                if not self.can_prune(positives, size):
+                    self.bounds.met.add("max_literals")
                 continue
             useful.append(literal)
             if rows in seen or not (parent.literals or self._can_start(literal)):

@@ -101,6 +101,11 @@ class SequentialCovering:
         # The last clause that did not pay for itself, for the report.
         self.rejected_clause: PooledClause | None = None
 
+    @property
+    def cells(self) -> int:
+        """How much work its tables took: the rows of each, times its literals."""
+        return sum(len(own.places) * len(own.literals) for level in self.levels for own in level)
+
     def learn_program(self, to_beat: float = math.inf, only_exact: bool = False) -> None:
         """Learn a consistent program. Unless it is exact and compact, also try one with errors."""
         exact = self._cover(to_beat, consistent=True)
@@ -197,15 +202,16 @@ class SequentialCovering:
         (root,), bounds = self.levels[0], self.bounds
         joins = [(*join, pool) for pool in self.levels[-1] for join in pool.bindings.joins()]
         level: list[LiteralPool] = []
-        room, used = bounds.tables, set()
+        room, used = bounds.tables, set[str]()
         for rows, join, pool in sorted(joins, key=itemgetter(0)):
             self.clock.check()
+            name = root.bindings.relations.lookups[join.lookup].name
             # Each relation gets a table of its own, however many the others take.
-            is_first = pool is root and join.lookup not in used
+            is_first = pool is root and name not in used
             if rows > bounds.rows or not (room or is_first):
                 bounds.met.add("rows" if is_first else "tables")
                 continue
-            used.add(join.lookup)
+            used.add(name)
             room -= not is_first
             extended = pool.bindings.extended(join)
             if self.costs.positive[extended.example].any():

@@ -119,7 +119,7 @@ def _report(search: ProgramSearch, options: RelationalOptions, interruption: str
         return report
     if nearest := best.covering and best.covering.rejected_clause:
         gained = coverage_of(nearest.covered & ~best.covered)
-        if gained.positives:
+        if gained.positives and nearest.clause.size:
             report = report._replace(nearest=(clause_of(nearest.clause), gained))
     return report._replace(stopped_by=_why_stopped(search, options))
 
@@ -129,12 +129,13 @@ def _why_stopped(search: ProgramSearch, options: RelationalOptions) -> str:
     named = sorted(name for name in bounds.met if name.startswith("max_"))
     limits = [f"{name} = {getattr(options, name)}" for name in named]
     limits += [f"{MAX_ROWS:,} bindings in a join"] if "rows" in bounds.met else []
-    if limits and not search.best.clauses:
+    is_narrowed = any(getattr(options, name) < getattr(RelationalOptions, name) for name in named)
+    if is_narrowed and not search.best.clauses:
         return f"its limits: {', '.join(limits)}. Within them, no clause pays for itself."
     reason = "the description length: no other clause saves as many bits as it costs."
     if bounds.met - {"rows", *named}:
         reason = (
-            f"round {bounds.round + 1}, whose wider bounds hardly shortened the description"
+            f"round {bounds.round + 1}, whose wider bounds hardly lowered the description"
             " length.\n% Longer clauses were not tried."
         )
     return f"{reason}\n% It also met these limits: {', '.join(limits)}." if limits else reason

@@ -196,11 +196,9 @@ class LiteralPool:
         for constant in present[np.argsort(-uses, kind="stable")[:MAX_CONSTANTS]].tolist():
             passing = variable.values == constant
             examples = self.bindings.example[passing]
-            # A constant of one example would only memorise it, as would a whole list.
-            is_structure = (
-                self.bindings.relations.has_compounds and constant in self.constants.parts
-            )
-            if examples[0] != examples[-1] and not is_structure:
+            if self.bindings.relations.may_name(
+                constant, variable.type, examples[0] != examples[-1]
+            ):
                 yield self.make_literal(CONSTANT, (number,), passing, CONSTANT_SIZE, constant)
 
     def _threshold_tests(self, number: int, present: Array) -> Iterator[CandidateLiteral]:

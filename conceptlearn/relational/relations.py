@@ -49,6 +49,7 @@ class Relations:
             self.has_compounds,
         )
         self.head_types, *others = self.types.of_tables
+        self._structure_types = {kinds[0] for kinds in others[len(self._facts) :]}
         self._signatures = dict(zip(self._facts, others, strict=False))
         found = [
             x for key, rows in self._facts.items() for x in self._fact_lookups(key, key[0], rows)
@@ -79,6 +80,15 @@ class Relations:
         """Whether an argument of the head may be a constant."""
         declared = map(signs_of, self._modes[self.target])
         return not self.has_modes or any(position in constant_positions(own) for own in declared)
+
+    def may_name(self, constant: int, kind: int, is_shared: bool) -> bool:
+        """A constant of one example would only memorise it, as would a whole list.
+
+        What ends a structure, such as the empty list, is shared by all.
+        """
+        if kind in self._structure_types:
+            return constant not in self.constants.parts
+        return is_shared or (self.has_compounds and self.constants.terms[constant] in (0, 1))
 
     def leads_to_other_objects(self, lookup: Lookup) -> bool:
         """Whether it goes from a mere value, such as a colour, to all the things that have it."""

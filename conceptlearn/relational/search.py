@@ -37,11 +37,11 @@ SKELETON_SIZE_STEP = 1
 RETRIES = 4
 # An exact program without joins ends the search if it has this many positives for each literal.
 POSITIVES_FOR_A_LITERAL = 10
-# Unless a program fits, there are this many rounds, or more while they build few tables. After
+# Unless a program fits, there are this many rounds, or more while their tables are small. After
 # those, a round must save this many bits, or the search ends.
 ROUNDS = 2
 ROUNDS_IF_CHEAP = 4
-FEW_TABLES = 30
+FEW_CELLS = 3_000_000
 MIN_BITS_PER_ROUND = 20
 # The bits of the answers are measured on at most this many positives.
 ANSWERS_MEASURED = 20
@@ -74,7 +74,7 @@ class ProgramSearch:
         self.best = Hypothesis([], 0, 0)
         self._offer(Hypothesis([], 0, 0))
         self._skeleton_size = MIN_RECURSIVE_SIZE
-        self._tables = 0
+        self._cells = 0
 
     def run(self, may_recurse: bool) -> None:
         recursion = None
@@ -89,7 +89,7 @@ class ProgramSearch:
             self.bounds = replace(self.bounds, round=number, met=set())
             before = self.best
             self._show_progress()
-            self._tables = 0
+            self._cells = 0
             self._cover(BindingTable.of(self.relations, self.bounds, *self._heads()), None)
             if recursion:
                 self._try_closures()
@@ -132,7 +132,7 @@ class ProgramSearch:
         wider = {name for name in bounds.met if not name.startswith("max_")}
         if bounds.rows == MAX_ROWS:
             wider.discard("rows")
-        is_cheap = self._tables <= FEW_TABLES or not self.best.clauses
+        is_cheap = self._cells <= FEW_CELLS
         is_early = bounds.round < (ROUNDS_IF_CHEAP if is_cheap else ROUNDS) - 1
         return bool(wider & {"rows", "skeletons"} or (wider and (has_gained or is_early)))
 
@@ -170,7 +170,7 @@ class ProgramSearch:
             to_beat = self.best.bits - (BITS_PER_LITERAL * CLOSURE_SIZE if closure else 0)
             covering.learn_program(to_beat, only_exact)
         finally:
-            self._tables += sum(map(len, covering.levels))
+            self._cells += covering.cells
             if covering.best or is_first:
                 self._offer(_hypothesis(covering, start.relations, closure))
 

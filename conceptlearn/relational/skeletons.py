@@ -5,6 +5,7 @@ dropped at once, and the tests are sought only for the few that are left.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple, TypeVar
 
@@ -22,8 +23,10 @@ SAMPLE_ROWS = 8
 MAX_STEP_SIZE = 3
 MAX_BASE_SIZE = 2
 MAX_RESULT_SIZE = 3
-# A recursion that goes deeper than this on the smallest examples is taken never to end.
+# A recursion is taken never to end if, on the smallest examples, it goes deeper than this, or its
+# arguments grow to this many times their size.
 MAX_DEPTH = 200
+MAX_GROWTH = 2
 # A skeleton without results leaves more to its tests. So it takes its turn as if each of its
 # clauses but one had this many more literals.
 SIZE_OF_LATER_TESTS = 2
@@ -55,7 +58,7 @@ class Skeletons:
 
     def __init__(self, relations: Relations, positives: Sequence[Row], clock: Clock) -> None:
         """`positives` has the smallest first."""
-        types = relations.head_types
+        types = tuple(relations.head_types)
         lookups = [own for own in relations.lookups if own.outputs and own.is_determinate]
         # The largest examples tell most expressions apart, and the smallest the special cases.
         half = SAMPLE_ROWS // 2
@@ -65,6 +68,8 @@ class Skeletons:
         # The last variable stands for the result of the recursive call.
         mixed = [(*row[:-1], other[-1]) for row, other in zip(rows, reversed(rows), strict=True)]
         self._results = Expressions([*relations.constructors, *lookups], types, rows + mixed, clock)
+        self._sizes = relations.constants.sizes
+        self._ending_steps = cache(self._find_ending_steps)
         self._last = 1 << len(types) - 1
         self.has_results = len(types) > 1 and types[-1] not in relations.types.ids
 
@@ -103,7 +108,7 @@ class Skeletons:
             if result.type == self.types[-1] and bool(result.variables & self._last) == bool(step)
         ]
 
-    def _ending_steps(self, types: Sequence[int], size: int) -> list[tuple[Expression, ...]]:
+    def _find_ending_steps(self, types: tuple[int, ...], size: int) -> list[tuple[Expression, ...]]:
         inputs = (1 << len(types)) - 1
         steps = self._steps.tuples(types, size)
         usable = (step for step in steps if all(own.variables | inputs == inputs for own in step))
@@ -114,9 +119,11 @@ class Skeletons:
         depths = [0]
         for row in self.smallest:
             seen: set[Row] = set()
+            largest = MAX_GROWTH * sum(self._sizes[n] for n in row)
             row = row[: len(step)]
             while UNBOUND not in row:
-                if row in seen or len(seen) > MAX_DEPTH:
+                is_growing = sum(self._sizes[n] for n in row) > largest
+                if is_growing or row in seen or len(seen) > MAX_DEPTH:
                     return False
                 seen.add(row)
                 row = tuple([own.value(row) for own in step])

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from conceptlearn.data.bits import positions
 from conceptlearn.data.schema import tidy_number
-from conceptlearn.logic.terms import Term, Var, copy, join, make_clause, split_clause, struct
+from conceptlearn.logic.terms import (
+    Term,
+    Var,
+    copy,
+    indicator,
+    join,
+    make_clause,
+    split_clause,
+    struct,
+)
 from conceptlearn.logic.unification import unify
 from conceptlearn.relational.literals import (
     BOUND,
@@ -50,7 +59,13 @@ def _goals(candidate: CandidateClause, terms: list[Term], written: int) -> list[
         own = _test_goals(literal, candidate.pool, terms)
         own = [struct("\\+", join(",", own))] if literal.is_negated else own
         goals.append((bool(literal.required & calls), place + 0.5, own))
-    return [goal for *_, own in sorted(goals, key=lambda entry: entry[:2]) for goal in own]
+    return [goal for *_, own in sorted(goals, key=_order) for goal in own]
+
+
+def _order(entry: tuple[bool, float, list[Term]]) -> tuple[object, ...]:
+    """Tests that could stand in any order go by their names."""
+    follows_call, place, goals = entry
+    return follows_call, place, len(goals), list(map(indicator, goals))
 
 
 def _test_goals(literal: CandidateLiteral, pool: LiteralPool, terms: list[Term]) -> list[Term]:

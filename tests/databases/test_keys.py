@@ -76,7 +76,7 @@ def test_a_key_can_be_declared(tmp_path):
     folder = two_tables(tmp_path, "id", "buyer")
     _, out, err = run("describe", folder, "--target", TARGET, "--key", "orders.buyer=customers.id")
     assert "orders.buyer=customers.id (declared)" in out
-    assert err.count("orders.buyer=customers.id (declared)") == 1
+    assert "the keys are" not in err
 
 
 @pytest.mark.parametrize(

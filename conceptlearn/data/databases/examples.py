@@ -211,7 +211,8 @@ class _Coder:
 
         ordered = sorted(self.keys, key=lambda key: key.origin)
         groups = [group(*pair) for pair in groupby(ordered, lambda key: key.origin)]
-        parts = [f"the keys are {'; '.join(groups)}."] if groups else []
+        is_news = any(key.origin != "declared" for key in self.keys)
+        parts = [f"the keys are {'; '.join(groups)}."] if is_news else []
         linked = {self.target.table, *(name.table for name in self.key_columns)}
         if apart := [table for table in self.tables if table not in linked]:
             parts.append(

@@ -12,7 +12,7 @@ from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.syntax import Sentence, Source
 from conceptlearn.logic.syntax.notation import Notation
 from conceptlearn.logic.syntax.reader import read_each
-from conceptlearn.logic.terms import String, Struct, Term, is_struct
+from conceptlearn.logic.terms import String, Struct, Term, is_struct, split_list
 
 MAX_INCLUDE_DEPTH = 50
 _SAVED_MODEL_START = ":- model_format("
@@ -79,6 +79,10 @@ class _ProgramReader:
                 if not is_struct(name, "library", 1):
                     notation.operators = self._include(sentence, name, chain, notation.operators)
                     return
+            case Struct(":-", (Struct("[|]", _) as names,)):
+                for name in split_list(names)[0]:
+                    notation.operators = self._include(sentence, name, chain, notation.operators)
+                return
             case Struct("-->", (_, _)):
                 try:
                     self.sentences.append(sentence._replace(term=expanded(sentence.term)))
