@@ -15,6 +15,7 @@ from conceptlearn.model.declaring import are_values_told_apart
 from conceptlearn.model.learner import Problem
 from conceptlearn.model.model import Model
 from conceptlearn.model.options import checked
+from conceptlearn.model.program import INTERRUPTED
 from conceptlearn.registry import find_learner
 
 TAKE_AGGREGATES = ("relational", "rules", "tree", "scorecard")
@@ -25,7 +26,11 @@ def learn_model(name: str, problem: Problem, options: Any, may_interrupt: bool =
     """Run a learner on any problem. With `may_interrupt`, Ctrl-C ends only the search."""
     own_table = problem.table.schema.reading.table
     if not own_table:
-        return find_learner(name).learn(problem, options)
+        model = find_learner(name).learn(problem, options)
+        report = model.program and model.program.report
+        if report and report.stopped_by == INTERRUPTED and not may_interrupt:
+            raise KeyboardInterrupt
+        return model
     seconds = getattr(options, "seconds", None)
     if name == "relational":
         name, options = _table_learner(problem, options)

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from conceptlearn.errors import ConceptLearnError, ResourceError, listing, notify
-from conceptlearn.logic.control import answers, holds
+from conceptlearn.logic.control import call, holds
 from conceptlearn.logic.database import Database, Layer, describe
 from conceptlearn.logic.exceptions import need_callable
-from conceptlearn.logic.machine import Limits
+from conceptlearn.logic.machine import FAIL, Frame, Limits, Machine
 from conceptlearn.logic.terms import (
     Indicator,
     Struct,
     Term,
     Var,
     arguments,
+    copy,
     indicator,
     is_number,
     is_struct,
@@ -27,9 +28,9 @@ from conceptlearn.logic.terms import (
 )
 from conceptlearn.model.program import Program
 
-# A rule is listed as facts only within these limits.
-MAX_DERIVED_SYMBOLS = 300_000
-MAX_STEPS_TO_AN_ANSWER = 500_000
+# A rule is listed as facts only within this many steps, and more for each clause of the program.
+MIN_STEPS_TO_LIST = 200_000
+STEPS_FOR_A_CLAUSE = 50
 MAX_INPUTS_TRIED = 50_000
 MAX_DESCRIPTION_LITERALS = 100
 # A description has the facts about an example, about what those name, and so on, to this depth.
@@ -109,23 +110,33 @@ class Background:
         procedure = self.database.procedure(key)
         heads = [clause.head for clause in procedure.clauses()]
         if not procedure.has_only_data and any(c.body != "true" for c in procedure.clauses()):
-            if _needs_inputs(self.database, key):
-                return None
-            world, goal = Layer(self.database), struct(key[0], *(Var() for _ in range(key[1])))
-            world.limits, world.write = Limits(MAX_STEPS_TO_AN_ANSWER), len
-            heads, symbols = [], 0
-            try:
-                for head in answers(world, goal, goal):
-                    heads.append(head)
-                    symbols += sum(1 for _ in subterms(head))
-                    if variables(head) or symbols > MAX_DERIVED_SYMBOLS:
-                        return None
-            except ConceptLearnError:
-                return None
+            heads = [] if _needs_inputs(self.database, key) else self._derived(key)
             if not heads:
                 return None
         is_ground = procedure.has_only_data or not variables(*heads)
         return list(dict.fromkeys(map(arguments, heads))) if is_ground else None
+
+    def _derived(self, key: Indicator) -> list[Term]:
+        """A rule's answers, or none if they are not ground, or too many, or too slow to come."""
+        world, goal = Layer(self.database), struct(key[0], *(Var() for _ in range(key[1])))
+        limit = MIN_STEPS_TO_LIST + STEPS_FOR_A_CLAUSE * self.database.changes()
+        world.limits, world.write = Limits(limit), len
+        heads, symbols = list[Term](), 0
+
+        def collect(_: Frame, machine: Machine) -> Frame:
+            nonlocal symbols
+            heads.append(head := copy(goal))
+            symbols += sum(1 for _ in subterms(head))
+            if variables(head) or symbols > limit:
+                raise ResourceError("the answers cannot be listed.")
+            return FAIL
+
+        try:
+            # As one query, so that the limit is on all the answers together.
+            next(Machine(world).run((call, goal, (collect,))), None)
+        except ConceptLearnError:
+            return []
+        return heads
 
     def _holds(self, goal: Term) -> bool:
         try:

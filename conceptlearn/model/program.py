@@ -21,6 +21,9 @@ from conceptlearn.model.listing import clause_text
 from conceptlearn.model.saving import Origin, background_lines, naming_lines
 from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, VERDICTS, VerdictModel
 
+# What stopped a search that its user interrupted.
+INTERRUPTED = "Ctrl-C."
+
 
 class Coverage(NamedTuple):
     positives: int

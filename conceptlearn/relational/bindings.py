@@ -57,6 +57,7 @@ class BindingTable:
     fixed: int = 0
     # Joins are made in one order only, so each set of them is tried once.
     last_join: Join = Join(0, 0, ())
+    _of_several_inputs: int = 0
 
     @classmethod
     def of(
@@ -99,8 +100,9 @@ class BindingTable:
         return required
 
     def distance(self, numbers: Sequence[int]) -> int:
-        """How many literals a clause must add to bind these variables."""
-        return (self.required(numbers) & ~self.fixed).bit_count()
+        """The literals that a clause must add to bind these. One of several inputs counts twice."""
+        added = self.required(numbers) & ~self.fixed
+        return added.bit_count() + (added & self._of_several_inputs).bit_count()
 
     def _depth(self, numbers: Sequence[int]) -> int:
         return max((self.variables[n].depth for n in numbers), default=0)
@@ -143,6 +145,7 @@ class BindingTable:
         self, lookup: Lookup, given: Sequence[int], answers: Sequence[Array], depth: int = 0
     ) -> None:
         required = self.required(given) | 1 << len(self.literals)
+        self._of_several_inputs |= (len(given) > 1) << len(self.literals)
         numbers = dict(zip(lookup.inputs, given, strict=True))
         for position, values in zip(lookup.outputs, answers, strict=True):
             numbers[position] = len(self.variables)
@@ -151,8 +154,8 @@ class BindingTable:
             self.variables.append(VariableColumn(values, kind, required, depth, takes_constants))
         self.literals.append(BindingLiteral(lookup, tuple(numbers[n] for n in sorted(numbers))))
 
-    def joins(self) -> Iterator[tuple[int, Join]]:
-        """Each nondeterminate literal that could be added, with the rows that it would give."""
+    def joins(self) -> Iterator[tuple[int, int, Join]]:
+        """Each nondeterminate literal that could be added, after its distance and its rows."""
         is_early = self.bounds.round <= self.join_bits.bit_count()
         for number, lookup in enumerate(self.relations.lookups):
             for given in () if lookup.is_determinate else self.arguments_for(lookup):
@@ -163,7 +166,7 @@ class BindingTable:
                 elif self._depth(given) > self.bounds.join_depth:
                     self.bounds.met.add("depth")
                 elif rows := lookup.count(self.values(given)):
-                    yield rows, join
+                    yield self.distance(given), rows, join
 
     def extended(self, join: Join) -> BindingTable:
         lookup = self.relations.lookups[join.lookup]

@@ -45,6 +45,8 @@ def closures(
     An example is covered if a base clause holds anywhere in the step's transitive closure.
     """
     steps = [own for own in relations.lookups if isinstance(own, FactLookup) and own.outputs]
+    # With invented relations, the others have been tried already.
+    steps = [own for own in steps if own.name in relations.definitions or not relations.definitions]
     for position, kind in enumerate(relations.head_types):
         for step in (own for own in steps if list(own.types) == [kind, kind]):
             if reached := _transitive_closure(step, atoms[:, position], bounds):

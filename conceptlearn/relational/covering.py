@@ -198,12 +198,12 @@ class SequentialCovering:
             self.bounds.met.add("max_choices" if is_own else "choices")
 
     def _add_level(self) -> None:
-        """The smallest tables come first. Those of one join also give their parts to the first."""
+        """The nearest and smallest joins come first. Each table gives its parts to the root."""
         (root,), bounds = self.levels[0], self.bounds
         joins = [(*join, pool) for pool in self.levels[-1] for join in pool.bindings.joins()]
         level: list[LiteralPool] = []
         room, used = bounds.tables, set[str]()
-        for rows, join, pool in sorted(joins, key=itemgetter(0)):
+        for _, rows, join, pool in sorted(joins, key=itemgetter(0, 1)):
             self.clock.check()
             name = root.bindings.relations.lookups[join.lookup].name
             # Each relation gets a table of its own, however many the others take.

@@ -11,6 +11,9 @@ from conceptlearn.relational.clock import Clock
 from conceptlearn.relational.constants import UNBOUND
 from conceptlearn.relational.lookups import Lookup, Row
 
+# The arguments of a literal may have this many literals in common. Chosen default.
+MAX_SHARED_CALLS = 1
+
 
 class Call(NamedTuple):
     """A literal: a determinate lookup on the values of expressions."""
@@ -79,10 +82,13 @@ class Expressions:
 
     def tuples(self, types: Sequence[int], size: int) -> Iterator[tuple[Expression, ...]]:
         """An expression of each type, which together need this many literals."""
-        known = [own for n in range(size + 1) for own in self.of_size(n)]
-        for args in product(*([own for own in known if own.type == kind] for kind in types)):
-            if sum(len(arg.calls) for arg in args) >= size == len(calls_of(*args)):
-                yield args
+        for sizes in product(range(size + 1), repeat=len(types)):
+            if size <= sum(sizes) <= size + MAX_SHARED_CALLS:
+                pairs = zip(sizes, types, strict=True)
+                choices = (
+                    [own for own in self.of_size(n) if own.type == kind] for n, kind in pairs
+                )
+                yield from (args for args in product(*choices) if len(calls_of(*args)) == size)
 
     def _behaviour(self, expression: Expression) -> Row:
         return expression.type, *map(expression.value, self.rows)

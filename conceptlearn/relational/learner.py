@@ -11,7 +11,7 @@ from conceptlearn.errors import ConceptLearnError, listing, notify
 from conceptlearn.logic.database import describe
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
-from conceptlearn.model.program import Coverage, Program, Report
+from conceptlearn.model.program import INTERRUPTED, Coverage, Program, Report
 from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.parallel import collector_paused
 from conceptlearn.relational.bounds import MAX_ROWS, Bounds
@@ -45,11 +45,15 @@ def _learn(problem: Problem, options: RelationalOptions) -> Program:
         raise ConceptLearnError(
             "relational needs examples such as pos(eastbound(train1)), and facts about them."
         )
+    if not table.positives().any():
+        raise ConceptLearnError("there is no positive example to learn from. Add some with pos/1.")
     key = table.schema.name, table.schema.arity
     examples = [table.instance(row) for row in range(len(table))]
     clock = Clock(options.seconds)
     with collector_paused():
         relations = Relations(key, examples, background, clock)
+    for faulty, message in relations.calls.faults.items():
+        notify(f"calls of {describe(faulty)} fail, because {message}")
     search = _new_search(relations, table, options, clock)
     try:
         clock.start()
@@ -58,7 +62,7 @@ def _learn(problem: Problem, options: RelationalOptions) -> Program:
     except TimeoutError:
         interruption = f"its time limit, seconds = {options.seconds:g}."
     except KeyboardInterrupt:
-        interruption = "Ctrl-C."
+        interruption = INTERRUPTED
     finally:
         clock.close()
     if cut_short := sorted(map(describe, relations.calls.cut_short)):

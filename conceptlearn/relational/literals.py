@@ -13,7 +13,7 @@ from conceptlearn.data.bits import positions, to_bits, to_mask, union
 from conceptlearn.data.table import Array, Mask
 from conceptlearn.relational.bindings import BindingTable
 from conceptlearn.relational.constants import UNBOUND
-from conceptlearn.relational.lookups import Lookup
+from conceptlearn.relational.lookups import ComputedLookup, Lookup
 
 # These limits trade the clauses that can be found for time. All are chosen defaults. A variable is
 # compared with this many of its commonest values.
@@ -171,9 +171,11 @@ class LiteralPool:
         """Those on the nearest variables. A lookup with outputs is tested for having any."""
         bindings, bounds, tests = self.bindings, self.bindings.bounds, []
         for lookup in (own for own in bindings.relations.lookups if own.is_goal):
+            # A call of a rule costs far more than a look at facts.
+            reach = (1 if lookup.outputs else bounds.depth + 2) - isinstance(lookup, ComputedLookup)
             for given in bindings.arguments_for(lookup):
                 remoteness = bindings.distance(given) + len(given) - 1
-                if remoteness <= (1 if lookup.outputs else bounds.depth + 2):
+                if remoteness <= reach:
                     tests.append((remoteness, lookup, given))
         tests.sort(key=itemgetter(0))
         bounds.met |= {"literals"} if len(tests) > bounds.tests else set()

@@ -1,6 +1,6 @@
 """Learning a recursive program that fits exactly: a skeleton, and then tests for its clauses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from conceptlearn.data.table import Mask
@@ -15,7 +15,7 @@ from conceptlearn.relational.skeletons import Skeleton, Skeletons
 
 # Tests are chosen on the smallest examples, for as long as their proofs have fewer steps than this
 # in all. The program is then checked on the others. Chosen default.
-MAX_INSTANCES = 1_200
+MAX_INSTANCES = 400
 # A skeleton must prove at least this many positives in full.
 MIN_POSITIVES_PROVED = 2
 
@@ -33,9 +33,9 @@ class RecursionSearch:
         self.can_step = self.skeletons.can_step()
         self.is_function = len({atom[:-1] for atom in self.positives}) == len(self.positives)
 
-    def promising(self, size: int) -> Iterator[Skeleton]:
-        """The skeletons of a size that prove each positive, as far as that can be followed."""
-        for skeleton in self.skeletons.of_size(size):
+    def promising(self, skeletons: Iterable[Skeleton]) -> Iterator[Skeleton]:
+        """The skeletons that prove each positive, as far as that can be followed."""
+        for skeleton in skeletons:
             self.clock.check()
             graph, proved = ProofGraph(skeleton), 0
             with suppress(TooLargeError):

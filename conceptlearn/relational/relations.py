@@ -23,6 +23,8 @@ from conceptlearn.relational.type_inference import Types
 STARTING_VALUES: tuple[Term, ...] = (NIL, 0, 1)
 # Of at most this many relations with the same types, each pair is united, and not only all.
 MAX_RELATIONS_PAIRED = 4
+# A mode for this lets clauses take terms apart and build them.
+UNIFICATION = "=", 2
 
 
 class Relations:
@@ -59,7 +61,7 @@ class Relations:
         self.has_rules = None in listed.values()
         self.lookups = [lookup for lookup in found if lookup.inputs]
         self.constructors = [x for x in found if not x.inputs and x.is_determinate]
-        if not self.has_modes:
+        if not self.has_modes or self._modes[UNIFICATION]:
             for (name, _), kinds in zip(functors, others[len(self._facts) :], strict=True):
                 self._add_functor(name, kinds)
             self._add_starting_values()
@@ -74,7 +76,8 @@ class Relations:
             if background.database.find(key) is None:
                 raise background.database.unknown(key)
         self.has_modes = bool(moded)
-        return moded or [key for key in background.predicates() if key != self.target]
+        keys = moded or background.predicates()
+        return [key for key in keys if key not in (self.target, UNIFICATION)]
 
     def takes_constants(self, position: int) -> bool:
         """Whether an argument of the head may be a constant."""
@@ -117,7 +120,9 @@ class Relations:
                 given = set(mode.inputs)
                 if given and not any(x.is_determinate and set(x.inputs) < given for x in own):
                     own += self.calls.lookups(key, mode, names.get(key))
-        if unused := [describe(key) for key in keys if not found[key]]:
+        if unused := [
+            describe(key) for key in keys if not (found[key] or key in self.calls.faults)
+        ]:
             notify(f"left out what gave no ground answer for any input tried: {listing(unused)}.")
         return [lookup for own in found.values() for lookup in own]
 
@@ -150,12 +155,12 @@ class Relations:
                     TermLookup("", (), [kind], answers.__getitem__, True, term)
                 )
 
-    def similar_relations(self) -> list[list[Indicator]]:
+    def similar_relations(self) -> dict[tuple[int, ...], list[Indicator]]:
         """The groups of relations that have the same types, and so could be united."""
         groups = defaultdict[tuple[int, ...], list[Indicator]](list)
         for key, kinds in self._signatures.items():
             groups[tuple(kinds)] += [key] if key[1] > 1 else []
-        return [group for group in groups.values() if len(group) > 1]
+        return {kinds: group for kinds, group in groups.items() if len(group) > 1}
 
     def with_unions(self, groups: Sequence[Sequence[Indicator]]) -> "Relations":
         """With invented predicates, each of which holds where any of a few relations does."""

@@ -8,8 +8,18 @@ from itertools import islice, product
 from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.logic.control import solutions
 from conceptlearn.logic.database import Database, Layer
+from conceptlearn.logic.exceptions import ball_of
 from conceptlearn.logic.machine import Limits
-from conceptlearn.logic.terms import Indicator, Struct, Term, Var, resolve, variables
+from conceptlearn.logic.terms import (
+    Indicator,
+    Struct,
+    Term,
+    Var,
+    arguments,
+    is_struct,
+    resolve,
+    variables,
+)
 from conceptlearn.relational.clock import Clock
 from conceptlearn.relational.lookups import ComputedLookup, Row
 from conceptlearn.relational.modes import Mode
@@ -38,6 +48,8 @@ class RuleCalls:
         self.types, self.constants, self.clock = types, types.constants, clock
         # The predicates for which some call was cut short.
         self.cut_short: set[Indicator] = set()
+        # For each predicate that called an undefined one, the error.
+        self.faults: dict[Indicator, str] = {}
 
     def lookups(
         self, key: Indicator, mode: Mode, names: Sequence[Term] | None
@@ -81,7 +93,9 @@ class RuleCalls:
                 found.append(self._call(key, inputs, row))
             except (_EndlessError, ResourceError):
                 return []
-            except ConceptLearnError:
+            except ConceptLearnError as error:
+                if any(is_struct(part, "existence_error", 2) for part in arguments(ball_of(error))):
+                    self.faults[key] = error.message
                 if (errors := errors + 1) == tried == ERRORS_TO_GIVE_UP:
                     return []
         # A test that raised no error is kept, since other inputs may pass it.

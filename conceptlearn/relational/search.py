@@ -10,7 +10,7 @@ import numpy as np
 from conceptlearn.data.bits import to_bits, union
 from conceptlearn.data.table import Array
 from conceptlearn.errors import plural
-from conceptlearn.logic.terms import Indicator, Term, indicator, subterms
+from conceptlearn.logic.terms import Indicator, Term, indicator, is_number, subterms
 from conceptlearn.relational.bindings import BindingTable
 from conceptlearn.relational.bounds import MAX_ROWS, Bounds
 from conceptlearn.relational.clock import Clock
@@ -29,13 +29,18 @@ CLOSURE_SIZE = 3
 # No recursive program has fewer literals than this, and none with an invented predicate.
 MIN_RECURSIVE_SIZE = 4
 MIN_INVENTED_SIZE = 6
+NEGATIONS = {("\\+", 1), ("\\==", 2)}
 # The rest are chosen defaults. The first round tries skeletons up to this size, and each later one
 # goes this much further.
 FIRST_SKELETON_SIZE = 10
 SKELETON_SIZE_STEP = 1
+# Over flat facts, closures find most recursions, so skeletons stay this small.
+MAX_FLAT_SKELETON_SIZE = 7
+# The most literals by which a clause without recursion builds its result.
+MAX_CONSTRUCTED_SIZE = 4
 # How often a skeleton's tests are chosen again, with an example that they got wrong.
 RETRIES = 4
-# An exact program without joins ends the search if it has this many positives for each literal.
+# An exact program ends the search at once if it has this many positives for each literal.
 POSITIVES_FOR_A_LITERAL = 10
 # Unless a program fits, there are this many rounds, or more while their tables are small. After
 # those, a round must save this many bits, or the search ends.
@@ -61,6 +66,7 @@ class Hypothesis:
     covering: SequentialCovering | None = None
     # Whether the solver finds every last argument of the positives from the other arguments.
     computes: bool = True
+    answer_bits: float = 0
 
 
 class ProgramSearch:
@@ -92,11 +98,11 @@ class ProgramSearch:
             self._cells = 0
             self._cover(BindingTable.of(self.relations, self.bounds, *self._heads()), None)
             if recursion:
-                self._try_closures()
+                self._try_closures(self.relations)
                 self._try_skeletons(recursion)
-            self._try_unions()
+            self._try_unions(may_recurse)
             has_gained = self.best.bits < before.bits - MIN_BITS_PER_ROUND
-            if self._is_convincing or not self._is_worth_widening(has_gained):
+            if self._is_settled or not self._is_worth_widening(has_gained):
                 return
 
     def _has_short_program(self, recursion: RecursionSearch | None) -> bool:
@@ -104,10 +110,9 @@ class ProgramSearch:
         bounds = replace(self.bounds, max_choices=0, met=set())
         self._cover(BindingTable.of(self.relations, bounds, *self._heads()), None, only_exact=True)
         if recursion and self.relations.has_compounds:
+            self._try_constructing(recursion)
             self._try_skeletons(recursion)
-        best, positives = self.best, self.costs.positives.bit_count()
-        is_proven = best.covering is None or positives >= POSITIVES_FOR_A_LITERAL * best.size
-        return self._is_convincing and is_proven
+        return self._is_convincing and (self.best.covering is None or self._is_well_supported)
 
     def _heads(self) -> tuple[Array, list[Array]]:
         return np.arange(len(self.atoms)), list(self.atoms.T)
@@ -125,6 +130,22 @@ class ProgramSearch:
         best = self.best
         is_short = best.covering is None or is_compact(best.size, len(best.clauses), self.costs)
         return self._is_exact and is_short and best.computes
+
+    @property
+    def _is_settled(self) -> bool:
+        """Several clauses that fit may yet be one longer clause, if looking is cheap."""
+        is_pieced = self.best.covering is not None and len(self.best.by_clause) > 1
+        may_improve = is_pieced and self._cells <= FEW_CELLS and not self.bounds.round
+        return self._is_convincing and (self._is_well_supported or not may_improve)
+
+    @property
+    def _room(self) -> float:
+        """The size below which an exact program could beat the best."""
+        return (self.best.bits + CONSISTENCY_BONUS_BITS) / BITS_PER_LITERAL
+
+    @property
+    def _is_well_supported(self) -> bool:
+        return self.costs.positives.bit_count() >= POSITIVES_FOR_A_LITERAL * self.best.size
 
     def _is_worth_widening(self, has_gained: bool) -> bool:
         """A relation that did not fit in is always tried, and so are longer recursions."""
@@ -155,8 +176,11 @@ class ProgramSearch:
             trial = Trial(self.relations, new.invented + new.clauses, new.tabled)
             rows = np.flatnonzero(self.costs.positive)[:ANSWERS_MEASURED].tolist()
             bits = trial.answer_bits([self.rows[row] for row in rows])
-            new.computes = max(bits, default=0) < BITS_PER_LITERAL
-            new.bits += sum(bits)
+            # Several answers are natural, as for a list's members, unless numbers were fitted.
+            most = max(bits, default=0)
+            new.computes = not most or (most < BITS_PER_LITERAL and not _has_numbers(new.clauses))
+            new.answer_bits = sum(bits)
+            new.bits += new.answer_bits
         if new.bits < self.best.bits or (new.bits == self.best.bits and not self.best.clauses):
             self.best = new
             self._show_progress()
@@ -174,52 +198,71 @@ class ProgramSearch:
             if covering.best or is_first:
                 self._offer(_hypothesis(covering, start.relations, closure))
 
-    def _try_closures(self) -> None:
+    def _try_closures(self, relations: Relations) -> None:
         # Every possible step takes a search of its own, so its base clauses are kept simple.
-        choices = min(self.bounds.max_choices, 0 if self._is_convincing else 1)
+        choices = min(self.bounds.max_choices, int(self.bounds.round == 1 and not self._is_exact))
         bounds = replace(
             self.bounds, max_choices=choices, max_clauses=self.bounds.max_clauses - 1, met=set()
         )
-        for closure, start in closures(self.relations, self.atoms, bounds):
+        for closure, start in closures(relations, self.atoms, bounds):
             if self._is_exact and self.best.size <= CLOSURE_SIZE + 2:
                 break
             self._cover(start, closure, self._is_exact)
         self.bounds.met |= bounds.met & {"rows"}
 
-    def _try_unions(self) -> None:
-        """Relations are united only where the program so far hints that it could pay."""
+    def _try_unions(self, may_recurse: bool) -> None:
+        """Relations are united if they link things of one kind, or the program hints at it."""
+        relations = self.relations
         is_guess = self.costs.given.bit_length() < len(self.rows)
-        groups = self.relations.similar_relations()
-        groups = [own for own in groups if is_guess or _would_merge(self.best.clauses, own)]
+        groups = [
+            group
+            for kinds, group in relations.similar_relations().items()
+            if is_guess
+            or (len(set(kinds)) == 1 and kinds[0] in relations.head_types)
+            or (self._is_exact and _would_merge(self.best.clauses, group))
+        ]
         least = BITS_PER_LITERAL * MIN_INVENTED_SIZE - CONSISTENCY_BONUS_BITS
-        if groups and self.best.bits > least and (self._is_exact or is_guess):
-            relations = self.relations.with_unions(groups)
+        if groups and self.best.bits > least:
+            relations = relations.with_unions(groups)
+            if may_recurse:
+                self._try_closures(relations)
             self._cover(BindingTable.of(relations, self.bounds, *self._heads()), None)
+
+    def _try_constructing(self, recursion: RecursionSearch) -> None:
+        """A clause that only recognises the last argument hints at one that builds it."""
+        for size in range(1, MAX_CONSTRUCTED_SIZE + 1):
+            is_hinted = self._is_exact and len(self.best.clauses) == 1 and not self.best.computes
+            if is_hinted and _predicates(self.best.clauses).isdisjoint(NEGATIONS):
+                for skeleton in recursion.promising(recursion.skeletons.without_recursion(size)):
+                    self._complete(recursion, skeleton)
 
     def _try_skeletons(self, recursion: RecursionSearch) -> None:
         """Over flat facts, this is left for few examples that nothing else fits."""
         if not self.relations.has_compounds and (self._is_convincing or not recursion.can_step):
             return
         last = FIRST_SKELETON_SIZE + SKELETON_SIZE_STEP * self.bounds.round
+        last = last if self.relations.has_compounds else MAX_FLAT_SKELETON_SIZE
         for size in range(self._skeleton_size, last + 1):
-            if self._is_convincing and self.best.covering is None:
+            # A recursion with several answers may yet lose to a longer one that has one.
+            is_unbeaten = not self.best.answer_bits or size >= self._room
+            if self._is_convincing and self.best.covering is None and is_unbeaten:
                 return
             self._skeleton_size = size + 1
-            for skeleton in recursion.promising(size):
+            for skeleton in recursion.promising(recursion.skeletons.of_size(size)):
                 if len(skeleton) <= self.bounds.max_clauses:
                     self._complete(recursion, skeleton)
-        if self.relations.has_compounds and recursion.can_step and last < MAX_SKELETON_SIZE:
+        is_open = recursion.can_step and last < MAX_SKELETON_SIZE and not self._is_exact
+        if self.relations.has_compounds and is_open:
             self.bounds.met.add("skeletons")
 
     def _complete(self, recursion: RecursionSearch, skeleton: Skeleton) -> None:
         hard: list[Row] = []
         bounds = replace(self.bounds, met=set())
         for _ in range(RETRIES + 1):
-            room = (self.best.bits + CONSISTENCY_BONUS_BITS) / BITS_PER_LITERAL
-            if sum(clause.size for clause in skeleton) >= room:
+            if sum(clause.size for clause in skeleton) >= self._room:
                 return
             known = len(hard)
-            for clauses, size in recursion.programs(skeleton, bounds, room, [*hard]):
+            for clauses, size in recursion.programs(skeleton, bounds, self._room, [*hard]):
                 trial = Trial(self.relations, clauses)
                 labels = recursion.labels.items()
                 wrong = next((row for row, label in labels if trial.proves(row) != label), None)
@@ -237,15 +280,17 @@ def _hypothesis(
     covering: SequentialCovering, relations: Relations, closure: Closure | None
 ) -> Hypothesis:
     clauses = [clause_of(own.clause) for own in covering.best]
-    names = {name for name, _ in _predicates(clauses)} & relations.definitions.keys()
-    invented = [c for name, own in relations.definitions.items() if name in names for c in own]
     by_clause = [own.covered for own in covering.best]
-    size = sum(own.size for own in covering.best) + len(invented) + len(names)
-    found = Hypothesis(clauses, size, union(by_clause), invented=invented, covering=covering)
+    found = Hypothesis(clauses, sum(own.size for own in covering.best), union(by_clause))
     if closure:
         clauses.append(closure.clause(relations.target))
-        return replace(found, size=size + CLOSURE_SIZE, tabled=closure.has_cycle)
-    return replace(found, by_clause=by_clause)
+        found.size, found.tabled = found.size + CLOSURE_SIZE, closure.has_cycle
+    else:
+        found.by_clause = by_clause
+    names = {name for name, _ in _predicates(clauses)} & relations.definitions.keys()
+    invented = [clause for name in sorted(names) for clause in relations.definitions[name]]
+    size = found.size + len(invented) + len(names)
+    return replace(found, size=size, invented=invented, covering=covering)
 
 
 def _would_merge(clauses: Sequence[Term], group: Sequence[Indicator]) -> bool:
@@ -253,6 +298,10 @@ def _would_merge(clauses: Sequence[Term], group: Sequence[Indicator]) -> bool:
     keys = ([indicator(part) for part in subterms(clause)] for clause in clauses)
     others = [sorted(key for key in own if key and key not in group) for own in keys]
     return len(_predicates(clauses) & {*group}) > 1 and any(others.count(x) > 1 for x in others)
+
+
+def _has_numbers(clauses: Sequence[Term]) -> bool:
+    return any(is_number(part) and part not in (0, 1) for own in clauses for part in subterms(own))
 
 
 def _predicates(clauses: Sequence[Term]) -> set[Indicator]:

@@ -88,6 +88,10 @@ class Skeletons:
                         recursive = (ClauseSkeleton(step, None) for step in chosen)
                         yield *[ClauseSkeleton((), None)] * bases, *recursive
 
+    def without_recursion(self, size: int) -> Iterator[Skeleton]:
+        """One clause, which computes its result by this many literals."""
+        return ((clause,) for clause in self._clauses((), size) if self.has_results)
+
     def _with_results(self, size: int) -> Iterator[Skeleton]:
         """Two recursive clauses take the same step, and differ in what they make of its result."""
         for step_size in range(1, min(MAX_STEP_SIZE, size - 3) + 1):
@@ -98,14 +102,18 @@ class Skeletons:
                         bases = _unordered([self._clauses((), n) for n in base_sizes])
                         for sizes in _sizes(count, MAX_RESULT_SIZE, [room - sum(base_sizes)]):
                             recursive = _unordered([self._clauses(step, n) for n in sizes])
+                            recursive = list(filter(self._uses_a_result, recursive))
                             yield from (one + other for one, other in product(bases, recursive))
 
+    def _uses_a_result(self, clauses: Sequence[ClauseSkeleton]) -> bool:
+        return any(own.result and own.result.variables & self._last for own in clauses)
+
     def _clauses(self, step: tuple[Expression, ...], size: int) -> list[ClauseSkeleton]:
-        """A recursive clause must use the call's result, and a base has none to use."""
+        """A base has no call whose result it could use."""
         return [
             ClauseSkeleton(step, result)
             for result in self._results.of_size(size)
-            if result.type == self.types[-1] and bool(result.variables & self._last) == bool(step)
+            if result.type == self.types[-1] and (step or not result.variables & self._last)
         ]
 
     def _find_ending_steps(self, types: tuple[int, ...], size: int) -> list[tuple[Expression, ...]]:

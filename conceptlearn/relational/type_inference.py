@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations
 
 import numpy as np
 
@@ -49,7 +49,9 @@ class Types:
                 self._columns[one] & self._columns[other]
             ) <= numbers:
                 self._unite(one, other)
-        self._unite_numbers([column & numbers for column in self._columns], id_columns)
+        self._unite_numbers(
+            [column & numbers for column in self._columns], id_columns, self._object_columns(tables)
+        )
         remaining = iter(self._types)
         self.of_tables = [[next(remaining) for _ in table.T] for table in tables]
         self.values: defaultdict[int, set[int]] = defaultdict(set)
@@ -82,11 +84,23 @@ class Types:
             start += table.shape[1]
         return found
 
+    def _object_columns(self, tables: Sequence[Array]) -> set[int]:
+        """Those likelier to hold objects than measures: the first of each relation.
+
+        Where the examples relate objects, so are those that never repeat a value.
+        """
+        lengths = [len(table) for table in tables for _ in table.T]
+        distinct = {n for n, own in enumerate(self._columns) if len(own) == lengths[n]}
+        firsts = set(accumulate(table.shape[1] for table in tables))
+        return firsts | distinct if tables[0].shape[1] > 1 else firsts
+
     def _is_serial(self, column: set[int]) -> bool:
         values = np.sort(self.constants.values[list(column)])
         return bool((np.diff(values) == 1).all())
 
-    def _unite_numbers(self, numbers: Sequence[set[int]], id_columns: set[int]) -> None:
+    def _unite_numbers(
+        self, numbers: Sequence[set[int]], id_columns: set[int], objects: set[int]
+    ) -> None:
         numeric = [n for n, own in enumerate(numbers) if own]
         for one, other in combinations(numeric, 2):
             if self.are_numbers_alike or _jaccard(numbers[one], numbers[other]) >= SAME_NUMBERS:
@@ -98,13 +112,23 @@ class Types:
             larger = [n for n in numeric if n not in own and len(numbers[n]) >= len(numbers[one])]
             best = max(larger, key=lambda n: _jaccard(numbers[one], numbers[n]), default=one)
             joined = [n for n in numeric if self._types[n] == self._types[best]]
-            are_ids = not id_columns.isdisjoint(own), not id_columns.isdisjoint(joined)
-            # Ids that several columns agree on are a kind of their own.
-            if all(are_ids) and len(own) > 1 and len(numbers[one]) >= MIN_IDS:
-                continue
-            least = MIN_SIMILARITY_TO_JOIN_IDS if are_ids == (False, True) else 0
-            if _jaccard(numbers[one], numbers[best]) > least:
+            is_alike = (similarity := _jaccard(numbers[one], numbers[best])) > 0
+            if is_alike and not id_columns.isdisjoint(joined):
+                is_chance = self._starts_like(
+                    set().union(*(numbers[n] for n in own)), numbers[best]
+                )
+                if not id_columns.isdisjoint(own):
+                    is_alike = not (is_chance and len(own) > 1 and len(numbers[one]) >= MIN_IDS)
+                elif similarity < MIN_SIMILARITY_TO_JOIN_IDS:
+                    is_alike = one in objects and not is_chance
+            if is_alike:
                 self._unite(one, best)
+
+    def _starts_like(self, fewer: set[int], more: set[int]) -> bool:
+        """Whether the fewer numbers are the lowest of the others, as when both count from 1."""
+        values = self.constants.values
+        highest = values[list(fewer)].max()
+        return _jaccard(fewer, {n for n in more if values[n] <= highest}) >= SAME_NUMBERS
 
     def _id_types(self, tables: Sequence[Array], id_columns: set[int]) -> set[int]:
         """Numbers that no relation links to anything are quantities, even if they all differ."""

@@ -180,3 +180,44 @@ def test_random_labels_give_no_clause():
     draw = random.Random(9)
     text, labels = orders(lambda _: draw.random() < 0.4, customers=200)
     assert cl.loads(text + labelled(labels)).learn().clauses == []
+
+
+def test_the_greatest_member_is_learned_from_a_test_on_the_calls_result():
+    given = lists(1, 30, 8)
+    text = facts("pos", (f"f({xs}, {max(xs)})" for xs in given))
+    text += facts("neg", (f"f({xs}, {min(xs)})" for xs in given if min(xs) < max(xs)))
+    kb = cl.loads(text)
+    kb.learn("relational")
+    for xs in lists(2, 20, 8):
+        assert {answer["X"] for answer in kb.query(f"f({xs}, X)")} == {max(xs)}, str(kb.model)
+
+
+def test_a_result_is_built_and_not_only_recognised():
+    given = lists(1, 8, 6)
+    text = facts("pos", (f"f({xs}, {xs[:1] * 2 + xs})" for xs in given))
+    kb = cl.loads(text + facts("neg", (f"f({xs}, {xs[:1] + xs})" for xs in given)))
+    kb.learn("relational")
+    assert list(kb.query("f([7, 8], X)")) == [{"X": [7, 7, 7, 8]}]
+
+
+def test_ancestry_is_learned_over_two_relations_with_integer_ids():
+    text = family(64).replace("(p", "(").replace(", p", ", ")
+    pairs = random.Random(1).sample([(a, b) for a in range(1, 64) for b in range(1, 64)], 700)
+    kb = cl.loads(
+        text + labelled({f"up({a}, {b})": a in [b >> n for n in range(1, 6)] for a, b in pairs})
+    )
+    assert len(kb.learn().clauses) == 2
+    assert sorted(answer["X"] for answer in kb.query("up(X, 63)")) == [1, 3, 7, 15, 31]
+
+
+def test_a_rule_with_endless_answers_is_called_and_not_listed():
+    examples = "".join(f"pos(f({n})). neg(f({n + 1})). " for n in range(0, 40, 2))
+    text = f"twos(0). twos(N) :- twos(M), N is M + 2. {PARITY} {examples}"
+    with pytest.warns(cl.Notice, match="twos/1"):
+        assert list(map(str, cl.loads(text).learn().clauses)) == ["f(A) :- even(A)"]
+
+
+def test_a_rule_that_calls_an_undefined_predicate_is_named():
+    text = "big(N) :- lrage(N). large(N) :- N > 5. pos(f(7)). pos(f(9)). neg(f(1)). neg(f(2))."
+    with pytest.warns(cl.Notice, match="big/1 fail.*lrage/1"):
+        cl.loads(text).learn()

@@ -60,3 +60,22 @@ def test_alephs_modes_and_determinations_narrow_the_search(tmp_path):
     (tmp_path / "trains.f").write_text(".\n".join([*EAST, ""]))
     (tmp_path / "trains.n").write_text(".\n".join([*WEST, ""]))
     assert run("learn", tmp_path / "trains.b")[1].startswith(CLAUSE)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("(in,out)", "(in,ot)", "in or out"),
+        ("head_pred(east", "head_pred(west", "east/1"),
+        ("(train,car)", "(trian,car)", "Did you mean 'train'"),
+    ],
+)
+def test_a_slip_in_the_bias_is_named(folder, right, wrong, message):
+    (folder / "bias.pl").write_text(BIAS.replace(right, wrong))
+    assert message in run("learn", folder)[2]
+
+
+def test_a_folder_without_background_is_still_a_relational_task(tmp_path):
+    examples = "pos(f([a], a)). pos(f([b, c], b)). neg(f([a], b)). neg(f([b, c], c))."
+    (tmp_path / "exs.pl").write_text(examples)
+    assert run("learn", tmp_path)[1].startswith("f([A|_], A).")

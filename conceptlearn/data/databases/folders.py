@@ -28,6 +28,9 @@ def open_folder(folder: Path, options: TableOptions) -> Database:
                 raise ConceptLearnError(message, place)
             note_input(path)
     if not paths:
-        message = "this folder has no tables, such as .csv or .parquet files. Name another."
+        message = (
+            "this folder has no tables, such as .csv or .parquet files, and no exs.pl as Popper's"
+            " tasks do. Name another, or the .b file of a task for Aleph."
+        )
         raise ConceptLearnError(message, place)
     return Database(str(folder), list(paths), lambda table: read_sheet(paths[table], options))

@@ -18,6 +18,9 @@ member(X, [Y|Ys]) :- '$member'(Ys, X, Y).
 '$member'(_, X, X).
 '$member'([Y|Ys], X, _) :- '$member'(Ys, X, Y).
 memberchk(X, Xs) :- member(X, Xs), !.
+is_list(Xs) :- nonvar(Xs), '$is_list'(Xs).
+'$is_list'([]).
+'$is_list'([_|Xs]) :- nonvar(Xs), '$is_list'(Xs).
 
 reverse(Xs, Ys) :- '$reverse'(Xs, [], Ys).
 '$reverse'([], Ys, Ys).

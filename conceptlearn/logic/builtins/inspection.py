@@ -16,7 +16,6 @@ from conceptlearn.logic.machine import Machine
 from conceptlearn.logic.natives import Native, Natives, Rows
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.terms import (
-    NIL,
     String,
     Struct,
     Term,
@@ -25,7 +24,6 @@ from conceptlearn.logic.terms import (
     compare,
     copy,
     make_list,
-    split_list,
     struct,
     variables,
     variant_key,
@@ -67,7 +65,6 @@ core |= {
 }
 library |= {
     ("string", 1): _is_a(String),
-    ("is_list", 1): lambda _, term: split_list(term)[1] == NIL,
     ("=@=", 2): lambda _, a, b: variant_key(a) == variant_key(b),
     ("\\=@=", 2): lambda _, a, b: variant_key(a) != variant_key(b),
 }
