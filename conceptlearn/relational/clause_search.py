@@ -100,12 +100,13 @@ class ClauseSearch:
         # A literal that leaves too few positives here leaves too few in every refinement.
         needed = _least(lambda count: not self.can_prune(count, parent.size), all_positives)
         all_rows, useful = self.pool.all_rows, list[CandidateLiteral]()
+        positive_bits, parent_rows = self.positive_bits, parent.rows
         own_size = parent.size - parent.required.bit_count()
         for literal in node.useful:
-            rows = parent.rows & literal.rows
+            rows = parent_rows & literal.rows
             carried = rows + all_rows
-            positives = (carried & self.positive_bits).bit_count()
-            if positives < needed or rows == parent.rows:
+            positives = (carried & positive_bits).bit_count()
+            if positives < needed or rows == parent_rows:
                 continue
             size = own_size + literal.size + (parent.required | literal.required).bit_count()
             if size > self.bounds.max_literals + SIZE_SLACK:

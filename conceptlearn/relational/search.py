@@ -46,7 +46,7 @@ POSITIVES_FOR_A_LITERAL = 10
 # those, a round must save this many bits, or the search ends.
 ROUNDS = 2
 ROUNDS_IF_CHEAP = 4
-FEW_CELLS = 3_000_000
+FEW_CELLS = 1_000_000
 MIN_BITS_PER_ROUND = 20
 # The bits of the answers are measured on at most this many positives.
 ANSWERS_MEASURED = 20
