@@ -4,12 +4,13 @@ from collections import Counter
 
 import click
 
+from conceptlearn.cli.checking import check
 from conceptlearn.cli.learning import describe, evaluate, learn, learners
 from conceptlearn.cli.models import compare, describe_model, export, predict, refit, simplify
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.running import query, repl, run
 from conceptlearn.cli.setting_up import completion, lessons
-from conceptlearn.cli.showing import check, draw, report, worked
+from conceptlearn.cli.showing import draw, report, worked
 
 
 class _Commands(click.Group):

@@ -1,6 +1,6 @@
 """The blocks of a document, before it is text, Markdown, LaTeX or HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 
@@ -30,7 +30,19 @@ class Verbatim(NamedTuple):
     lines: Sequence[str]
 
 
-Block: TypeAlias = Heading | Paragraph | Grid | Verbatim
+class Question(NamedTuple):
+    """The choice that comes next. Documents skip it, and a quiz asks it.
+
+    Any of `answers` is right, and the method goes on with the first. `others` says of each known
+    wrong choice why it is wrong.
+    """
+
+    prompt: str
+    answers: Sequence[str]
+    others: Mapping[str, str]
+
+
+Block: TypeAlias = Heading | Paragraph | Grid | Verbatim | Question
 
 
 def paragraph(*spans: Span) -> Paragraph:

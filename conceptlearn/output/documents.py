@@ -5,7 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from conceptlearn.errors import ConceptLearnError, harmless, suggestion
-from conceptlearn.model.blocks import Block, Grid, Heading, Math, Paragraph, Span, Verbatim
+from conceptlearn.model.blocks import (
+    Block,
+    Grid,
+    Heading,
+    Math,
+    Paragraph,
+    Question,
+    Span,
+    Verbatim,
+)
 from conceptlearn.model.grid import LINE_WIDTH, aligned
 from conceptlearn.output.latex import escaped
 
@@ -13,7 +22,8 @@ from conceptlearn.output.latex import escaped
 def render(blocks: Iterable[Block], form: str) -> str:
     if form not in FORMS:
         raise ConceptLearnError(f"'{form}' is not a format.{suggestion(form, FORMS)}")
-    return "\n\n".join("\n".join(FORMS[form](block)) for block in blocks) + "\n"
+    shown = (block for block in blocks if not isinstance(block, Question))
+    return "\n\n".join("\n".join(FORMS[form](block)) for block in shown) + "\n"
 
 
 def _plain(span: Span) -> str:
