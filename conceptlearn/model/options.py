@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import field, fields
 from numbers import Integral, Real
+from os import PathLike, fspath
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -65,6 +66,8 @@ def _convert(kind: Any, value: Any, limits: Mapping[str, Any]) -> object:
         return {key: _convert(float, number, limits) for key, number in value.items()}
     if origin is list and isinstance(value, list | tuple):
         return [_convert(str, name, limits) for name in value]
+    if kind is str and isinstance(value, PathLike):
+        return fspath(value)
     if origin is Sequence and np.ndim(value):
         return np.asarray(value, float)
     if kind is NoneType and (value is None or _is_among(value, ["none"])):

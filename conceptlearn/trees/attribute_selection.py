@@ -51,6 +51,9 @@ def choose_attribute(
             if scores[attribute]["gain"] != UNUSABLE:
                 usable, gains = usable + 1, gains + scores[attribute]["gain"]
         tried += len(drawn)
+    for place in range(node["depth"], len(settings.test_order)):
+        if scores[settings.test_order[place]]["gain"] != UNUSABLE:
+            return int(settings.test_order[place])
     return best_attribute(data, settings, scores, total, gains / max(usable, 1))
 
 
@@ -114,9 +117,8 @@ def best_attribute(
     best, best_merit = -1, -1.0
     for attribute in range(len(scores)):
         merit = gain = scores[attribute]["gain"]
-        # As in C4.5, a gain ratio counts only if the gain itself is at least the mean.
         is_below_mean = gain < mean_gain - MEAN_GAIN_TOLERANCE
-        if gain == UNUSABLE or (settings.criterion == GAIN_RATIO and is_below_mean):
+        if gain == UNUSABLE or (settings.mean_gain_filter and is_below_mean):
             continue
         if settings.criterion == GAIN_RATIO:
             merit = gain / scores[attribute]["split_information"]

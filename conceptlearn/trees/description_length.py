@@ -10,7 +10,7 @@ import numpy as np
 from conceptlearn.data.table import Array, Table
 from conceptlearn.trees.keys import RISES
 from conceptlearn.trees.layout import Layout
-from conceptlearn.trees.pruning import prune, splits_worth_keeping
+from conceptlearn.trees.pruning import Costs, splits_worth_keeping
 from conceptlearn.trees.tree import Tree
 
 # The rows that a leaf's Dirichlet prior is worth, shared equally by the classes. With two classes
@@ -37,8 +37,8 @@ def count_cuts(table: Table, layout: Layout) -> Array:
     return np.array(cuts, int)
 
 
-def prune_by_description_length(tree: Tree, cuts: Array) -> Tree:
-    """The subtree that takes the fewest bits. `cuts` is from `count_cuts`."""
+def description_lengths(tree: Tree, cuts: Array) -> Costs:
+    """The bits of each node, as a leaf and as a split. `cuts` is from `count_cuts`."""
     leaf_bits = label_bits(tree.totals)
     attribute_bits = math.log2(int(np.count_nonzero(cuts)) or 1)
     test_bits = attribute_bits + _threshold_bits(tree, cuts)
@@ -46,9 +46,9 @@ def prune_by_description_length(tree: Tree, cuts: Array) -> Tree:
     # The discount would let some noise through, so first some subtree must pay the full price,
     # which includes a bit to say that a node is not a leaf.
     split_bits = 1 + test_bits + set_bits
-    if splits_worth_keeping(tree, leaf_bits, split_bits, must_differ=False)[0]:
+    if splits_worth_keeping(tree, Costs(leaf_bits, split_bits, must_differ=False))[0]:
         split_bits = TEST_DISCOUNT * test_bits + set_bits + BITS_PER_LEVEL * tree.nodes["depth"]
-    return prune(tree, leaf_bits, split_bits, must_differ=False)
+    return Costs(leaf_bits, split_bits, must_differ=False)
 
 
 def label_bits(totals: Array) -> Array:

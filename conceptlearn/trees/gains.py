@@ -29,6 +29,10 @@ class Gain(NamedTuple):
     split_information: float
     threshold: float | None
 
+    @property
+    def ratio(self) -> float:
+        return self.gain / self.split_information if self.gain else 0.0
+
 
 class ScoredNode(NamedTuple):
     """One step of a tree's trace. A leaf has no gains."""
@@ -40,6 +44,7 @@ class ScoredNode(NamedTuple):
     criterion: int
     impurity: float
     gains: list[Gain]
+    weights: Array | None
 
 
 def score(
@@ -87,7 +92,9 @@ def trace(
             reaching[len(path) :] = [rows[path[-1].holds(table.columns[path[-1].attribute][rows])]]
         examples = table.take(reaching[-1])
         impurity, gains = 0.0, list[Gain]()
+        own_weights = None if weights is None else weights[reaching[-1]]
         if not empty and tree.nodes[node]["children"]:
-            own_weights = None if weights is None else weights[reaching[-1]]
             impurity, gains = score(examples, settings, own_weights, midpoints)
-        yield ScoredNode(tree, node, path, examples, settings.criterion, impurity, gains)
+        yield ScoredNode(
+            tree, node, path, examples, settings.criterion, impurity, gains, own_weights
+        )

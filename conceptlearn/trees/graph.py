@@ -10,6 +10,7 @@ from conceptlearn.model.model import Model
 from conceptlearn.model.rule_graph import branch_label, outcome_box
 from conceptlearn.model.rules import Rule
 from conceptlearn.model.shapes import Box, Graph
+from conceptlearn.trees.text import disjunction_text
 
 if TYPE_CHECKING:
     from conceptlearn.trees.tree import Tree, Visit
@@ -59,6 +60,8 @@ def _node_box(tree: Tree, visit: Visit, is_opened: bool) -> Box:
         attribute = tree.schema.attributes[tree.nodes[node]["attribute"]]
         return Box([show(attribute.name), _counts_text(tree, counts)])
     box = outcome_box(tree, Rule((), tree.decisions[node], counts))
+    if not empty and tree.disjunction(node):
+        box.lines[:] = [disjunction_text(tree, node), _counts_text(tree, counts)]
     if tree.nodes[node]["children"] and not empty:
         box.lines.append("(more splits below)")
     return box

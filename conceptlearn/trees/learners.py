@@ -14,7 +14,7 @@ from conceptlearn.model.holdout import held_out
 from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Learner, Problem, Step
 from conceptlearn.model.model import Model
 from conceptlearn.trees import gains, pruning
-from conceptlearn.trees.description_length import count_cuts, prune_by_description_length
+from conceptlearn.trees.description_length import count_cuts, description_lengths
 from conceptlearn.trees.grower import grow
 from conceptlearn.trees.layout import lay_out
 from conceptlearn.trees.options import Id3Options, TreeOptions
@@ -33,7 +33,7 @@ class _Examples(NamedTuple):
     table: Table
     weights: Array | None  # 0 for the rows of the holdout set
     holdout_weights: Array  # 0 for all other rows; empty if there is no holdout set
-    class_costs: tuple[float, ...] = ()  # empty if there are none, or if `weights` includes them
+    class_costs: tuple[float, ...] = ()  # empty unless smoothing or a validation table needs them
     by_bits: bool = False  # whether the tree is pruned by description length
 
     @property
@@ -54,9 +54,11 @@ def _training_examples(problem: Problem, options: Id3Options) -> _Examples:
     if by_bits:
         # A costly row is no more evidence than a cheap one, so costs wait for the decisions.
         weights, class_costs = row_weights, options.class_costs(table, row_weights)
+    elif options.validation is not None:
+        class_costs = options.class_costs(table, row_weights)
     is_id3 = not isinstance(options, TreeOptions)
     table = without_identifiers(table, certain_identifiers(table) if is_id3 else None)
-    if options.prune != "reduced_error":
+    if options.prune != "reduced_error" or options.validation is not None:
         return _Examples(table, weights, np.empty(0), class_costs, by_bits)
     weights = np.ones(len(table)) if weights is None else weights
     is_held_out = held_out(options.holdout, options.seed, table.labels, weights == 0)
@@ -71,24 +73,50 @@ def _settings(examples: _Examples, options: Id3Options) -> Settings:
     return settings._replace(min_leaf=max(settings.min_leaf, least))
 
 
-def _fit_tree(examples: _Examples, options: Id3Options) -> Tree:
+def _grow_tree(examples: _Examples, options: Id3Options) -> tuple[Tree, pruning.Costs | None]:
+    """The tree before it is pruned, and the costs by which it will be."""
     table, weights, holdout_weights, class_costs, by_bits = examples
     is_id3 = not isinstance(options, TreeOptions)
     layout = lay_out(table, weights)
     cuts = count_cuts(table, layout) if by_bits else None
     tree = grow(table, layout, _settings(examples, options), midpoints=is_id3)
     del layout  # It is as large as the table.
-    if not is_id3:
-        tree = replace(tree, shows_empty_branches=False)
+    tree = replace(
+        tree,
+        shows_empty_branches=is_id3 and tree.shows_empty_branches,
+        shows_disjunctions=options.impure_leaves == "disjunction",
+    )
     if min_rows := options.min_rows(examples.rows):
         tree = pruning.prune_small_leaves(tree, min_rows)
     if cuts is not None:
-        tree = prune_by_description_length(tree, cuts)
-    elif options.prune == "reduced_error":
+        return tree, description_lengths(tree, cuts)
+    if options.validation is not None:
+        from conceptlearn.trees.validation import read_validation
+
+        rows = read_validation(options.validation, tree)
+        return tree, pruning.held_out_errors(tree, rows, _error_costs(rows, class_costs))
+    if options.prune == "reduced_error":
         held = holdout_weights > 0
-        tree = pruning.prune_by_held_out_errors(tree, table.take(held), holdout_weights[held])
-    elif options.prune in ("error_based", "description_length"):
-        tree = pruning.prune_by_error_estimate(tree, table, weights, options.confidence_for(table))
+        return tree, pruning.held_out_errors(tree, table.take(held), holdout_weights[held])
+    if options.prune in ("error_based", "description_length"):
+        return tree, pruning.estimated_errors(tree, table, weights, options.confidence_for(table))
+    return tree, None
+
+
+def _error_costs(rows: Table, class_costs: tuple[float, ...]) -> Array:
+    """What it costs to get each row of a validation table wrong."""
+    if not class_costs:
+        return np.ones(len(rows))
+    # A class that the training examples lack has a code beyond theirs.
+    costs: Array = np.array([1, *class_costs, 1]).take(rows.labels, mode="clip")
+    return costs
+
+
+def _fit_tree(examples: _Examples, options: Id3Options) -> Tree:
+    table, weights, _, class_costs, _ = examples
+    tree, costs = _grow_tree(examples, options)
+    if costs is not None:
+        tree = pruning.prune(tree, costs)
     if options.prunes_by_bits(table):
         tree = smoothed(tree, class_costs)
     if weights is None or np.isin(weights, (0, 1)).all():

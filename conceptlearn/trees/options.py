@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from conceptlearn.data.table import Table
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.options import option
 from conceptlearn.model.weighting import WeightOptions
 from conceptlearn.trees.workspace import DISTANCE, GAIN, GAIN_RATIO, GINI, Settings
@@ -48,16 +49,19 @@ class GrowingOptions(WeightOptions):
         costs = np.ones(len(table.columns) if self.costs else 0)
         for name, cost in (self.costs or {}).items():
             costs[table.schema.position(name)] = cost
+        criterion = _CRITERIA[self.criterion] if table.schema.target.is_coded else GINI
         return Settings(
-            criterion=_CRITERIA[self.criterion] if table.schema.target.is_coded else GINI,
+            criterion=criterion,
             binary=self.subsets,
             mdl_penalty=False,
+            mean_gain_filter=criterion == GAIN_RATIO,
             min_leaf=max(self.min_leaf, MIN_BRANCH_WEIGHT),
             min_gain=self.min_gain,
             max_depth=UNLIMITED if self.max_depth is None else min(self.max_depth, UNLIMITED),
             sampled=UNLIMITED,
             seed=self.seed % UNLIMITED,
             costs=costs,
+            test_order=np.zeros(0, np.int64),
         )
 
 
@@ -66,6 +70,24 @@ class Id3Options(GrowingOptions):
     prune: Pruning = option("none", _PRUNE)
     confidence: float | None = option(0.25, _CONFIDENCE, least=1e-6, most=0.5)
     holdout: float = option(0.33, "the share kept back for reduced_error", least=0.01, most=0.9)
+    validation: str | None = option(None, "a table's file to prune against, by reduced_error")
+    order: list[str] | None = option(None, "the attributes to test first, from the root down")
+    impure_leaves: Literal["majority", "disjunction"] = option(
+        "majority", "how a leaf with several classes is shown; it predicts its majority"
+    )
+
+    def __post_init__(self) -> None:
+        if self.validation is None:
+            return
+        if self.prune not in ("reduced_error", type(self).prune):
+            raise ConceptLearnError(
+                f"a validation table is for prune=reduced_error, not {self.prune}. Drop one option."
+            )
+        object.__setattr__(self, "prune", "reduced_error")
+
+    def settings(self, table: Table) -> Settings:
+        test_order = np.array([table.schema.position(name) for name in self.order or ()], np.int64)
+        return super().settings(table)._replace(mean_gain_filter=False, test_order=test_order)
 
     def prunes_by_bits(self, table: Table) -> bool:
         """Whether description length decides. A numeric target is pruned by its errors."""
@@ -100,7 +122,9 @@ class TreeOptions(Id3Options):
         return math.ceil(least - ROW_TOLERANCE)
 
     def settings(self, table: Table) -> Settings:
-        return super().settings(table)._replace(mdl_penalty=True)
+        settings = super().settings(table)
+        is_ratio = settings.criterion == GAIN_RATIO
+        return settings._replace(mdl_penalty=True, mean_gain_filter=is_ratio)
 
 
 @dataclass(frozen=True)

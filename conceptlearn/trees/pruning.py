@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,19 @@ MIN_LEAF_PENALTY = 1e-12
 COST_TOLERANCE = 1e-9
 
 
+class Costs(NamedTuple):
+    """What pruning weighs at each node.
+
+    `leaf` is its cost as a leaf. `split` is what it costs as a split, apart from its children: its
+    test, or the rows that none of its branches takes. With `must_differ`, a subtree that decides
+    the same everywhere becomes a leaf, whatever it costs.
+    """
+
+    leaf: Array
+    split: Array | None = None
+    must_differ: bool = True
+
+
 def pessimistic_errors(errors: Array, size: Array, confidence: float) -> Array:
     """The upper confidence limit on a leaf's errors, as C4.5 approximates it."""
     z = NormalDist().inv_cdf(1 - confidence)
@@ -34,17 +48,15 @@ def pessimistic_errors(errors: Array, size: Array, confidence: float) -> Array:
     return np.where(errors < 1, interpolated, upper_limit(errors))
 
 
-def prune_by_error_estimate(
-    tree: Tree, table: Table, weights: Array | None, confidence: float
-) -> Tree:
-    """C4.5's error-based pruning, by subtree replacement only.
+def estimated_errors(tree: Tree, table: Table, weights: Array | None, confidence: float) -> Costs:
+    """The costs of C4.5's error-based pruning, by subtree replacement only.
 
     A regression tree gets cost-complexity pruning instead, with a penalty for each leaf that is
     proportional to the estimated variance of the noise.
     """
     if tree.outcomes.is_coded:
         size = tree.sizes
-        return prune(tree, pessimistic_errors(size - tree.totals.max(axis=1), size, confidence))
+        return Costs(pessimistic_errors(size - tree.totals.max(axis=1), size, confidence))
     size, sums = tree.totals.T
     mean = sums[0] / size[0]
     explained = (sums - mean * size) ** 2 / size
@@ -54,13 +66,13 @@ def prune_by_error_estimate(
         noise = max(squares - explained[leaves].sum(), 0) / max(size[0] - leaves.sum(), 1)
         penalty = -np.log2(confidence) * np.log(size[0] + 1) * noise / 2
         cost = penalty + MIN_LEAF_PENALTY * squares - explained
-        splits = splits_worth_keeping(tree, cost)
+        splits = splits_worth_keeping(tree, Costs(cost))
         leaves = _reachable(tree, splits) & ~splits
-    return prune(tree, cost)
+    return Costs(cost)
 
 
-def prune_by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tree:
-    """Quinlan's reduced-error pruning: a node becomes a leaf unless the holdout error rises."""
+def held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Costs:
+    """The costs of Quinlan's reduced-error pruning: the errors on rows that the tree never saw."""
     size, at, labels = len(tree.nodes), tree.route(held_out), held_out.labels
 
     def errors() -> Array:
@@ -73,7 +85,7 @@ def prune_by_held_out_errors(tree: Tree, held_out: Table, weights: Array) -> Tre
         at = tree.nodes["parent"][at[climbing]]
         labels, weights = labels[climbing], weights[climbing]
         leaf_cost = leaf_cost + errors()
-    return prune(tree, leaf_cost, stopped_cost)
+    return Costs(leaf_cost, stopped_cost)
 
 
 def prune_small_leaves(tree: Tree, min_rows: int) -> Tree:
@@ -85,16 +97,9 @@ def prune_small_leaves(tree: Tree, min_rows: int) -> Tree:
     return _with_splits(tree, splits)
 
 
-def prune(
-    tree: Tree, leaf_cost: Array, split_cost: Array | None = None, must_differ: bool = True
-) -> Tree:
-    """Replace subtrees by leaves, bottom up, wherever that costs no more.
-
-    `leaf_cost` is each node's cost as a leaf. `split_cost` is what it costs as a split, apart from
-    its children: its test, or the rows that none of its branches takes. With `must_differ`, a
-    subtree that decides the same everywhere becomes a leaf, whatever it costs.
-    """
-    return _with_splits(tree, splits_worth_keeping(tree, leaf_cost, split_cost, must_differ))
+def prune(tree: Tree, costs: Costs) -> Tree:
+    """Replace subtrees by leaves, bottom up, wherever that costs no more."""
+    return _with_splits(tree, splits_worth_keeping(tree, costs))
 
 
 def _with_splits(tree: Tree, splits: Array) -> Tree:
@@ -113,10 +118,14 @@ def levels(tree: Tree) -> list[Array]:
     return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths))[:-1])
 
 
-def splits_worth_keeping(
-    tree: Tree, leaf_cost: Array, split_cost: Array | None = None, must_differ: bool = True
-) -> Array:
-    """A mask of the splits that lower the cost. The arguments are those of `prune`."""
+def splits_worth_keeping(tree: Tree, costs: Costs) -> Array:
+    """A mask of the splits that lower the cost."""
+    return compare_subtrees(tree, costs)[0]
+
+
+def compare_subtrees(tree: Tree, costs: Costs) -> tuple[Array, Array]:
+    """Whether each split is kept, and what it costs once the subtrees below it are pruned."""
+    leaf_cost, split_cost, must_differ = costs
     parents, decisions = tree.nodes["parent"], tree.decisions
     subtree_cost = np.zeros(len(leaf_cost)) if split_cost is None else split_cost.astype(float)
     splits, differs = tree.nodes["children"] > 0, np.full(len(leaf_cost), not must_differ)
@@ -129,7 +138,7 @@ def splits_worth_keeping(
             best_cost = np.where(splits[level], subtree_cost[level], leaf_cost[level])
             np.add.at(subtree_cost, above, best_cost)
             differs[above[splits[level] | (decisions[level] != decisions[above])]] = True
-    return splits
+    return splits, subtree_cost
 
 
 def _reachable(tree: Tree, splits: Array) -> Array:

@@ -24,7 +24,15 @@ def tree_lines(tree: Tree) -> Iterator[str]:
             yield indent + test
 
 
+def disjunction_text(tree: Tree, node: int) -> str:
+    return " or ".join(show(tree.outcomes.term_of(code)) for code in tree.disjunction(node))
+
+
 def leaf_text(tree: Tree, node: int, empty: bool = False) -> str:
     outcome = tree.decisions[node]
+    if not empty and (codes := tree.disjunction(node)):
+        counts = " and ".join(f"{tree.counts(node)[code - 1]:g}" for code in codes)
+        predicted = show(tree.outcomes.term_of(outcome))
+        return f"{disjunction_text(tree, node)} ({counts}; predicts {predicted})"
     support = "no examples" if empty else figures(tree.schema, Rule((), outcome, tree.counts(node)))
     return f"{show(tree.outcomes.term_of(outcome))} ({support})"

@@ -35,14 +35,15 @@ def _impurity_name(scored: ScoredNode) -> str:
 
 def _gain_lines(scored: ScoredNode) -> list[str]:
     tested = scored.tree.nodes[scored.node]["attribute"]
-    rows = [["attribute", "gain", "split information", ""]]
+    rows = [["attribute", "gain", "split information", "gain ratio", ""]]
     for gain in scored.gains:
         if gain.gain is not None:
             split = _split_text(scored.tree.schema, gain)
             mark = "<- chosen" if gain.attribute == tested else ""
-            rows.append([split, f"{gain.gain:.4f}", f"{gain.split_information:.4f}", mark])
+            figures = (gain.gain, gain.split_information, gain.ratio)
+            rows.append([split, *(f"{figure:.4f}" for figure in figures), mark])
     if scored.criterion in (GAIN, GINI):  # Only a ratio uses the split information.
-        rows = [[split, value, mark] for split, value, _, mark in rows]
+        rows = [[split, value, mark] for split, value, *_, mark in rows]
     return aligned(rows, right={1}, indent="  ")
 
 

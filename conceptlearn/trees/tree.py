@@ -64,6 +64,7 @@ class Tree(RuleModel):
     shows_empty_branches: bool = False
     rows: Array | None = field(default=None, repr=False)
     estimates: Array | None = field(default=None, repr=False)
+    shows_disjunctions: bool = False
     noun = "a tree"
 
     @cached_property
@@ -133,6 +134,13 @@ class Tree(RuleModel):
     def counts(self, node: int) -> tuple[float, ...]:
         totals = self.totals if self.rows is None else self.rows
         return tuple(totals[node, : None if self.outcomes.is_coded else 1].tolist())
+
+    def disjunction(self, node: int) -> list[int]:
+        """The codes of a leaf's classes, if it has several and is shown as their disjunction."""
+        if not (self.shows_disjunctions and self.outcomes.is_coded):
+            return []
+        codes = [code for code, count in enumerate(self.counts(node), 1) if count]
+        return codes if len(codes) > 1 and not self.nodes["children"][node] else []
 
     def with_rows_counted(self, table: Table) -> "Tree":
         """A copy that reports the unweighted number of these rows at each node."""

@@ -39,12 +39,14 @@ class Settings(NamedTuple):
     criterion: int
     binary: bool  # two branches always, with sets of values
     mdl_penalty: bool  # take from a split's gain the bits that describe the split
+    mean_gain_filter: bool  # C4.5's rule: a gain ratio counts only with at least the mean gain
     min_leaf: float
     min_gain: float
     max_depth: int
     sampled: int  # how many attributes, drawn at random, a node may choose from
     seed: int
     costs: Array  # for each attribute; empty if there are none
+    test_order: Array  # the attributes that the user wants tested first, from the root down
 
 
 class Workspace(NamedTuple):

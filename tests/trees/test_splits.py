@@ -41,9 +41,8 @@ def merits(criterion, columns, labels):
     rows = range(len(labels))
     splits = {name: next(partitions(column, True, rows)) for name, column in columns.items()}
     gains = {name: GAINS.get(criterion, gain)(labels, rows, splits[name]) for name in columns}
-    if criterion == "gain_ratio":  # C4.5 considers only attributes of at least the mean gain.
-        mean = sum(gains.values()) / len(gains)
-        return {name: g / entropy(columns[name]) for name, g in gains.items() if g >= mean}
+    if criterion == "gain_ratio":
+        return {name: g / entropy(columns[name]) for name, g in gains.items()}
     if criterion == "distance":  # Lopez de Mantaras: one minus the normalized distance.
         joint = {name: entropy(list(zip(c, labels, strict=True))) for name, c in columns.items()}
         return {name: g / joint[name] for name, g in gains.items()}

@@ -14,7 +14,9 @@ from conceptlearn.logic.procedure import Clause
 from conceptlearn.logic.terms import arguments, subterms
 from conceptlearn.parallel import collector_paused
 
-_NOT_BACKGROUND = {*DECLARATIONS, ("mode", 1), ("argument_types", 1), ("hypothesis", 2)} - {HIERARCHY}
+_NOT_BACKGROUND = {*DECLARATIONS, ("mode", 1), ("argument_types", 1), ("hypothesis", 2)} - {
+    HIERARCHY
+}
 
 
 @collector_paused()

@@ -1,9 +1,11 @@
 """The built-in predicates about examples."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from conceptlearn.data.schema import Kind, Schema
 from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
@@ -15,6 +17,9 @@ from conceptlearn.logic.terms import Struct, Term, Var, copy, struct
 from conceptlearn.logic.unification import match
 from conceptlearn.model.goals import GoalReader
 from conceptlearn.model.learner import Problem
+
+if TYPE_CHECKING:
+    from conceptlearn.trees.gains import Gain
 
 # These answer from the coded examples, so a program cannot keep clauses under their names.
 core, natives = Natives(), Natives()
@@ -81,28 +86,64 @@ def _entropy(knowledge: Knowledge, bits: Term) -> Rows:
 
 @natives("gain")
 def _gain(knowledge: Knowledge, attribute: Term, bits: Term) -> Rows:
-    return _gains(knowledge, attribute, [])
+    return [(name, gain.gain or 0.0) for name, gain in _gains(knowledge, attribute, [])]
 
 
 @natives("gain")
 def _gain_below(knowledge: Knowledge, attribute: Term, conditions: Term, bits: Term) -> Rows:
     gains = _gains(knowledge, attribute, need_list(conditions))
-    return ((name, conditions, gain) for name, gain in gains)
+    return ((name, conditions, gain.gain or 0.0) for name, gain in gains)
 
 
-def _gains(knowledge: Knowledge, attribute: Term, conditions: list[Term]) -> list[tuple[Term, ...]]:
+@natives("gain_ratio")
+def _gain_ratio(knowledge: Knowledge, attribute: Term, ratio: Term) -> Rows:
+    return [(name, gain.ratio) for name, gain in _gains(knowledge, attribute, [])]
+
+
+@natives("gain_ratio")
+def _gain_ratio_below(knowledge: Knowledge, attribute: Term, conditions: Term, ratio: Term) -> Rows:
+    gains = _gains(knowledge, attribute, need_list(conditions))
+    return ((name, conditions, gain.ratio) for name, gain in gains)
+
+
+@natives("threshold")
+def _threshold(knowledge: Knowledge, name: Term, cut: Term, bits: Term) -> Rows:
+    from conceptlearn.trees.candidate_thresholds import candidate_thresholds
+    from conceptlearn.trees.measures import measure
+
+    problem = knowledge.state.problem
+    problem.need_labels("threshold/3")
+    if not problem.table.schema.target.is_coded:
+        raise ConceptLearnError("threshold/3 cuts between classes, but the target is a number.")
+    for position in _positions(problem.table.schema, name):
+        attribute = problem.table.schema.attributes[position]
+        if attribute.kind is not Kind.NOMINAL:
+            for candidate in candidate_thresholds(problem.table, position):
+                yield attribute.name, candidate.cut(attribute), measure(candidate.branches).gain
+        elif type(name) is not Var:
+            raise ConceptLearnError(
+                f"{brief(name)} has no thresholds, since its values have no order."
+                f" Ask gain({brief(name)}, Bits)."
+            )
+
+
+def _positions(schema: Schema, attribute: Term) -> Iterable[int]:
+    return range(len(schema.attributes)) if type(attribute) is Var else [schema.position(attribute)]
+
+
+def _gains(
+    knowledge: Knowledge, attribute: Term, conditions: list[Term]
+) -> list[tuple[str, "Gain"]]:
     schema = knowledge.state.schema
     gains = _score(knowledge.state.problem, conditions)[1]
-    positions = range(len(gains)) if type(attribute) is Var else [schema.position(attribute)]
-    return [(schema.attributes[n].name, gains[n]) for n in positions]
+    return [(schema.attributes[n].name, gains[n]) for n in _positions(schema, attribute)]
 
 
-def _score(problem: Problem, conditions: list[Term]) -> tuple[float, list[float]]:
+def _score(problem: Problem, conditions: list[Term]) -> tuple[float, list["Gain"]]:
     from conceptlearn.trees.gains import score
     from conceptlearn.trees.options import Id3Options
 
-    entropy, gains = score(_where(problem.table, conditions), Id3Options().settings(problem.table))
-    return entropy, [gain.gain or 0.0 for gain in gains]
+    return score(_where(problem.table, conditions), Id3Options().settings(problem.table))
 
 
 def _where(table: Table, conditions: Iterable[Term]) -> Table:

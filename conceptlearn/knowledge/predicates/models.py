@@ -1,5 +1,7 @@
 """The built-in predicates about hypotheses and the current model."""
 
+import os
+
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
@@ -72,8 +74,16 @@ def _learn(knowledge: Knowledge, learner: Term) -> bool:
 def _learn_with(knowledge: Knowledge, learner: Term, options: Term) -> bool:
     given = options_from(options)
     wants_trace = given.pop("trace", None) == "true"
+    if isinstance(name := given.get("validation"), str):
+        given["validation"] = _beside_program(knowledge, name)
     knowledge.learn(need_atom(learner), given).wants_trace = wants_trace
     return True
+
+
+def _beside_program(knowledge: Knowledge, name: str) -> str:
+    """The file of this name in the program's folder, if it is there, as `data` would find it."""
+    paths = (file.parent / name for file in sorted(knowledge.files) if file.suffix == ".cl")
+    return next((str(path) for path in paths if os.path.isfile(path)), name)
 
 
 @natives("classify")

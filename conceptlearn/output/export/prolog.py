@@ -66,7 +66,9 @@ def _program_lines(program: Program, linker: Linker) -> Iterator[str]:
         head = struct(linker.entry, *cells)
         tidy = struct("tidy_row", head, struct(linker.entry, *values))
         yield linker.text(make_clause(head, [tidy, inner]))
-    renamed = replace(program, schema=replace(schema, name=inner.name), clauses=clauses, invented=())
+    renamed = replace(
+        program, schema=replace(schema, name=inner.name), clauses=clauses, invented=()
+    )
     yield from program_lines(renamed, PORTABLE)
     if linker.tidies_rows:
         yield from _tidying_lines(schema, range(schema.arity), linker)
