@@ -25,6 +25,7 @@ from conceptlearn.knowledge.loading.programs import (
     load_program,
     table_source,
 )
+from conceptlearn.knowledge.named_learner import chosen_learner
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, run_directives
 from conceptlearn.knowledge.values import to_python
@@ -34,7 +35,7 @@ from conceptlearn.model.model import Interface
 from conceptlearn.model.options import checked
 from conceptlearn.output.tables import linked_lines, table_lines
 from conceptlearn.propositionalization import with_key_column
-from conceptlearn.registry import default_learner, options_for
+from conceptlearn.registry import options_for
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
@@ -66,9 +67,12 @@ class KnowledgeBase:
     def learn(self, learner: str | None = None, /, **options: object) -> Model: ...
 
     def learn(self, learner: str | None = None, /, **options: object) -> Model:
-        """Learn a model, and make it the current one. `conceptlearn learners` lists the options."""
-        name = learner or default_learner(self.knowledge.state.problem)
-        return wrap(self.knowledge.learn(name, options))
+        """Learn a model, and make it the current one. `conceptlearn learners` lists the options.
+
+        Without a learner, it is the one that the program names, with its options, or the default.
+        """
+        name, named_options = (learner, {}) if learner else chosen_learner(self.knowledge)
+        return wrap(self.knowledge.learn(name, named_options | options))
 
     def evaluate(
         self,
@@ -95,7 +99,9 @@ class KnowledgeBase:
         linked = self.knowledge.state.examples.linked
         if linked and plan.group and plan.group in linked.own_keys:
             problem = with_key_column(problem, plan.group, linked.own_keys[plan.group])
-        learners = learners or default_learner(problem)
+        if not learners:
+            learners, named_options = chosen_learner(self.knowledge)
+            options = named_options | options
         chosen = options_for([learners] if isinstance(learners, str) else list(learners), options)
         if isinstance(learners, Mapping):
             chosen = {name: shared | dict(learners[name]) for name, shared in chosen.items()}

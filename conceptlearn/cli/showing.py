@@ -5,6 +5,9 @@ from typing import Any
 
 import click
 
+from conceptlearn.api import KnowledgeBase
+from conceptlearn.api.inputs import is_program
+from conceptlearn.api.model import Model
 from conceptlearn.cli import options
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import Task, learner_options
@@ -12,12 +15,15 @@ from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import harmless, without_password
 from conceptlearn.files import write_text
 from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
+from conceptlearn.knowledge.named_learner import textbook_learner
 from conceptlearn.logic.printing import show
+from conceptlearn.logic.syntax import read_term
+from conceptlearn.logic.terms import is_struct, subterms
 from conceptlearn.output.documents import FORMS
 
 _OF_EVALUATIONS = ["curve", "confusion", "roc", "lift", "calibration"]
 PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", *_OF_EVALUATIONS]
-_LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination"}
+_LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination", "tree": "tree"}
 
 
 @click.command(
@@ -31,22 +37,21 @@ _LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination"
 @options.settings
 @options.table
 def worked(form: str, mitchell: bool, instance: str | None, **given: Any) -> None:
-    """Print every step, as a textbook would. For version spaces, id3 and naive_bayes."""
+    """Print every step, as a textbook would."""
     task = Task(**given)
     base = task.load()
     state = base.knowledge.state
-    if not task.learner:
-        task.learner = "candidate_elimination" if state.problem.is_concept else "id3"
     if instance and is_mitchell(instance):
         instance = show(from_mitchell(instance, state, blank=MISSING))
-    print(task.learn(base).worked(form, mitchell, instance), end="")
+    model = task.learn(base, textbook_learner(base.knowledge))
+    print(model.worked(form, mitchell, instance), end="")
 
 
 @click.command(
     epilog=examples(
         "draw sport.cl -o space.svg",
         "draw iris.csv regions --learner tree -o iris.png",
-        "draw family.cl proof --learner relational --goal 'ancestor(ada, gil)' -o proof.svg",
+        "draw family.cl proof --goal 'ancestor(ada, gil)' -o proof.svg",
     )
 )
 @options.file
@@ -57,7 +62,7 @@ def worked(form: str, mitchell: bool, instance: str | None, **given: Any) -> Non
 @options.learner
 @click.option("--x", metavar="ATTRIBUTE", help="For regions: the attribute across.")
 @click.option("--y", metavar="ATTRIBUTE", help="For regions: the attribute up.")
-@click.option("--goal", help="For a proof: what to prove.")
+@click.option("--goal", help="For a proof: what to prove. Default: a positive example.")
 @options.settings
 @options.table
 def draw(
@@ -65,20 +70,42 @@ def draw(
 ) -> None:
     """Draw a model, its evaluation, a hierarchy or a proof."""
     task = Task(**given)
-    task.learner = task.learner or _LEARNER_FOR.get(picture or "")
+    if not is_program(task.file):  # A clustering takes no column for a target.
+        task.learner = task.learner or _LEARNER_FOR.get(picture or "")
     base = task.load(output)
     chosen = learner_options(task.settings)
     if picture in _OF_EVALUATIONS:
         drawn = base.evaluate(task.learner, curve=picture == "curve", **chosen).draw(picture)
-    elif picture in ("hierarchy", "proof"):
-        if task.learner:
+    elif picture == "hierarchy":
+        drawn = base.draw(picture)
+    elif picture == "proof" or (goal and not picture):
+        if task.learner or not (base.knowledge.current or _is_about_background(base, goal)):
             task.learn(base)
-        drawn = base.draw(picture, goal)
+        drawn = base.draw("proof", goal)
     else:
-        if task.learner or not base.knowledge.current:
-            task.learn(base, "tree" if picture == "tree" else None)
-        drawn = base.model.draw(picture, x, y)
+        drawn = _model_to_draw(task, base, picture).draw(picture, x, y)
     drawn.save(output)
+
+
+def _is_about_background(base: KnowledgeBase, goal: str | None) -> bool:
+    """Whether the goal calls nothing that would have to be learned first."""
+    if goal is None:
+        return False
+    schema = base.knowledge.schema
+    parts = subterms(read_term(goal, base.knowledge.database.operators))
+    return not (schema and any(is_struct(part, schema.name, schema.arity) for part in parts))
+
+
+def _model_to_draw(task: Task, base: KnowledgeBase, picture: str | None) -> Model:
+    """The file's own model or learner, unless that has no such picture."""
+    suitable = _LEARNER_FOR.get(picture or "")
+    if task.learner:
+        return task.learn(base)
+    is_learned = base.knowledge.current and not task.settings
+    model = base.model if is_learned else task.learn(base, suitable)
+    if suitable and suitable != model.learned.name and model.learned.model.picture_name != picture:
+        return base.learn(suitable, **learner_options(task.settings))
+    return model
 
 
 @click.command(epilog=examples("report loans.csv -o loans.html"))

@@ -6,8 +6,10 @@ from typing import Any
 
 from conceptlearn.api import KnowledgeBase, load
 from conceptlearn.api.inputs import is_program
+from conceptlearn.api.model import Model
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import check_output
+from conceptlearn.knowledge.named_learner import chosen_learner
 from conceptlearn.knowledge.values import option_value
 from conceptlearn.logic.syntax import ParseError, read_goal
 from conceptlearn.logic.terms import CONS, is_struct, substitute
@@ -32,8 +34,12 @@ class Task:
             check_output(Path(output))
         return base
 
-    def learn(self, base: KnowledgeBase, default: str | None = None) -> Any:
-        return base.learn(self.learner or default, **learner_options(self.settings))
+    def learn(self, base: KnowledgeBase, fallback: str | None = None) -> Model:
+        """With --learner, or else the learner that the file names, or else the fallback."""
+        name, named_options = (
+            (self.learner, {}) if self.learner else chosen_learner(base.knowledge, fallback)
+        )
+        return base.learn(name, **named_options | learner_options(self.settings))
 
 
 def learner_options(settings: Iterable[str]) -> dict[str, object]:

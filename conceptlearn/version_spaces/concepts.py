@@ -20,13 +20,14 @@ from conceptlearn.model.saving import (
     naming_lines,
     schema_lines,
 )
+from conceptlearn.model.shapes import Box, Graph
 from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, VerdictModel
 from conceptlearn.version_spaces.attributes.order import ANY
 from conceptlearn.version_spaces.attributes.rules import else_negative, rules_for
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunction
 from conceptlearn.version_spaces.attributes.unseen import has_place, space_for
 from conceptlearn.version_spaces.clauses.space import ClauseSpace
-from conceptlearn.version_spaces.notation import Line, clause_lines, hypothesis_lines
+from conceptlearn.version_spaces.notation import Line, clause_lines, hypothesis_lines, literal_lines
 from conceptlearn.version_spaces.search import AnySpace, deciding_examples
 
 
@@ -131,7 +132,18 @@ class Disjunction(Concept):
 
     @property
     def picture_name(self) -> str | None:
-        return None if self.uses_facts else "tree"
+        return "tree"
+
+    def picture(self, most_leaves: int) -> Graph:
+        if not self.uses_facts:
+            return self.graph(most_leaves)
+        graph = Graph()
+        root = graph.add(Box(["positive if one of these covers it"]))
+        for disjunct in self.disjuncts[:most_leaves]:
+            graph.add(Box(literal_lines(disjunct), 0), root)
+        if hidden := len(self.disjuncts[most_leaves:]):
+            graph.add(Box([f"{hidden:,} more"]), root)
+        return graph
 
     def lines(self, most_rules: int | None = None) -> Iterator[str]:
         yield "An instance is positive if one of these covers it:"

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.model.shapes import Arrow, Box, Graph, Outline
 from conceptlearn.version_spaces.attributes.intervals import Intervals
 from conceptlearn.version_spaces.attributes.space import Conjunction
-from conceptlearn.version_spaces.notation import constraint_lines
-from conceptlearn.version_spaces.version_space import Collapsed
+from conceptlearn.version_spaces.notation import constraint_lines, literal_lines
 
 if TYPE_CHECKING:
     from conceptlearn.version_spaces.model import VersionSpaceModel
@@ -29,11 +28,21 @@ def lattice_graph(model: VersionSpaceModel) -> Graph:
     """G is at the top. A large space shows its boundaries, and counts what lies between."""
     model.need_bias()
     if model.members.is_collapsed():
-        raise Collapsed
-    count = _count_if_cheap(model)
+        return _conflict_graph(model)
+    count = None if model.uses_facts else _count_if_cheap(model)
     if count is None or count > MEMBERS_DRAWN:
         return _boundaries_graph(model, count)
     return _members_graph(model)
+
+
+def _conflict_graph(model: VersionSpaceModel) -> Graph:
+    graph = Graph(title="version space")
+    root = graph.add(Box(["collapsed", "no hypothesis fits these examples"]))
+    for row in model.conflict[:MEMBERS_DRAWN]:
+        sign, color = ("positive", S_COLOR) if model.is_positive[row] else ("negative", G_COLOR)
+        lines = literal_lines(model.examples.instance(row))
+        graph.add(Box([f"example {row + 1}, {sign}", *lines], color), root)
+    return graph
 
 
 def _count_if_cheap(model: VersionSpaceModel) -> int | None:
@@ -62,8 +71,9 @@ def _members_graph(model: VersionSpaceModel) -> Graph:
     return graph
 
 
-def _member_box(model: VersionSpaceModel, member: Conjunction, mark: str) -> Box:
-    lines = constraint_lines(model.attributes, member)
+def _member_box(model: VersionSpaceModel, member: Any, mark: str) -> Box:
+    in_clauses = model.uses_facts
+    lines = literal_lines(member) if in_clauses else constraint_lines(model.attributes, member)
     if not mark:
         return Box(lines)
     return Box([mark, *lines], S_COLOR if "S" in mark else G_COLOR)
@@ -72,7 +82,7 @@ def _member_box(model: VersionSpaceModel, member: Conjunction, mark: str) -> Box
 def _boundaries_graph(model: VersionSpaceModel, count: int | None) -> Graph:
     graph = Graph(title="version space")
     title = "the hypotheses" if model.settings.errors else "every hypothesis between"
-    middle = graph.add(Box([title, _size_text(count)]))
+    middle = graph.add(Box([title] if model.uses_facts else [title, _size_text(count)]))
     for box in _boundary_boxes(model, model.members.general(), "G"):
         graph.arrows.append(Arrow(graph.add(box), middle))
     for box in _boundary_boxes(model, model.members.specific(), "S"):

@@ -6,11 +6,15 @@ from functools import partial
 from typing import Literal
 
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.model.blocks import Block
+from conceptlearn.model.blocks import Block, paragraph
 from conceptlearn.model.learner import Exercise, Learner, Problem, Step
 from conceptlearn.model.options import option
 from conceptlearn.version_spaces import search
 from conceptlearn.version_spaces.attributes.priors import Prior
+from conceptlearn.version_spaces.attributes.shown_values import (
+    ShownValuesSpace,
+    with_closed_domains,
+)
 from conceptlearn.version_spaces.attributes.space import AttributeSpace
 from conceptlearn.version_spaces.candidate_elimination import (
     candidate_elimination as candidate_elimination_loop,
@@ -72,7 +76,9 @@ def _updates(model: Concept) -> Iterator[Update]:
     if not (space := as_version_space(model)):
         return search.trace_find_s(model.space, model.examples)
     if not space.is_strict:
-        raise ConceptLearnError("there is no trace with the options errors and unbiased.")
+        raise ConceptLearnError(
+            "there is no trace with the options errors and unbiased. Leave them out."
+        )
     return search.trace(space.settings.algorithm, space.space, space.examples)
 
 
@@ -83,8 +89,22 @@ def _trace(problem: Problem, _: object, model: Concept) -> Iterator[Step]:
 
 
 def _worked(problem: Problem, _: object, model: Concept, exercise: Exercise) -> Iterator[Block]:
-    for update in _updates(model):
-        yield from worked_update(model.space, problem.table, update, exercise.mitchell)
+    space, updates = model.space, None
+    if searched := as_version_space(model):
+        if not searched.is_strict:
+            yield paragraph(
+                "These are the steps of the plain search. The options errors and unbiased"
+                " apply to the result."
+            )
+        if not model.uses_facts and any(a.open for a in model.schema.attributes):
+            yield paragraph("G is specialized with the values that the table shows.")
+            space = ShownValuesSpace(model.examples, space.bias)
+            if not searched.is_positive.any():  # Else no member of G needs another value.
+                closed = with_closed_domains(model.examples)
+                model = model.within(closed, AttributeSpace(closed, space.bias))
+        updates = search.trace(searched.settings.algorithm, space, problem.table)
+    for update in updates or _updates(model):
+        yield from worked_update(space, problem.table, update, exercise.mitchell)
     yield from exercise.result(model)
 
 

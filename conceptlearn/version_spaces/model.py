@@ -263,7 +263,7 @@ class VersionSpaceModel(Concept):
 
     @property
     def picture_name(self) -> str | None:
-        return None if self.uses_facts else "lattice"
+        return "lattice"
 
     def picture(self, most_leaves: int) -> Graph:
         return lattice_graph(self)

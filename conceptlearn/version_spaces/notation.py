@@ -1,5 +1,6 @@
 """Hypotheses under their attributes' names."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -158,6 +159,13 @@ def boundary_lines(
             notes.append(f"  {name} has more members than these. The query {goal} lists them all.")
     yield from hypothesis_lines(space, lines)
     yield from notes
+
+
+def literal_lines(clause: Term) -> list[str]:
+    """A clause as it is printed, in lines that are narrow enough for a box."""
+    # Only the spaces between literals are places to break.
+    words = re.split(r"(?<=\),) |(?<=:-) ", " ".join(clause_text(clause).split()))
+    return [word.removesuffix(".") for word in words]
 
 
 def clause_lines(clauses: Iterable[Term]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Choosing and drawing a picture by the name of its kind."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from conceptlearn.errors import ConceptLearnError, suggestion
@@ -20,11 +21,14 @@ if TYPE_CHECKING:
     from conceptlearn.evaluation.validation import Evaluation
 
 LEAVES_DRAWN = 14
+PROOFS_COMPARED = 5
 RANKING_KINDS = ("roc", "lift", "calibration")
 
 
 def kinds_for(learned: Learned) -> list[str]:
     """The kinds of picture that a model has, with its default first."""
+    if learned.program:
+        return ["proof"]
     return [kind for kind in (learned.model.picture_name, "regions") if kind]
 
 
@@ -40,6 +44,8 @@ def draw_model(
     model, kinds = learned.model, kinds_for(learned)
     kind = kind or ("regions" if x or y else kinds[0])
     _check_kind(kind, kinds)
+    if kind == "proof":
+        return draw_graph(_proof_of_a_positive(learned.knowledge), kind)
     if kind == "regions":
         has_own_classes = model.outcomes.name != model.schema.target.name
         are_clusters = has_own_classes or learned.fidelity is not None
@@ -61,11 +67,26 @@ def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> 
     if kind == "hierarchy":
         return draw_graph(structures.hierarchy_graph(knowledge.state), kind)
     if goal is None:
-        raise ConceptLearnError("a proof is of a goal. Give one with --goal.")
+        return draw_graph(_proof_of_a_positive(knowledge), kind)
     term = read_term(goal, knowledge.database.operators)
     for _, proof in proofs(knowledge, term):
         return draw_graph(structures.proof_graph(proof), kind)
     raise ConceptLearnError(f"{brief(term)} has no proof.")
+
+
+def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
+    """Of the first few positive examples, the one whose proof shows the most."""
+    graphs = []
+    if knowledge.current and knowledge.current.program and knowledge.state.has_schema:
+        table = knowledge.state.problem.table
+        for row in table.positives().nonzero()[0][:PROOFS_COMPARED].tolist():
+            first = islice(proofs(knowledge, table.instance(row)), 1)
+            graphs += [structures.proof_graph(proof) for _, proof in first]
+    if not graphs:
+        raise ConceptLearnError(
+            "no learned program proves a positive example. Say what to prove with --goal."
+        )
+    return max(graphs, key=lambda graph: len(graph.boxes))
 
 
 @picture_style()
