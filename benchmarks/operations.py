@@ -31,7 +31,12 @@ LEAST_TIME_JUDGED = 0.05
 Times = dict[str, float | None]
 
 
-def run(learners=MODULES) -> None:
+# These are for textbook problems, and refuse large ones.
+_BY_HAND = ("current_best", "ebg", "foil", "sequential_covering")
+LEARNERS = tuple(name for name in MODULES if name not in _BY_HAND)
+
+
+def run(learners=LEARNERS) -> None:
     warnings.simplefilter("ignore")
     _compile()
     print(f"  {'':29}", *(f"{name:>12}" for name in OPERATIONS.split()), "peak MB")
@@ -172,4 +177,4 @@ def _superlinear(usual: Times, tenfold: Times) -> list[str]:
 
 
 if __name__ == "__main__":
-    run(sys.argv[1:] or MODULES)
+    run(sys.argv[1:] or LEARNERS)

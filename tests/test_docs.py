@@ -22,7 +22,7 @@ PREDICATES = ROOT / "docs" / "predicates.md"
 BLOCK = re.compile(r"^```(.*)\n((?s:.*?))^```$", re.MULTILINE)
 
 # The loader and the prompt match these by pattern, so no table of theirs lists them.
-FACTS = "abducible/1 hypothesis/2 argument_types/1 mode/1 model_part/2"
+FACTS = "abducible/1 hypothesis/2 operational/1 argument_types/1 mode/1 model_part/2"
 DIRECTIVES = """aggregate/4
     data/1 data/2 decision_list/1 ensure_loaded/1 include/1 model/1 model_format/1
     module/2 program/1 reading/1 rule_counts/2 scorecard/2 style_check/1 use_module/1

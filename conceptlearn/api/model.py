@@ -45,7 +45,7 @@ from conceptlearn.output.documents import render
 from conceptlearn.output.explanations import explanations
 from conceptlearn.output.export import export
 from conceptlearn.output.export.model_file import model_text
-from conceptlearn.output.text import model_blocks, model_lines, trace_lines
+from conceptlearn.output.text import model_blocks, model_lines, step_lines
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
@@ -154,7 +154,7 @@ class Model(Tabular):
 
     def trace(self) -> Iterator[str]:
         """The lines that tell how the model came about."""
-        return trace_lines(self.learned.trace())
+        return step_lines(self.learned)
 
     def explain(self, table: Any, **options: Any) -> Array:
         """For each row, a line that gives the rule that fired, and why not another class."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from conceptlearn.data.instances import code_instances
@@ -13,9 +14,9 @@ from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.knowledge.describing import Fidelity, describe_model
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.terms import Term, resolve
-from conceptlearn.model.blocks import Block
+from conceptlearn.model.blocks import Block, Verbatim
 from conceptlearn.model.clauses import predicate_name
-from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Step
+from conceptlearn.model.learner import Exercise, Step
 from conceptlearn.model.model import Model
 from conceptlearn.model.program import Program
 from conceptlearn.model.saving import Origin
@@ -88,7 +89,12 @@ class Learned:
 
     @property
     def has_trace(self) -> bool:
+        """Whether its learner has steps in lines of text, beside any worked solution."""
         return bool(self.options and self._learner and self._learner.trace)
+
+    @property
+    def has_steps(self) -> bool:
+        return self.has_trace or bool(self.options and self._learner and self._learner.worked)
 
     @property
     def is_incremental(self) -> bool:
@@ -111,17 +117,30 @@ class Learned:
 
     def trace(self) -> Iterator[Step]:
         if not (trace := self.options and self._learner and self._learner.trace):
-            raise ConceptLearnError(f"{self.name or 'a model from a file'} has no trace.")
+            raise self._no_steps()
         return iter(trace(self.state.problem, self.options, self.model))
 
     def worked(self, exercise: Exercise) -> Iterator[Block]:
+        """A learner that has only a trace gives its steps as they are."""
+        if not (self._learner and self.has_steps):
+            raise self._no_steps()
         if len(self.state.examples) > MAX_WORKED_EXAMPLES:
+            advice = "Use --trace." if self.has_trace else "Take fewer."
             raise ResourceError(
-                f"a worked solution is limited to {MAX_WORKED_EXAMPLES:,} examples. Use --trace."
+                f"steps are shown for up to {MAX_WORKED_EXAMPLES:,} examples. {advice}"
             )
-        if not (self._learner and self._learner.worked):
-            raise ConceptLearnError(NO_WORKED_SOLUTION)
-        return self._learner.worked(self.state.problem, self.options, self.model, exercise)
+        if self._learner.worked and not self.state.problem.joins:
+            return self._learner.worked(self.state.problem, self.options, self.model, exercise)
+        steps = (Verbatim(list(step.lines)) for step in self.trace())
+        return chain(steps, exercise.result(self.model))
+
+    def _no_steps(self) -> ConceptLearnError:
+        if not (self.name and self.options):
+            return ConceptLearnError("a model from a file has no steps. Learn from its examples.")
+        return ConceptLearnError(
+            f"{self.name} shows no steps here. Learn id3, sequential_covering or naive_bayes from"
+            " one table, or foil from facts."
+        )
 
     def described(
         self, table: Table | None, names: Sequence[Term], options: Mapping[str, object]

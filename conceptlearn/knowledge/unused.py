@@ -24,12 +24,14 @@ from conceptlearn.logic.terms import (
 from conceptlearn.model.clauses import predicate_name
 from conceptlearn.model.model import Model
 from conceptlearn.model.program import Program
+from conceptlearn.registry import find_learner
 
 # What other systems, and memory, call our declarations.
 _MEANT_AS = {
     **dict.fromkeys(["isa", "ako", "kind_of", "subclass", "subclass_of"], ("is_a", 2)),
     **dict.fromkeys(["attr", "domain", "feature"], ("attribute", 2)),
     **{key[0]: key for key in reversed([*DECLARATIONS, ("hypothesis", 2), ("abducible", 1)])},
+    "operational": ("operational", 1),
     **dict.fromkeys(["mode", "modes"], ("mode", 1)),
     "argument_types": ("argument_types", 1),
 }
@@ -79,7 +81,8 @@ def note_unused_by(
     if constraint := _first(database, CONSTRAINT):
         _note(constraint, f"{learner} does not obey constraints. Only abduce/2 does.")
     for key in (predicate_name(schema), 2), (schema.name, schema.arity):
-        if (own := _first(database, key)) and key[0] not in schema.positions:
+        is_unused = key[0] not in schema.positions and not find_learner(learner).uses_theory
+        if is_unused and (own := _first(database, key)):
             _note(
                 own, f"{learner} learns afresh, and does not use your clauses for {describe(key)}."
             )

@@ -143,6 +143,9 @@ class Layer(Database):
         self.base, self.limits, self.write = base, base.limits, base.write
         self.operators = base.operators
 
+    def defines(self, key: Indicator) -> bool:
+        return super().defines(key) or self.base.defines(key)
+
     def procedure(self, key: Indicator) -> Procedure:
         is_new = key not in self.procedures
         procedure = super().procedure(key)

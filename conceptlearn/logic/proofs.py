@@ -10,6 +10,7 @@ from conceptlearn.logic.control import TRANSPARENT, answers, call, holds
 from conceptlearn.logic.database import Database, Layer
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.machine import FAIL, Frame, Machine
+from conceptlearn.logic.printing import READABLE, Style, brief
 from conceptlearn.logic.procedure import Procedure
 from conceptlearn.logic.tabling import Tabled
 from conceptlearn.logic.terms import (
@@ -32,6 +33,7 @@ from conceptlearn.logic.terms import (
 from conceptlearn.logic.unification import unify
 
 CONSTRAINT = ("inconsistent", 0)
+MAX_PROOF_LINES = 200
 _PROVE = "$prove"
 
 
@@ -129,6 +131,20 @@ def _call_identity(goal: Struct) -> object:
 def _answer_identity(goal: Struct) -> object:
     """One proof is enough for each answer and set of assumptions."""
     return _call_identity(goal), frozenset(map(variant_key, assumptions([goal.args[-1]])))
+
+
+def proof_lines(proof: Term, style: Style = READABLE) -> Iterator[str]:
+    pending = [(proof, "", "")]
+    for _ in range(MAX_PROOF_LINES):
+        if not pending:
+            return
+        node, lead, indent = pending.pop()
+        yield lead + brief(arguments(node)[0], 200, style)
+        parts = split_list(node.args[1])[0] if is_struct(node, "proof", 2) else []
+        for place, part in enumerate(reversed(parts)):
+            twig, stem = ("|- ", "|  ") if place else ("`- ", "   ")
+            pending.append((part, indent + twig, indent + stem))
+    yield "... (why(Goal, Proof) gives the whole proof)"
 
 
 def assumptions(proofs: list[Term]) -> list[Term]:

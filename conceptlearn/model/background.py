@@ -39,7 +39,15 @@ DESCRIPTION_DEPTH = 3
 _ABOUT_THE_PROBLEM = {
     *(
         (name, 1)
-        for name in ("abducible", "argument_types", "concept", "mode", "operators", "target")
+        for name in (
+            "abducible",
+            "argument_types",
+            "concept",
+            "mode",
+            "operational",
+            "operators",
+            "target",
+        )
     ),
     *((name, 2) for name in ("attribute", "hypothesis", "is_a", "operators")),
     ("operator", 3),

@@ -20,6 +20,8 @@ from conceptlearn.model.parts import Parts
 
 _Options = TypeVar("_Options")
 
+RESULT = Heading("Result")
+
 NO_WORKED_SOLUTION = (
     "worked solutions are for the version-space learners, naive_bayes, and id3 with classes and no"
     " options. For the others, use --trace."
@@ -111,7 +113,7 @@ class Exercise(NamedTuple):
     instance: Table | None
 
     def result(self, model: Model) -> Iterator[Block]:
-        yield Heading("Result")
+        yield RESULT
         yield Verbatim(list(model.lines()))
         if self.instance is not None:
             answer = model.outcomes.term_of(model.predict(self.instance)[0])
@@ -131,5 +133,7 @@ class Learner(Generic[_Options]):
     incremental: bool = False
     # Whether it predicts the target. Clusterings do not.
     supervised: bool = True
+    # Whether it explains the examples by the user's own clauses for their predicate.
+    uses_theory: bool = False
     # Opens a model that was saved as facts.
     restore: Callable[[Schema, Parts], Model] | None = None

@@ -69,7 +69,7 @@ def _remarks(model: Scorecard) -> Iterator[str]:
             side, total = ("from", deciding[0]) if model.unit > 0 else ("up to", deciding[-1])
             yield f"With these costs, the answer is {name} {side} a total of {total}."
     if len(model.scored) > 1 and (never := _classes_never_named(model)):
-        yield f"No total makes the answer {listing(never)}. Raise total_conditions, or lower penalty."
+        yield f"No total makes the answer {listing(never)}. Try a lower penalty, or class_weights."
     if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
         yield "A missing value fails a test, and so passes its negation."
     elif model.rules:

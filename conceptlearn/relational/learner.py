@@ -17,6 +17,7 @@ from conceptlearn.parallel import collector_paused
 from conceptlearn.relational.bounds import MAX_ROWS, Bounds
 from conceptlearn.relational.clock import Clock
 from conceptlearn.relational.costs import Costs
+from conceptlearn.relational.coverage import need_background, worked_coverage
 from conceptlearn.relational.presumed import PRESUMED_PER_NEGATIVE, presumed_negatives
 from conceptlearn.relational.relations import Relations
 from conceptlearn.relational.rule_calls import MAX_STEPS
@@ -39,14 +40,7 @@ class RelationalOptions:
 
 
 def _learn(problem: Problem, options: RelationalOptions) -> Program:
-    problem.need_examples()
-    table, background = problem.table, problem.background
-    if background is None:
-        raise ConceptLearnError(
-            "relational needs examples such as pos(eastbound(train1)), and facts about them."
-        )
-    if not table.positives().any():
-        raise ConceptLearnError("there is no positive example to learn from. Add some with pos/1.")
+    table, background = problem.table, need_background(problem)
     key = table.schema.name, table.schema.arity
     examples = [table.instance(row) for row in range(len(table))]
     clock = Clock(options.seconds)
@@ -146,5 +140,8 @@ def _why_stopped(search: ProgramSearch, options: RelationalOptions) -> str:
 
 
 relational = Learner(
-    "A logic program, from examples and background knowledge.", RelationalOptions, _learn
+    "A logic program, from examples and background knowledge.",
+    RelationalOptions,
+    _learn,
+    worked=worked_coverage,
 )

@@ -11,7 +11,7 @@ from conceptlearn.knowledge.querying import ask, located, run_directive
 from conceptlearn.logic.syntax import Sentence
 from conceptlearn.logic.terms import arguments, indicator, is_struct
 from conceptlearn.output.answers import answer_text
-from conceptlearn.output.text import model_lines, trace_lines
+from conceptlearn.output.text import model_lines, step_lines
 
 # Given the number of answers so far, says whether to look for another.
 WantsMore = Callable[[int], bool]
@@ -73,8 +73,8 @@ class Session:
         return count > 0
 
     def _show_trace(self, learned: Learned) -> None:
-        if learned.wants_trace or (self.trace and learned.has_trace):
-            say(trace_lines(learned.trace()))
+        if learned.wants_trace or (self.trace and learned.has_steps):
+            say(step_lines(learned))
 
     def show_model(self, learned: Learned) -> None:
         say(model_lines(learned))

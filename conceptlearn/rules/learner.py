@@ -21,6 +21,7 @@ from conceptlearn.rules.rows import SEED, SupportOptions, sampled_rows, weighted
 from conceptlearn.rules.search import COST_DECIMALS, Limits, Search
 from conceptlearn.rules.threshold_tuning import threshold_of, tune_thresholds
 from conceptlearn.rules.unbinning import to_decision_list, to_rule_list, to_test
+from conceptlearn.rules.worked import worked_list
 
 # A larger table starts from the rules of a sample of this share of its rows, which saves time at
 # some risk of a worse start. Chosen defaults.
@@ -174,4 +175,6 @@ def _thresholds(rule: Rule) -> list[Compare]:
     return list(filter(None, map(threshold_of, rule.conditions)))
 
 
-rules = Learner("A short decision list to read, edit and deploy.", RuleOptions, _learn)
+rules = Learner(
+    "A short decision list to read, edit and deploy.", RuleOptions, _learn, worked=worked_list
+)

@@ -64,7 +64,9 @@ def test_a_measurement_or_a_group_stays(name, cells):
     assert (found[0][0], notices) == (name, [])
 
 
-@pytest.mark.parametrize("learner", sorted(set(MODULES) - {"lwr", "density", "relational"}))
+@pytest.mark.parametrize(
+    "learner", sorted(set(MODULES) - {"lwr", "density", "relational", "foil", "ebg"})
+)
 def test_no_learner_sees_a_row_number(learner):
     table = {"id": range(30), "colour": ["red"] * 10 + ["blue"] * 20, "c": [1] * 10 + [0] * 20}
     with pytest.warns(cl.Notice, match="left out 'id'"):

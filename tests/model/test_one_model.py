@@ -71,7 +71,7 @@ def problem(random, learner):
     classes, first = random.choice(TARGETS), frame[names[0]].astype(str)
     if learner == "lwr" or (learner in ("tree", "forest", "knn") and random.random() < 0.3):
         classes, options["numeric"] = [2.5, 40], target
-    elif find_learner(learner).incremental or learner == "relational":
+    elif find_learner(learner).incremental or learner in ("relational", "foil"):
         classes, options["positive"] = classes[:2], classes[0]
     chosen_rows = first == first.dropna().iloc[0]
     frame[target] = [classes[0] if is_chosen else classes[1] for is_chosen in chosen_rows]
@@ -87,7 +87,7 @@ def typed(labels):
     return [(type(label), label) for label in np.asarray(labels, object).tolist()]
 
 
-@pytest.mark.parametrize("learner", MODULES)
+@pytest.mark.parametrize("learner", [name for name in MODULES if name != "ebg"])
 @settings(max_examples=12)
 @given(random=st.randoms(use_true_random=True))
 def test_every_form_of_a_model_answers_alike(learner, random, tmp_path_factory):

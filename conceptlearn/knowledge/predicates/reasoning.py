@@ -8,26 +8,18 @@ from conceptlearn.files import text_of_lines
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.declarations import facts
 from conceptlearn.logic.analogy import analogies
+from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.natives import Natives, Rows
-from conceptlearn.logic.printing import Style, brief, show
-from conceptlearn.logic.proofs import Prover, abduce
-from conceptlearn.logic.terms import (
-    Struct,
-    Term,
-    arguments,
-    is_struct,
-    join,
-    make_list,
-    split_list,
-    struct,
-)
+from conceptlearn.logic.printing import Style, show
+from conceptlearn.logic.proofs import Prover, abduce, proof_lines
+from conceptlearn.logic.regression import regress
+from conceptlearn.logic.terms import Struct, Term, is_struct, join, make_list, struct
 from conceptlearn.model.clauses import condition_goals, rule_clause
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.explaining import explain
 from conceptlearn.model.goals import GoalWriter
 
-MAX_PROOF_LINES = 200
 natives = Natives()
 
 
@@ -67,21 +59,7 @@ def _why_printed(knowledge: Knowledge, subject: Term) -> Rows:
     if _is_instance(knowledge, subject):
         return [printed(subject, (show(r, style=style) for r in _reasons(knowledge, subject)))]
     found = proofs(knowledge, subject)
-    return (printed(goal, _proof_lines(proof, style)) for goal, proof in found)
-
-
-def _proof_lines(proof: Term, style: Style) -> Iterator[str]:
-    pending = [(proof, "", "")]
-    for _ in range(MAX_PROOF_LINES):
-        if not pending:
-            return
-        node, lead, indent = pending.pop()
-        yield lead + brief(arguments(node)[0], 200, style)
-        parts = split_list(node.args[1])[0] if is_struct(node, "proof", 2) else []
-        for place, part in enumerate(reversed(parts)):
-            twig, stem = ("|- ", "|  ") if place else ("`- ", "   ")
-            pending.append((part, indent + twig, indent + stem))
-    yield "... (why(Goal, Proof) gives the whole proof)"
+    return (printed(goal, proof_lines(proof, style)) for goal, proof in found)
 
 
 def _rule_reasons(model: DecisionList, table: Table) -> Iterator[Term]:
@@ -105,6 +83,16 @@ def _abduce(knowledge: Knowledge, goal: Term, assumed: Term) -> Rows:
     if not abducibles:
         raise ConceptLearnError("nothing may be assumed. Add a fact such as abducible(rained/0).")
     return abduce(knowledge.database, goal, abducibles)
+
+
+@natives("ebg")
+def _ebg(knowledge: Knowledge, goal: Term, clause: Term) -> Rows:
+    """For each proof of the goal, the most general rule that it also proves."""
+    if need_callable(goal) in TRANSPARENT:
+        raise ConceptLearnError("ebg explains one goal. Give the conjunction a rule of its own.")
+    for instance, proof in proofs(knowledge, goal):
+        *_, last = regress(knowledge.database, proof)
+        yield instance, last.clause
 
 
 @natives("analogy")
