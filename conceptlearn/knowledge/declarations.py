@@ -15,6 +15,8 @@ from conceptlearn.logic.taxonomy import Cycle, Taxonomy, children_first
 from conceptlearn.logic.terms import NIL, Struct, Term, arguments, split_list, subterms, variables
 from conceptlearn.model.bias import OPERATORS, Bias
 
+# Version spaces read this themselves. It is background knowledge unless it is about hypotheses.
+PRIOR = ("prior", 2)
 # A change to any of these changes what the examples mean.
 DECLARATIONS = [
     ("concept", 1),
@@ -25,6 +27,7 @@ DECLARATIONS = [
     ("operators", 1),
     ("operators", 2),
     ("operator", 3),
+    PRIOR,
 ]
 QUESTION_MARK = "in a hypothesis, write _ for any value. ? marks a missing value in an example."
 _DOMAINS = "[a, b], ordered([a, b]), open([a, b]), integer(Low, High), numeric, date or boolean"

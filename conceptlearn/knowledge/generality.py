@@ -12,7 +12,7 @@ from itertools import product
 
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.knowledge.coverage import Covering
-from conceptlearn.knowledge.declarations import DECLARATIONS
+from conceptlearn.knowledge.declarations import DECLARATIONS, PRIOR
 from conceptlearn.knowledge.hypotheses import CONTROL_CONSTRUCTS
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.generality import Implication, Incomparable
@@ -186,7 +186,7 @@ class Generality(Covering):
         if self.state.has_schema:
             yield from map(self.state.examples.instance, range(len(self.state.examples)))
         for key in self.database.own_keys():
-            if key not in DECLARATIONS and key != ("hypothesis", 2):
+            if key == PRIOR or key not in (*DECLARATIONS, ("hypothesis", 2)):
                 clauses = self.database.procedure(key).clauses()
                 yield from (struct(":-", "fact", c.head) for c in clauses if c.body == "true")
         yield from (struct("is_a", *link.args) for link in self.state.declarations.links)

@@ -31,6 +31,7 @@ from conceptlearn.version_spaces.specific_to_general import (
 )
 from conceptlearn.version_spaces.trace import update_lines
 from conceptlearn.version_spaces.worked import worked_update
+from conceptlearn.version_spaces.worked_posteriors import worked_posteriors
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class FindSOptions:
 class SpaceOptions(FindSOptions):
     max_literals: int = option(3, "the longest body in G, in a space of clauses", most=12)
     errors: int = option(0, "how many examples a hypothesis may get wrong")
-    prior: Literal["uniform", "description_length"] = option("uniform", "weighs the hypotheses")
+    prior: Literal["uniform", "description_length"] | None = option(
+        None, "weighs the hypotheses; else prior/2 does, or they are equal"
+    )
     unbiased: bool = option(False, "take every set of instances as a hypothesis")
 
 
@@ -68,7 +71,10 @@ def _version_space(
         raise ConceptLearnError("errors and unbiased need the option space(attributes).")
     if options.unbiased and options.errors:
         raise ConceptLearnError("the options errors and unbiased do not go together. Choose one.")
-    settings = SpaceSettings(algorithm, options.errors, options.unbiased, Prior(options.prior))
+    prior = Prior(options.prior or Prior.UNIFORM)
+    settings = SpaceSettings(
+        algorithm, options.errors, options.unbiased, prior, reads_priors=options.prior is None
+    )
     return VersionSpaceModel(problem, space, settings)
 
 
@@ -106,6 +112,7 @@ def _worked(problem: Problem, _: object, model: Concept, exercise: Exercise) -> 
     for update in updates or _updates(model):
         yield from worked_update(space, problem.table, update, exercise.mitchell)
     yield from exercise.result(model)
+    yield from worked_posteriors(model, exercise)
 
 
 def _learner(summary: str, algorithm: Algorithm) -> Learner[SpaceOptions]:

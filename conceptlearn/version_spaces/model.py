@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, reduce
+from fractions import Fraction
+from functools import cache, cached_property, lru_cache, partial, reduce
 from itertools import islice
 from random import Random
 from typing import Any, Self
@@ -33,6 +34,7 @@ from conceptlearn.version_spaces.attributes.version_space import (
 from conceptlearn.version_spaces.candidate_elimination import candidate_elimination
 from conceptlearn.version_spaces.concepts import Concept
 from conceptlearn.version_spaces.conflicts import minimal_conflict
+from conceptlearn.version_spaces.declared_priors import DeclaredTally, declared_priors
 from conceptlearn.version_spaces.lattice import boundary_outlines, lattice_graph
 from conceptlearn.version_spaces.search import Algorithm, AnySpace, version_space
 from conceptlearn.version_spaces.space import Space
@@ -46,6 +48,8 @@ class SpaceSettings:
     errors: int = 0
     unbiased: bool = False
     prior: Prior = Prior.UNIFORM
+    # Whether prior/2, if the program has it, takes the place of `prior`.
+    reads_priors: bool = False
 
 
 class VersionSpaceModel(Concept):
@@ -58,6 +62,11 @@ class VersionSpaceModel(Concept):
         super().__init__(problem.table, space)
         self.problem, self.settings = problem, settings
         self.is_positive = self.examples.positives()
+        self.declared: dict[Conjunction, Fraction] = {}
+        if settings.reads_priors and not self.uses_facts:
+            self.declared = declared_priors(problem, self.attributes)
+        if self.declared and settings.unbiased:
+            raise ConceptLearnError("a space without bias cannot use prior/2. Set prior=uniform.")
         self.members: VersionSpace[Any]
         if settings.unbiased:
             self.members = UnbiasedSpace(self.attributes, self.examples)
@@ -154,7 +163,25 @@ class VersionSpaceModel(Concept):
         return self._tally(Prior.UNIFORM)
 
     @cached_property
+    def member_priors(self) -> dict[Conjunction, Fraction]:
+        """The declared priors of the hypotheses that fit the examples."""
+
+        def fits(hypothesis: Conjunction) -> bool:
+            is_wrong = self.attributes.covered(hypothesis, self.columns) != self.is_positive
+            return bool(is_wrong.sum() <= self.settings.errors)
+
+        return {h: prior for h, prior in self.declared.items() if fits(h)}
+
+    @cached_property
+    def declared_weights(self) -> DeclaredTally:
+        if self.members.is_collapsed():
+            raise Collapsed
+        return DeclaredTally(self.attributes, self.member_priors)
+
+    @cached_property
     def weights(self) -> Tally:
+        if self.declared:
+            return self.declared_weights
         prior = self.settings.prior
         return self.counts if prior is Prior.UNIFORM else self._tally(prior)
 
@@ -184,6 +211,9 @@ class VersionSpaceModel(Concept):
         self.need_bias()
         if self.members.is_collapsed():
             raise Collapsed
+        if self.declared:
+            bits = partial(priors.description_length, self.attributes)
+            return min(self.declared_weights.heaviest(), key=bits)
         best: Conjunction = next(self.members.cheapest(priors.constraint_bits(self.attributes)))
         return best
 
@@ -211,6 +241,8 @@ class VersionSpaceModel(Concept):
 
     def posterior(self, member: Conjunction) -> float:
         total = self.weights.total
+        if self.declared:
+            return self.declared_weights.weights.get(member, 0) / total
         return (
             priors.weight(priors.bits_saved_if_free(self.attributes, self.settings.prior), member)
             / total

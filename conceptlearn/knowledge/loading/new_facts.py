@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conceptlearn.errors import ConceptLearnError, Location, notify
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.knowledge.declarations import DECLARATIONS
+from conceptlearn.knowledge.declarations import DECLARATIONS, PRIOR
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.clashes import HIERARCHY, Background, besides, check_for_clashes
 from conceptlearn.knowledge.loading.snapshots import Snapshot
@@ -14,9 +14,8 @@ from conceptlearn.logic.procedure import Clause
 from conceptlearn.logic.terms import arguments, subterms
 from conceptlearn.parallel import collector_paused
 
-_NOT_BACKGROUND = {*DECLARATIONS, ("mode", 1), ("argument_types", 1), ("hypothesis", 2)} - {
-    HIERARCHY
-}
+_NOT_BACKGROUND = {*DECLARATIONS, ("mode", 1), ("argument_types", 1), ("hypothesis", 2)}
+_NOT_BACKGROUND -= {HIERARCHY, PRIOR}
 
 
 @collector_paused()
