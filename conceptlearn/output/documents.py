@@ -17,6 +17,7 @@ from conceptlearn.model.blocks import (
 )
 from conceptlearn.model.grid import LINE_WIDTH, aligned
 from conceptlearn.output.latex import escaped
+from conceptlearn.output.latex_layout import tabular, typewritten
 
 
 def render(blocks: Iterable[Block], form: str) -> str:
@@ -68,17 +69,13 @@ def _latex(block: Block) -> Iterator[str]:
         case Heading(text):
             yield rf"\subsection*{{{span(text)}}}"
         case Paragraph(spans):
-            yield "".join(map(span, spans))
-        case Grid((header, *rows)):
-            yield rf"\begin{{tabular}}{{{'l' * len(header)}}}"
-            yield " & ".join(map(span, header)) + r" \\ \hline"
-            yield from (" & ".join(map(span, row)) + r" \\" for row in rows)
-            yield r"\end{tabular}"
+            # A formula cannot be hyphenated, so justified lines would run into the margin.
+            yield rf"{{\raggedright {''.join(map(span, spans))}\par}}"
+        case Grid(rows):
+            texts = [list(map(_plain, row)) for row in rows]
+            yield from tabular([list(map(span, row)) for row in rows], texts)
         case Verbatim(lines):
-            yield r"\begin{flushleft}\ttfamily"
-            for line in "\n".join(lines).split("\n"):
-                yield rf"\mbox{{{escaped(line).replace(' ', '~')}}}\\"
-            yield r"\end{flushleft}"
+            yield from typewritten("\n".join(lines).split("\n"))
 
 
 def _html(block: Block) -> Iterator[str]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from conceptlearn.data.identifiers import certain_identifiers, without_identifiers
 from conceptlearn.data.table import Array, Table
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.model.blocks import Block
+from conceptlearn.errors import ConceptLearnError, notify
+from conceptlearn.model.blocks import Block, Verbatim, paragraph
 from conceptlearn.model.holdout import held_out
-from conceptlearn.model.learner import NO_WORKED_SOLUTION, Exercise, Learner, Problem, Step
+from conceptlearn.model.learner import Exercise, Learner, Problem, Step
 from conceptlearn.model.model import Model
 from conceptlearn.trees import gains, pruning
 from conceptlearn.trees.description_length import count_cuts, description_lengths
@@ -115,6 +115,11 @@ def _error_costs(rows: Table, class_costs: tuple[float, ...]) -> Array:
 def _fit_tree(examples: _Examples, options: Id3Options) -> Tree:
     table, weights, _, class_costs, _ = examples
     tree, costs = _grow_tree(examples, options)
+    if options.order and tree.nodes[0]["attribute"] != table.schema.position(options.order[0]):
+        notify(
+            f"the order begins with '{options.order[0]}', but no test of it is allowed at the root."
+            " It needs two values, and a gain and branches as large as the learner asks for."
+        )
     if costs is not None:
         tree = pruning.prune(tree, costs)
     if options.prunes_by_bits(table):
@@ -133,13 +138,20 @@ def _learn(problem: Problem, options: Id3Options) -> Model:
     return prune_as_rules(unpruned, table, weights, options.confidence_for(table))
 
 
-def scored_nodes(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.ScoredNode]:
-    table, weights, *_ = examples = _training_examples(problem, options)
-    tree = model if isinstance(model, Tree) else _fit_tree(examples, options)
+def _scored_nodes(
+    examples: _Examples, options: Id3Options, tree: Tree
+) -> Iterator[gains.ScoredNode]:
+    table, weights, *_ = examples
     if weights is not None:
         table, weights = table.take(weights > 0), weights[weights > 0]
     is_id3 = not isinstance(options, TreeOptions)
     return gains.trace(table, _settings(examples, options), tree, weights, midpoints=is_id3)
+
+
+def scored_nodes(problem: Problem, options: Id3Options, model: Model) -> Iterator[gains.ScoredNode]:
+    examples = _training_examples(problem, options)
+    tree = model if isinstance(model, Tree) else _fit_tree(examples, options)
+    return _scored_nodes(examples, options, tree)
 
 
 def _trace(problem: Problem, options: Id3Options, model: Model) -> Iterator[Step]:
@@ -149,18 +161,40 @@ def _trace(problem: Problem, options: Id3Options, model: Model) -> Iterator[Step
 def _worked(
     problem: Problem, options: Id3Options | None, model: Model, exercise: Exercise
 ) -> Iterator[Block]:
-    from conceptlearn.trees.worked import worked_node
-
-    if not (options and model.outcomes.is_coded and options == Id3Options()):
-        raise ConceptLearnError(NO_WORKED_SOLUTION)
-    for node in scored_nodes(problem, options, model):
-        yield from worked_node(node)
+    if options is None:
+        raise ConceptLearnError("a model from a file has no steps to show. Learn it again.")
+    if model.outcomes.is_coded:
+        yield from _worked_steps(_training_examples(problem, options), options)
+    else:  # Numbers have no entropy to work out.
+        yield from (Verbatim(list(step.lines)) for step in _trace(problem, options, model))
     yield from exercise.result(model)
+
+
+def _worked_steps(examples: _Examples, options: Id3Options) -> Iterator[Block]:
+    from conceptlearn.trees.worked import worked_node
+    from conceptlearn.trees.worked_pruning import worked_pruning, worked_rule_pruning
+
+    grown, costs = _grow_tree(examples, options)
+    settings, confidence = _settings(examples, options), options.confidence_for(examples.table)
+    if len(held := np.flatnonzero(examples.holdout_weights) + 1):
+        yield paragraph(f"Kept back for pruning: examples {', '.join(map(str, held))}.")
+    if options.weights is not None or (options.class_weights and not examples.by_bits):
+        yield paragraph("Each example counts as much as its weight.")
+    for node in _scored_nodes(examples, options, grown):
+        yield from worked_node(node, settings, midpoints=not isinstance(options, TreeOptions))
+    if costs is not None:
+        yield from worked_pruning(grown, costs, options, confidence)
+    elif options.prune == "rules":
+        yield from worked_rule_pruning(grown, examples.table, examples.weights, confidence)
 
 
 id3 = Learner(
     "Quinlan's decision tree: by information gain, unpruned.", Id3Options, _learn, _trace, _worked
 )
 tree = Learner(
-    "A pruned decision tree for real data: classes or numbers.", TreeOptions, _learn, _trace
+    "A pruned decision tree for real data: classes or numbers.",
+    TreeOptions,
+    _learn,
+    _trace,
+    _worked,
 )

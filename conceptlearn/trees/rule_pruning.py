@@ -1,5 +1,6 @@
 """Rule post-pruning, after C4.5: each leaf becomes a rule, and loses its unhelpful conditions."""
 
+from collections.abc import Iterator
 from functools import cache, reduce
 from operator import and_
 
@@ -24,7 +25,7 @@ def prune_as_rules(
     """The tree's pruned rules in order of estimated accuracy, without those that never fire."""
     if len(tree.nodes) * len(table) > MAX_NODES_TIMES_ROWS:
         raise ResourceError("this tree is too large to prune as rules. Learn rules instead.")
-    pruner = _RulePruner(table, weights, confidence)
+    pruner = RulePruner(table, weights, confidence)
     leaves = (v for v in tree.walk() if not v.empty and not tree.node(v.node).children)
     error_rates = dict(
         pruner.prune(simplified(v.path), int(tree.decisions[v.node])) for v in leaves
@@ -42,7 +43,7 @@ def prune_as_rules(
     return DecisionList(table.schema, [*rules, Rule((), default)]).counted(table, weights)
 
 
-class _RulePruner:
+class RulePruner:
     def __init__(self, table: Table, weights: Array | None, confidence: float) -> None:
         self.size, self.weights, self.confidence = len(table), weights, confidence
         self.passing = cache(lambda test: to_bits(holds(test, table)))
@@ -52,18 +53,20 @@ class _RulePruner:
         return reduce(and_, map(self.passing, rule.conditions), all_bits(self.size))
 
     def prune(self, tests: tuple[Test, ...], outcome: int) -> tuple[Rule, float]:
-        """Drop conditions greedily, while the pessimistic error rate does not rise.
+        """The pruned rule, and its pessimistic error rate."""
+        return list(self.steps(tests, outcome))[-1]
 
-        Returns the rule and that rate.
-        """
+    def steps(self, tests: tuple[Test, ...], outcome: int) -> Iterator[tuple[Rule, float]]:
+        """The rule and its rate, as conditions are dropped greedily while that does not rise."""
         while True:
             variants = [*(tests[:n] + tests[n + 1 :] for n in range(len(tests))), tests]
             covers = [self.covered_rows(Rule(variant, outcome)) for variant in variants]
             size = np.array([self._weight(rows) for rows in covers], float)
             wrong = np.array([self._weight(rows & ~self.of_class(outcome)) for rows in covers])
             rates = pessimistic_errors(wrong, size, self.confidence) / size
+            yield Rule(tests, outcome), rates[-1]
             if (best := int(rates.argmin())) == len(tests):
-                return Rule(tests, outcome), rates[best]
+                return
             tests = variants[best]
 
     def _weight(self, rows: int) -> float:

@@ -72,10 +72,10 @@ def test_naive_bayes_follows_section_6_9_1():
 @pytest.mark.parametrize(
     ("form", "heading", "term"),
     [
-        ("text", "At the root\n---", "-9/14 log2(9/14)"),
-        ("markdown", "### At the root", r"-\frac{9}{14} \log_2 \frac{9}{14}"),
-        ("latex", r"\subsection*{At the root}", r"-\frac{9}{14} \log_2 \frac{9}{14}"),
-        ("html", "<h2>At the root</h2>", "-9/14 log2(9/14)"),
+        ("text", "At the root\n---", "- 9/14 log2(9/14)"),
+        ("markdown", "### At the root", r"- \frac{9}{14} \log_2 \frac{9}{14}"),
+        ("latex", r"\subsection*{At the root}", r"- \frac{9}{14} \log_2 \frac{9}{14}"),
+        ("html", "<h2>At the root</h2>", "- 9/14 log2(9/14)"),
     ],
 )
 def test_each_format_has_the_entropy_of_the_root(form, heading, term):

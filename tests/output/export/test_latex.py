@@ -12,6 +12,7 @@ import pytest
 
 import conceptlearn as cl
 from conceptlearn.output.latex import escaped
+from tests.support.command import EXAMPLES
 
 SETTABLE = [
     "≤ 5 µm",
@@ -40,6 +41,28 @@ def compile_page(folder, body):
     log = (folder / "page.log").read_text(errors="replace")
     assert done.returncode == 0, log[-1000:]
     assert not re.findall(r"Missing character.*|.*invalid in math mode", log)
+    return log
+
+
+@pytest.mark.parametrize(
+    ("lesson", "learner", "options"),
+    [
+        ("restaurant.cl", "id3", {"criterion": "gain_ratio"}),
+        ("credit.cl", "id3", {"criterion": "gini", "prune": "rules"}),
+        ("credit.cl", "tree", {}),
+        ("play_tennis.cl", "tree", {}),
+        ("choosing_tests.cl", "id3", {}),
+    ],
+)
+def test_a_worked_tree_fits_the_page(tmp_path, lesson, learner, options):
+    model = cl.load(EXAMPLES / lesson).learn(learner, **options)
+    assert not re.findall("Overfull.*", compile_page(tmp_path, model.worked("latex")))
+
+
+def test_a_long_table_goes_on_to_the_next_page(tmp_path):
+    examples = cl.load({"x": [n / 2 for n in range(120)], "label": ["p", "q"] * 60})
+    source = examples.learn("id3", max_depth=1).worked("latex")
+    assert not re.findall("Overfull.*", compile_page(tmp_path, source))
 
 
 def model_of(values):
