@@ -17,7 +17,7 @@ from conceptlearn.data.databases import is_database
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, is_mitchell, mistakes
+from conceptlearn.knowledge.checking.mistake import Mistake
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.programs import (
     database_source,
@@ -29,8 +29,7 @@ from conceptlearn.knowledge.named_learner import chosen_learner
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, run_directives
 from conceptlearn.knowledge.values import to_python
-from conceptlearn.logic.syntax import Source, read_goal, read_term
-from conceptlearn.logic.terms import Term
+from conceptlearn.logic.syntax import Source, read_goal
 from conceptlearn.model.model import Interface
 from conceptlearn.model.options import checked
 from conceptlearn.output.tables import linked_lines, table_lines
@@ -39,6 +38,7 @@ from conceptlearn.registry import options_for
 
 if TYPE_CHECKING:
     from conceptlearn.api.evaluation import Evaluations
+    from conceptlearn.knowledge.checking.classes import Script
     from conceptlearn.output.pictures.picture import Picture
 
 _VersionSpaceLearner = Literal[
@@ -124,20 +124,45 @@ class KnowledgeBase:
         hypothesis: object = None,
         specific: Iterable[object] | None = None,
         general: Iterable[object] | None = None,
+        *,
+        empty: bool | None = None,
+        after: int | None = None,
+        tree: str | None = None,
+        gains: Mapping[str, str | float] | None = None,
+        entropy: str | float | None = None,
+        at: str = "",
     ) -> list[Mistake]:
-        """What is wrong with a hypothesis, or with an S and a G, as terms or as `<Sunny, ?>`."""
+        """What is wrong with these answers, which are written as we print them.
 
-        operators = self.knowledge.database.operators
+        The first four are about the first `after` examples, or all. `gains` and `entropy` are
+        those `at` a node such as `outlook = sunny`, or the root, and count to their last digit.
+        """
+        from conceptlearn.knowledge.checking.marking import Examiner
 
-        def term(given: object) -> Term:
-            return text if is_mitchell(text := str(given)) else read_term(text, operators)
+        if after is not None and all(a is None for a in (hypothesis, specific, general, empty)):
+            raise ConceptLearnError("`after` is for a hypothesis, S, G or `empty`. Give one.")
+        if at and not gains and entropy is None:
+            raise ConceptLearnError("`at` is for a gain or an entropy. Give one.")
+        examiner, found = Examiner(self.knowledge.state), list[Mistake]()
+        if hypothesis is not None:
+            found += examiner.hypothesis(after)(str(hypothesis))
+        for name, members in ("S", specific), ("G", general):
+            if members is not None:
+                texts = [members] if isinstance(members, str) else map(str, members)
+                found += examiner.boundary(name, after)(*texts)
+        if empty is not None:
+            found += examiner.emptiness(after)("yes" if empty else "no")
+        if entropy is not None:
+            found += examiner.bits(None, at)(str(entropy))
+        for attribute, figure in (gains or {}).items():
+            found += examiner.bits(attribute, at)(str(figure))
+        return found if tree is None else found + examiner.tree()(tree)
 
-        def terms(boundary: Iterable[object] | None) -> list[Term] | None:
-            return None if boundary is None else list(map(term, boundary))
+    def mark(self, answers: str | os.PathLike[str], encoding: str | None = None) -> list[Script]:
+        """Mark a CSV file that has a row for each student, and a column for each question."""
+        from conceptlearn.knowledge.checking.classes import mark_class
 
-        state = self.knowledge.state
-        found = [] if hypothesis is None else mistakes(state, term(hypothesis))
-        return found + boundary_mistakes(state, terms(specific), terms(general))
+        return mark_class(self.knowledge.state, Path(answers), encoding)
 
     def draw(self, kind: str = "hierarchy", goal: str | None = None) -> Picture:
         """The `hierarchy` of values, or the `proof` of a goal."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.knowledge.base import Knowledge
-from conceptlearn.knowledge.checking import Mistake, boundary_mistakes, mistakes
+from conceptlearn.knowledge.checking.mistake import Mistake
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.inquiry import best_of_pool, next_query
 from conceptlearn.knowledge.predicates.models import current_model
@@ -230,11 +230,15 @@ def _mistake_bound(knowledge: Knowledge, formula: Term, mistakes: Term) -> Rows:
 
 @natives("check")
 def _check(knowledge: Knowledge, hypothesis: Term) -> bool:
+    from conceptlearn.knowledge.checking.spaces import mistakes
+
     return _marked(knowledge, mistakes(knowledge.state, resolve(hypothesis)))
 
 
 @natives("check")
 def _check_boundaries(knowledge: Knowledge, specific: Term, general: Term) -> bool:
+    from conceptlearn.knowledge.checking.spaces import boundary_mistakes
+
     given = need_list(resolve(specific)), need_list(resolve(general))
     return _marked(knowledge, boundary_mistakes(knowledge.state, *given))
 

@@ -15,9 +15,9 @@ class ShownValuesSpace(AttributeSpace):
 
     def specializations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
         every = super().specializations(hypothesis, instance)
-        return [h for h in every if not self._needs_other_value(h)] or [self.bottom]
+        return [h for h in every if not self.needs_other_value(h)] or [self.bottom]
 
-    def _needs_other_value(self, hypothesis: Conjunction) -> bool:
+    def needs_other_value(self, hypothesis: Conjunction) -> bool:
         return any(
             isinstance(order, ValueSets) and element == {order.attribute.other_code}
             for order, element in zip(self.orders, hypothesis, strict=True)

@@ -1,0 +1,60 @@
+"""Reading hypotheses, and sets of them, in the notations that we print."""
+
+import re
+
+from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.checking.clauses import concept_head
+from conceptlearn.knowledge.checking.mitchell import from_mitchell, is_mitchell, split_commas
+from conceptlearn.knowledge.state import State
+from conceptlearn.logic.exceptions import need_callable
+from conceptlearn.logic.printing import show
+from conceptlearn.logic.syntax import Source, read_clauses, read_term
+from conceptlearn.logic.terms import Term, is_struct
+
+_NAME = re.compile(r"\s*[SG]_?\d*\s*(?:=|:(?!-))\s*")
+_NO_MEMBERS = ("", "\u2205", "empty", "none", "(no members)")
+_FULL_STOP = re.compile(r"\.\s+\S")
+
+
+def read_hypotheses(text: str, state: State) -> list[Term]:
+    """One hypothesis, several clauses with full stops, or a set such as `G3 = {<A, ?>, <?, B>}`."""
+    text = text.replace("_ (covers everything)", "_")
+    text = (text[name.end() :] if (name := _NAME.match(text)) else text).strip()
+    if text[:1] + text[-1:] in ("{}", "[]"):
+        text = text[1:-1].strip()
+    if text.casefold() in _NO_MEMBERS:
+        return []
+    operators = state.declarations.database.operators
+    if _FULL_STOP.search(text) and not is_mitchell(text):
+        is_ended = re.search(r"\.\s*(%.*\s*)*\Z", text)
+        sentences = read_clauses(Source(text if is_ended else f"{text}\n.", "answer"), operators)
+        return [s.term for s in sentences if not is_struct(s.term, ":-", 1)]
+    concept = show(need_callable(concept_head(state))[0])
+    return [
+        from_mitchell(member, state) if is_mitchell(member) else read_term(member, operators)
+        for member in _members(text, concept)
+    ]
+
+
+def _members(text: str, concept: str) -> list[str]:
+    """Commas part both members and literals, so a member starts only where a head stands."""
+    if text[0] in "<\u27e8":
+        return re.split(r"(?<=[>\u27e9])[\s,;]*(?=[<\u27e8])", text)
+    members: list[str] = []
+    for part in split_commas(text):
+        is_head = part == "false" or part.startswith(f"{concept}(")
+        if not members or is_head or ":-" in part:
+            members.append(part)
+        else:
+            members[-1] += f", {part}"
+    return members
+
+
+def read_program(text: str, state: State) -> list[Term]:
+    """The clauses of one hypothesis. Here a literal of the concept is a recursive call."""
+    is_one_clause = text.count(":-") == 1 and not _FULL_STOP.search(text)
+    if is_one_clause and not _NAME.match(text) and text.lstrip()[0] not in "{[":
+        return [read_term(text, state.declarations.database.operators)]
+    if not (clauses := read_hypotheses(text, state)):
+        raise ConceptLearnError("there is no hypothesis here. For one that covers nothing: false.")
+    return clauses
