@@ -5,9 +5,11 @@ from collections import Counter
 import click
 
 from conceptlearn.cli.checking import check
+from conceptlearn.cli.exercises import exercise
 from conceptlearn.cli.learning import describe, evaluate, learn, learners
 from conceptlearn.cli.models import compare, describe_model, export, predict, refit, simplify
 from conceptlearn.cli.options import examples
+from conceptlearn.cli.quizzing import quiz
 from conceptlearn.cli.running import query, repl, run
 from conceptlearn.cli.setting_up import completion, lessons
 from conceptlearn.cli.showing import draw, report, worked
@@ -34,7 +36,7 @@ class _Commands(click.Group):
         *(run, repl, query),
         *(describe, learners, learn, evaluate),
         *(predict, refit, export, simplify, compare, describe_model),
-        *(worked, check, draw, report),
+        *(worked, check, quiz, exercise, draw, report),
         *(lessons, completion),
     ],
     invoke_without_command=True,

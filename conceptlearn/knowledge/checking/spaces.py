@@ -9,7 +9,7 @@ import numpy as np
 
 from conceptlearn.data.instances import foreign_value
 from conceptlearn.data.table import Array, Mask
-from conceptlearn.errors import ConceptLearnError, listing, plural
+from conceptlearn.errors import ConceptLearnError, ResourceError, listing, plural
 from conceptlearn.knowledge.checking.clauses import (
     concept_head,
     covered_by_clauses,
@@ -25,6 +25,7 @@ from conceptlearn.version_spaces import search
 from conceptlearn.version_spaces.attributes.shown_values import ShownValuesSpace
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunction
 from conceptlearn.version_spaces.attributes.version_space import ConjunctionVersionSpace
+from conceptlearn.version_spaces.boundaries import MAX_MEMBERS
 from conceptlearn.version_spaces.clauses.space import ClauseSpace
 from conceptlearn.version_spaces.learners import SpaceOptions
 from conceptlearn.version_spaces.model import SpaceSettings
@@ -89,6 +90,11 @@ class SpaceChecker:
         needs_other = ShownValuesSpace(self.table, self.state.problem.bias).needs_other_value
         shown = filterfalse(needs_other, self.members.general())
         return chain([next(shown, self.space.bottom)], shown)
+
+    def listed(self, name: str) -> list[Any]:
+        if len(members := list(islice(self.boundary(name), MAX_MEMBERS + 1))) > MAX_MEMBERS:
+            raise ResourceError(f"{name} has over {MAX_MEMBERS:,} members. Take a smaller table.")
+        return members
 
     @cached_property
     def _traced_general(self) -> list[Term]:

@@ -1,0 +1,115 @@
+"""A quiz: a method's steps, with a question before each choice that it makes."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from conceptlearn.errors import ConceptLearnError, listing, near_miss
+from conceptlearn.knowledge.checking.answers import read_hypotheses
+from conceptlearn.knowledge.checking.marking import Mark
+from conceptlearn.knowledge.checking.mistake import Mistake
+from conceptlearn.knowledge.checking.spaces import SpaceChecker
+from conceptlearn.knowledge.checking.tree_questions import tree_questions
+from conceptlearn.knowledge.learned import Learned
+from conceptlearn.logic.printing import show
+from conceptlearn.model.blocks import Block, Heading, Question, paragraph
+from conceptlearn.model.learner import Exercise
+from conceptlearn.trees.options import Id3Options
+from conceptlearn.version_spaces.learners import FindSOptions, SpaceOptions
+from conceptlearn.version_spaces.notation import Line, mitchell_text
+
+UNCHANGED = ("same", "unchanged")
+_BOUNDARIES = {
+    "candidate_elimination": "SG",
+    "specific_to_general": "S",
+    "general_to_specific": "G",
+    "find_s": "S",
+}
+
+
+class Turn(NamedTuple):
+    """A question, how to mark an answer to it, and the answer with which the method goes on."""
+
+    prompt: str
+    mark: Mark
+    solution: str
+
+
+def quiz(learned: Learned, exercise: Exercise) -> Iterator[Block | Turn]:
+    name, options = learned.name, learned.options
+    if name in _BOUNDARIES:
+        if options not in (FindSOptions(), SpaceOptions()):
+            raise ConceptLearnError(f"a quiz is on {name} without options. Say --learner {name}.")
+        yield from _space_turns(learned, _BOUNDARIES[name], exercise.mitchell)
+        return
+    is_plain_id3 = name == "id3" and options == Id3Options() and learned.model.outcomes.is_coded
+    blocks = list(tree_questions(learned, exercise) if is_plain_id3 else learned.worked(exercise))
+    if not any(isinstance(block, Question) for block in blocks):
+        raise ConceptLearnError(
+            f"{name} makes no choice to ask about here. See its steps with `conceptlearn worked`,"
+            " or choose a learner such as candidate_elimination, or id3 without options."
+        )
+    for block in blocks:
+        if isinstance(block, Question):
+            yield Turn(block.prompt, partial(_mark_choice, block), block.answers[0])
+        else:
+            yield block
+
+
+def _mark_choice(question: Question, text: str) -> list[Mistake]:
+    choices = [*question.answers, *question.others]
+    # Case counts first, because in a literal it tells a variable from a constant.
+    for spell in _bare, lambda choice: _bare(choice).casefold():
+        if chosen := next((c for c in choices if spell(c) == spell(text)), None):
+            is_right = chosen in question.answers
+            return [] if is_right else [Mistake("choice", question.others[chosen], chosen)]
+    # In a fixed order, so that the hint does not give the answer away.
+    hint = near_miss(text, choices) or f" Choose from: {listing(sorted(choices))}."
+    raise ConceptLearnError(f"'{text}' is not one of the choices.{hint}")
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s']", "", text).removesuffix(".")
+
+
+def _space_turns(learned: Learned, names: str, mitchell: bool) -> Iterator[Block | Turn]:
+    state, is_find_s = learned.state, learned.name == "find_s"
+    table, is_positive = state.problem.table, state.problem.table.positives()
+    checker = SpaceChecker(state, np.arange(0))
+    space, before = checker.space, dict[str, str]()
+
+    def members_text(checker: SpaceChecker, name: str) -> str:
+        members = checker.listed(name)[: 1 if is_find_s else None]
+        texts = (
+            mitchell_text(space, Line("", h)) if mitchell else show(space.term(h)) for h in members
+        )
+        return f"{{{', '.join(texts)}}}"
+
+    def mark(checker: SpaceChecker, name: str, previous: str, text: str) -> list[Mistake]:
+        members = read_hypotheses(previous if text.casefold() in UNCHANGED else text, state)
+        found = checker.about_boundary(name, members)
+        # Find-S keeps one most specific hypothesis, and any of them will do.
+        return [m for m in found if not (is_find_s and members and m.kind == "lacks")]
+
+    yield Heading("Start")
+    for name in names:
+        before[name] = members_text(checker, name)
+        yield paragraph(f"{name}0 = {before[name]}")
+    yield paragraph("Give the members with commas between them, {} for none, or `same`.")
+    for row in range(len(table)):
+        line = Line("", instance=table.instance(row))
+        instance = mitchell_text(space, line) if mitchell else show(table.instance(row))
+        sign = "positive" if is_positive[row] else "negative"
+        yield Heading(f"Example {row + 1}: {instance} is {sign}")
+        seen = np.flatnonzero(is_positive[: row + 1]) if is_find_s else np.arange(row + 1)
+        checker = SpaceChecker(state, seen)
+        for name in names:
+            previous, before[name] = before[name], members_text(checker, name)
+            marker = partial(mark, checker, name, previous)
+            yield Turn(f"What is {name}{row + 1}?", marker, before[name])
+        if checker.members.is_collapsed():
+            yield paragraph("The version space is empty, and stays so.")
+            return

@@ -1,0 +1,95 @@
+"""Quizzes, answered from Mitchell's chapters 2 and 3."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.command import EXAMPLES, ROOT, run
+
+SPORT, TENNIS = EXAMPLES / "enjoy_sport.cl", EXAMPLES / "play_tennis.csv"
+S = [
+    "<Sunny, Warm, Normal, Strong, Warm, Same>",
+    "<Sunny, Warm, ?, Strong, Warm, Same>",
+    "same",
+    "<Sunny, Warm, ?, Strong, ?, ?>",
+]
+G = [
+    "same",
+    "<?, ?, ?, ?, ?, ?>",
+    "<Sunny, ?, ?, ?, ?, ?>, <?, Warm, ?, ?, ?, ?>, <?, ?, ?, ?, ?, Same>",
+    "{day(sunny, _, _, _, _, _), day(_, warm, _, _, _, _)}",
+]
+TREE = ["Outlook", "Humidity", "No", "Yes", "Yes", "Wind", "Yes", "No"]
+
+
+def quiz(path, learner, answers, *more):
+    lines = "".join(f"{answer}\n" for answer in answers)
+    return run("quiz", path, "--learner", learner, *more, stdin=lines)
+
+
+@pytest.mark.parametrize(
+    ("path", "learner", "answers"),
+    [
+        (SPORT, "candidate_elimination", [a for pair in zip(S, G, strict=True) for a in pair]),
+        (SPORT, "find_s", S),
+        (SPORT, "specific_to_general", S),
+        (TENNIS, "id3", TREE),
+    ],
+)
+def test_the_steps_of_the_book_are_right(path, learner, answers):
+    status, out, _ = quiz(path, learner, answers)
+    assert status == 0 and out.endswith(f"{len(answers)} of {len(answers)} right.\n")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "learner"),
+    [
+        ("hierarchy", "candidate_elimination"),
+        ("hierarchy", "find_s"),
+        ("rectangles", "candidate_elimination"),
+        ("noise", "candidate_elimination"),
+        ("general_to_specific", "general_to_specific"),
+        ("arch", "candidate_elimination"),
+        ("restaurant", "id3"),
+        ("rectangles", "id3"),
+    ],
+)
+def test_the_answers_that_it_reveals_are_right(lesson, learner):
+    path = EXAMPLES / f"{lesson}.cl"
+    shown = quiz(path, learner, [""] * 200, "--mitchell").out
+    answers = re.findall(r"^The answer is (.*)\.$", shown, re.MULTILINE)
+    assert answers and quiz(path, learner, answers).status == 0
+
+
+def test_a_mistake_is_shown_by_an_example():
+    status, out, _ = quiz(SPORT, "find_s", [S[0], "same", "quit"])
+    assert "misses the positive example 2" in out
+    assert status == 1 and out.endswith("1 of 2 right, with more to go.\n")
+
+
+def test_a_tie_is_accepted(tmp_path):
+    (path := tmp_path / "xor.csv").write_text("a,b,c\nf,f,no\nf,t,yes\nt,f,yes\nt,t,no\n")
+    assert all("1 of 1 right" in quiz(path, "id3", [name]).out for name in "ab")
+
+
+def test_on_a_pipe_an_unreadable_answer_takes_its_turn():
+    assert quiz(TENNIS, "id3", ["outlok", *TREE[1:]]).out.endswith("7 of 8 right.\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_on_a_terminal_an_unreadable_answer_is_asked_again():
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, "\n".join(["outlok", *TREE, ""]).encode())
+    command = [sys.executable, "-m", "conceptlearn", "quiz", TENNIS]
+    done = subprocess.run(command, stdin=terminal, capture_output=True, cwd=ROOT, timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert b"'outlook'?" in done.stdout and done.stdout.endswith(b"8 of 8 right.\n")
+
+
+def test_a_method_without_choices_is_an_error():
+    status, out, err = quiz(TENNIS, "naive_bayes", [])
+    assert (status, out) == (2, "") and "no choice" in err
