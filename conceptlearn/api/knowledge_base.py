@@ -117,7 +117,13 @@ class KnowledgeBase:
     def describe(self) -> str:
         """How the examples were understood: each column's type, gaps and values."""
         state = self.knowledge.state
-        return "\n".join([*table_lines(state.problem.table), *linked_lines(state.examples.linked)])
+        problem = state.problem
+        lines = [*table_lines(problem.table), *linked_lines(state.examples.linked)]
+        if problem.background and problem.has_background:
+            from conceptlearn.relational.describing import background_lines
+
+            lines += background_lines(problem.table, problem.background)
+        return "\n".join(lines)
 
     def check(
         self,

@@ -22,11 +22,6 @@ _Options = TypeVar("_Options")
 
 RESULT = Heading("Result")
 
-NO_WORKED_SOLUTION = (
-    "worked solutions are for the version-space learners, naive_bayes, and id3 with classes and no"
-    " options. For the others, use --trace."
-)
-
 
 @dataclass(frozen=True)
 class Problem:

@@ -117,9 +117,16 @@ def test_an_escape_in_a_value_never_reaches_the_terminal(about):
     assert "gone" in text and "\x1b" not in text
 
 
-def test_another_learner_is_pointed_to_its_trace():
-    status, out, err = run("worked", TENNIS, "--learner", "rules")
-    assert (status, out) == (2, "") and "--trace" in err
+def test_a_learner_without_steps_names_some_that_have_them():
+    status, out, err = run("worked", TENNIS, "--learner", "knn")
+    assert (status, out) == (2, "")
+    for learner in ("id3", "sequential_covering", "naive_bayes"):
+        assert learner in err and run("worked", TENNIS, "--learner", learner).status == 0
+
+
+def test_a_rule_list_shows_the_examples_that_each_rule_decides():
+    assert "right on" in run("worked", TENNIS, "--learner", "rules").out
+    assert "right on" in run("learn", TENNIS, "--learner", "rules", "--trace").out
 
 
 @pytest.mark.parametrize("file", [TENNIS, TENNIS.with_suffix(".csv")], ids=["program", "table"])

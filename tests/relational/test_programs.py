@@ -221,3 +221,10 @@ def test_a_rule_that_calls_an_undefined_predicate_is_named():
     text = "big(N) :- lrage(N). large(N) :- N > 5. pos(f(7)). pos(f(9)). neg(f(1)). neg(f(2))."
     with pytest.warns(cl.Notice, match="big/1 fail.*lrage/1"):
         cl.loads(text).learn()
+
+
+def test_describe_shows_that_two_kinds_of_id_are_kept_apart():
+    text, labels = orders(CHURN["one order"])
+    described = cl.loads(text + labelled(labels)).describe()
+    assert "churns(t1)" in described and "order(t2, t1, t3, t4)" in described
+    assert "t1  120 ids" in described and "t3  2 values" in described
