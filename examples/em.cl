@@ -5,6 +5,12 @@ concept(fish(length)).
 example(fish(9)).   example(fish(10)).  example(fish(11)).
 example(fish(19)).  example(fish(20)).  example(fish(21)).
 
+% One iteration from the means 9 and 12. The E step shares each fish between the two Gaussians,
+% and the M step fits each to its shares. To see both steps, run:
+%   conceptlearn worked examples/em.cl --learner em --set "start=[9, 12]" --set deviation=2
+?- learn(em, [start([9, 12]), deviation(2), iterations(1)]), classify(fish(15), Cluster).
+%= Cluster = c2
+
 % Numbers get a mixture of Gaussians. Nominal attributes get one of independent attributes.
 ?- learn(em, [k(2)]).
 ?- classify(fish(12), Cluster).

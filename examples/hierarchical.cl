@@ -1,4 +1,5 @@
 % Hierarchical clustering: merge the two nearest clusters, again and again.
+% See each merge with: conceptlearn worked examples/hierarchical.cl --learner hierarchical
 
 concept(town(km)).
 example(town(0)).  example(town(1)).  example(town(4)).  example(town(10)).  example(town(12)).

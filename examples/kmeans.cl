@@ -6,6 +6,15 @@ example(shop(2, 20)).    example(shop(2, 40)).
 example(shop(20, 400)).  example(shop(22, 500)).  example(shop(24, 600)).
 example(shop(21, 550)).  example(shop(23, 450)).
 
+% Each iteration gives every example to the nearest centre, and moves each centre to the mean of
+% its examples. From a poor start, one is not enough. To see each, run:
+%   conceptlearn worked examples/kmeans.cl --learner kmeans --set "start=[[1, 20], [2, 30]]"
+?- learn(kmeans, [start([[1, 20], [2, 30]]), iterations(1), scale(false)]).
+?- detail(centre(Cluster, Shop)).
+%= Cluster = c1, Shop = shop(1.5, 20)
+%= Cluster = c2, Shop = shop(14.625, 326.25)
+
+% Without a start, it takes the best of several random ones.
 % The clusters are c1 and c2, in the order in which the examples show them.
 ?- learn(kmeans, [k(2)]).
 ?- classify(shop(4, 60), Cluster).

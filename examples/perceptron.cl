@@ -1,4 +1,5 @@
 % The perceptron: at each mistake, add the example to the weights, or subtract it.
+% See each mistake with: conceptlearn worked examples/perceptron.cl --learner perceptron
 
 concept(bits(a, b)).
 attribute(a, numeric).
@@ -17,6 +18,11 @@ example(bits(1, 1), on).
 % It ends with 3a + 2b - 4. A score above 0 means on.
 ?- why(bits(1, 1), Reason).
 %= Reason = score(on, 1.0)
+
+% From the weights 0.3 and 0.1 and the bias -0.2, in steps of 0.1, it ends with a tenth of that.
+?- learn(perceptron, [start([0.3, 0.1, -0.2]), rate(0.1), scale(false), seed(none)]).
+?- why(bits(1, 1), Reason).
+%= Reason = score(on, 0.1)
 
 % The voted perceptron keeps every line, with a vote for each example that the line lasted.
 % That steadies it where no line fits, as after this wrong example.

@@ -1,4 +1,6 @@
 % Support vector machines: of all the boundaries, take the one with the widest margin.
+% See the margin and the support vectors with:
+%   conceptlearn draw examples/svm.cl --learner svm --set kernel=linear --set c=1000 -o svm.png
 
 concept(point(x, y)).
 example(point(0, 0), low).   example(point(-2, 1), low).

@@ -13,7 +13,7 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.terms import Struct, Term
 from conceptlearn.model.blocks import Block, Verbatim
-from conceptlearn.model.shapes import Bars, Dendrogram, Graph, Outline
+from conceptlearn.model.shapes import Bars, Dendrogram, Graph, Margin, Outline
 
 if TYPE_CHECKING:
     from conceptlearn.model.decision_list import DecisionList
@@ -144,6 +144,10 @@ class Model(ABC):
     def outlines(self, across: int, up: int) -> Iterable[Outline]:
         """What to draw over its regions in the plane of two attributes."""
         return []
+
+    def drawn_margin(self) -> Margin | None:
+        """What to mark on its regions, if it has a margin."""
+        return None
 
     # Saving
 

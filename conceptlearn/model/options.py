@@ -69,7 +69,8 @@ def _convert(kind: Any, value: Any, limits: Mapping[str, Any]) -> object:
     if kind is str and isinstance(value, PathLike):
         return fspath(value)
     if origin is Sequence and np.ndim(value):
-        return np.asarray(value, float)
+        with suppress(TypeError):
+            return np.asarray(value, float)
     if kind is NoneType and (value is None or _is_among(value, ["none"])):
         return None
     if kind is bool and _is_among(value, [True, False, "true", "false"]):

@@ -42,6 +42,8 @@ class Origin(NamedTuple):
 def _option_term(value: Any) -> Term:
     if isinstance(value, Mapping):
         return make_list(struct("-", cell_term(key), number) for key, number in value.items())
+    if np.ndim(value) > 1:
+        return make_list(map(_option_term, value))
     if np.ndim(value):
         return make_list(np.asarray(value).tolist())
     return "none" if value is None else cell_term(value)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from conceptlearn.data.table import Array
+from conceptlearn.data.table import Array, Table
 
 
 class Box(NamedTuple):
@@ -45,6 +45,16 @@ class Outline(NamedTuple):
     name: str
     across: list[float]
     up: list[float]
+
+
+class Margin(NamedTuple):
+    """The rows of the support vectors, and the score, which is 1 or -1 at the margin's edges.
+
+    A model with several boundaries has no score.
+    """
+
+    support: Array
+    score: Callable[[Table], Array] | None
 
 
 class Bars(NamedTuple):

@@ -57,6 +57,12 @@ class Encoder:
     def numeric_positions(self) -> set[int]:
         return {n for n, code in zip(self.positions, self.codes, strict=True) if not code}
 
+    @property
+    def is_scaled(self) -> bool:
+        """Whether any number is stretched."""
+        pairs = zip(self.codes, self.factors, strict=True)
+        return any(factor != 1 for code, factor in pairs if not code)
+
     def encode(self, table: Table) -> Array:
         attributes = table.schema.attributes
         numbers = {n: as_numbers(attributes[n], table.columns[n]) for n in self.numeric_positions}
@@ -76,9 +82,16 @@ class Encoder:
             points[rows] = block.T
         return points
 
+    def scaled(self, values: Array) -> Array:
+        """Features in the table's own units, as points."""
+        return np.asarray((values - self.shifts) * self.factors)
+
+    def unscaled(self, points: Array) -> Array:
+        return np.asarray(points / np.where(self.factors, self.factors, np.inf) + self.shifts)
+
     def decode(self, schema: Schema, point: Array) -> Iterator[Term]:
         """The value of each attribute that is nearest to a point."""
-        values = point / np.where(self.factors, self.factors, np.inf) + self.shifts
+        values = self.unscaled(point)
         positions = np.array(self.positions)
         for position, attribute in enumerate(schema.attributes):
             features = np.flatnonzero(positions == position)

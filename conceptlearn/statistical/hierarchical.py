@@ -1,5 +1,7 @@
 """Hierarchical clustering: agglomerative (bottom up) or divisive (top down)."""
 
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -7,15 +9,18 @@ import numpy as np
 
 from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, ResourceError
-from conceptlearn.model.learner import Learner, Problem
+from conceptlearn.model.blocks import Block
+from conceptlearn.model.learner import Exercise, Learner, Problem
 from conceptlearn.model.options import option
+from conceptlearn.statistical import working
 from conceptlearn.statistical.clusters import (
     CentroidClustering,
     order_of_appearance,
     require_enough_rows,
 )
-from conceptlearn.statistical.encoder import fit_encoder
-from conceptlearn.statistical.kmeans import ClusterOptions, fit_kmeans
+from conceptlearn.statistical.encoder import EncodingOptions, fit_encoder
+from conceptlearn.statistical.kmeans import start_count
+from conceptlearn.statistical.starts import DEFAULT_CLUSTERS
 
 # The distances between all pairs of this many rows take 1.6 GB.
 MAX_AGGLOMERATIVE_ROWS = 20_000
@@ -24,7 +29,9 @@ MIN_SUM_OF_SQUARES = 1e-12
 
 
 @dataclass(frozen=True)
-class HierarchyOptions(ClusterOptions):
+class HierarchyOptions(EncodingOptions):
+    k: int = option(DEFAULT_CLUSTERS, "how many clusters", least=1, most=10_000)
+    seed: int = option(0, "fixes the start", most=2**32 - 1)
     direction: Literal["bottom_up", "top_down"] = option(
         "bottom_up", "merge examples, or split clusters"
     )
@@ -73,13 +80,21 @@ def _cluster_divisively(points: Array, options: HierarchyOptions) -> tuple[Array
     while len(sums_of_squares) < options.k and max(sums_of_squares) > MIN_SUM_OF_SQUARES:
         widest, new = int(np.argmax(sums_of_squares)), len(sums_of_squares)
         rows = np.flatnonzero(labels == widest)
-        halves, _ = fit_kmeans(points[rows], 2, options.seed)
+        halves = _two_means(points[rows], options.seed)
         staying, leaving = rows[halves == 0], rows[halves == 1]
         labels[leaving] = new
         splits.append(_Bisection(widest, new, sums_of_squares[widest] ** 0.5))
         sums_of_squares[widest] = _sum_of_squares(points[staying])
         sums_of_squares.append(_sum_of_squares(points[leaving]))
     return labels, _linkage_matrix(splits, labels)
+
+
+def _two_means(points: Array, seed: int) -> Array:
+    from sklearn.cluster import KMeans
+
+    with warnings.catch_warnings(action="ignore"):  # About fewer different points than clusters.
+        fitted = KMeans(2, n_init=start_count(points), random_state=seed, copy_x=False).fit(points)
+    return np.asarray(fitted.labels_)
 
 
 def _sum_of_squares(points: Array) -> float:
@@ -99,10 +114,26 @@ def _linkage_matrix(splits: list[_Bisection], labels: Array) -> Array:
     return np.array(merges, float).reshape(-1, 4)
 
 
+def _worked(
+    problem: Problem, options: HierarchyOptions, model: CentroidClustering, exercise: Exercise
+) -> Iterator[Block]:
+    from conceptlearn.statistical.worked_hierarchy import merging_solution, splitting_solution
+
+    working.need_few_examples(problem.table)
+    yield from working.numbered_examples(problem.table)
+    yield from working.units(model.encoder, options.scale)
+    if options.direction == "bottom_up":
+        yield from merging_solution(model, options.linkage)
+    else:
+        yield from splitting_solution(model)
+    yield from exercise.result(model)
+
+
 hierarchical = Learner(
     "Clusters within clusters.",
     HierarchyOptions,
     _learn,
+    worked=_worked,
     supervised=False,
     restore=CentroidClustering.restore,
 )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,14 @@ from conceptlearn.data.identifiers import without_identifiers
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Struct, Term, struct
-from conceptlearn.model.learner import Learner, Problem, Step
+from conceptlearn.model.blocks import Block, Heading, paragraph
+from conceptlearn.model.learner import Exercise, Learner, Problem, Step
 from conceptlearn.model.options import option
+from conceptlearn.statistical import working
 from conceptlearn.statistical.bayes import NaiveBayes, estimate_parameters, normalise_logs
 from conceptlearn.statistical.clusters import Clustering, order_of_appearance, require_enough_rows
 from conceptlearn.statistical.encoder import fit_encoder, round_significant
+from conceptlearn.statistical.starts import cluster_count, starting_points
 
 # EM stops when the log-likelihood rises by less than this for each example. A chosen default.
 TOLERANCE = 1e-5
@@ -117,17 +121,52 @@ def _log_density_correction(scores: Array, correlation: Array) -> Array:
 
 @dataclass(frozen=True)
 class EmOptions:
-    k: int = option(3, "how many clusters", least=1, most=10_000)
+    k: int | None = option(
+        None, "how many clusters; else as many as start has, or 3", least=1, most=10_000
+    )
     mixture: Literal["gaussian", "independent"] | None = option(
         None, "else gaussian if all cells are numbers"
     )
     iterations: int = option(200, "the most rounds", least=1)
     seed: int = option(0, "fixes the start", most=2**32 - 1)
+    start: Sequence[float] | None = option(None, "the first means, as in [[1, 2], [5, 6]]")
+    deviation: float | None = option(
+        None, "the first standard deviation, with start; else each attribute's own", least=1e-12
+    )
+
+
+class Iteration(NamedTuple):
+    """An E step's responsibilities, with a row for each example, and the M step's mixture."""
+
+    responsibilities: Array
+    model: Mixture
+
+
+class _Run(NamedTuple):
+    """EM from one start. `fit` gives the mixture after at most so many iterations.
+
+    `start` gives the first mixture, or else the first responsibilities.
+    """
+
+    fit: Callable[[int], Mixture]
+    start: Callable[[], Mixture | Array]
+    model: Mixture
 
 
 def _learn(problem: Problem, options: EmOptions) -> Mixture:
     table = without_identifiers(problem.table)
-    require_enough_rows(table, max(options.k, 2))
+    model = _best_run(table, options).model
+    return model.reorder_clusters(_cluster_order(table, model))
+
+
+def _cluster_order(table: Table, model: Mixture) -> Array:
+    labels = model.predict(table.take(slice(ROWS_FOR_CLUSTER_ORDER))) - 1
+    return order_of_appearance(labels, len(model.sizes))
+
+
+def _best_run(table: Table, options: EmOptions) -> _Run:
+    k = cluster_count(options.k, options.start)
+    require_enough_rows(table, max(k, 2))
     pairs = zip(table.schema.attributes, table.columns, strict=True)
     all_numbers = not any(a.is_coded or np.isnan(column).any() for a, column in pairs)
     if options.mixture == "gaussian" and not all_numbers:
@@ -135,43 +174,91 @@ def _learn(problem: Problem, options: EmOptions) -> Mixture:
             "a Gaussian mixture needs a number in every cell. Set mixture=independent, or name"
             " columns of 0 and 1 with --numeric."
         )
-    starts = RESTARTS if len(table) <= MAX_ROWS_FOR_RESTARTS else 1
+    given = _given_mixture(table, options)
+    starts = RESTARTS if len(table) <= MAX_ROWS_FOR_RESTARTS and not given else 1
     if all_numbers and options.mixture != "independent":
-        model = _fit_gaussian_mixture(table, options, starts)
+        random = np.random.RandomState(options.seed)
+        runs = (_gaussian_run(table, k, options.iterations, given, random) for _ in range(starts))
     else:
-        runs = (_fit_naive_bayes_mixture(table, options, start) for start in range(starts))
-        model = max(runs, key=lambda run: round(run.likelihoods[-1], LIKELIHOOD_DECIMALS))
-    labels = model.predict(table.take(slice(ROWS_FOR_CLUSTER_ORDER))) - 1
-    return model.reorder_clusters(order_of_appearance(labels, options.k))
+        runs = (_independent_run(table, k, options, given, start) for start in range(starts))
+    return max(runs, key=lambda run: round(run.model.likelihoods[-1], LIKELIHOOD_DECIMALS))
 
 
-def _fit_gaussian_mixture(table: Table, options: EmOptions, starts: int) -> Mixture:
+def _given_mixture(table: Table, options: EmOptions) -> Mixture | None:
+    """Equally likely clusters around the user's means, without correlations."""
+    if options.start is None:
+        if options.deviation:
+            raise ConceptLearnError("deviation goes with start. Give the first means too.")
+        return None
+    encoder = fit_encoder(table, scale=True)
+    if any(a.is_coded for a in table.schema.attributes) or len(encoder) < len(table.columns):
+        raise ConceptLearnError(
+            "start gives means, so every attribute must be a number. Leave the others out, or"
+            " choose a start with seed."
+        )
+    means = starting_points(options.start, encoder, table.schema)
+    variances = np.broadcast_to((options.deviation or 1 / encoder.factors) ** 2, means.shape)
+    sizes = np.full(len(means), len(table) / len(means))
+    return Mixture(table.schema, sizes, _figures(means, variances), np.empty(0), np.empty(0))
+
+
+def _figures(means: Array, variances: Array) -> Array:
+    return np.stack([means.T, variances.T], axis=1).reshape(-1, len(means))
+
+
+def _gaussian_run(
+    table: Table, k: int, iterations: int, given: Mixture | None, random: np.random.RandomState
+) -> _Run:
+    unused = deepcopy(random)
+
+    def fit(most: int) -> Mixture:
+        return _fit_gaussian_mixture(table, k, most, given, deepcopy(unused))
+
+    model = _fit_gaussian_mixture(table, k, iterations, given, random)
+    return _Run(fit, lambda: given or fit(0), model)
+
+
+def _fit_gaussian_mixture(
+    table: Table, k: int, iterations: int, given: Mixture | None, random: np.random.RandomState
+) -> Mixture:
     """Run scikit-learn's EM on z-scores, and convert the result to the attributes' units."""
     from sklearn.mixture import GaussianMixture
 
     encoder = fit_encoder(table, scale=True)
-    mixture = GaussianMixture(
-        options.k, max_iter=options.iterations, n_init=starts, random_state=options.seed
-    )
+    mixture = GaussianMixture(k, max_iter=iterations, random_state=random)
+    if given:
+        means, variances = np.array(given.naive_bayes.attribute_parameters).transpose(1, 2, 0)
+        mixture.set_params(
+            weights_init=given.naive_bayes.priors,
+            means_init=encoder.scaled(means),
+            precisions_init=np.array([np.diag(1 / own / encoder.factors**2) for own in variances]),
+        )
     with warnings.catch_warnings(action="ignore"):  # The summary shows how far it got.
         mixture.fit(encoder.encode(table))
     deviations = np.sqrt(np.diagonal(mixture.covariances_, axis1=1, axis2=2))
-    means = mixture.means_ / encoder.factors + encoder.shifts
-    variances = (deviations / encoder.factors) ** 2
-    figures = np.stack([means.T, variances.T], axis=1).reshape(-1, options.k)
+    figures = _figures(encoder.unscaled(mixture.means_), (deviations / encoder.factors) ** 2)
     correlations = mixture.covariances_ / deviations[:, :, None] / deviations[:, None, :]
     likelihoods = (np.array(mixture.lower_bounds_) + np.log(encoder.factors).sum()) * len(table)
     return Mixture(table.schema, mixture.weights_ * len(table), figures, correlations, likelihoods)
 
 
-def _fit_naive_bayes_mixture(table: Table, options: EmOptions, start: int) -> Mixture:
+def _independent_run(
+    table: Table, k: int, options: EmOptions, given: Mixture | None, start: int
+) -> _Run:
+    if given:
+        first = np.ascontiguousarray(given.probabilities(table).T)
+    else:
+        first = _initial_responsibilities(table, k, np.random.default_rng([options.seed, start]))
+    fit = partial(_fit_naive_bayes_mixture, table, first)
+    return _Run(fit, lambda: given or first.T, fit(options.iterations))
+
+
+def _fit_naive_bayes_mixture(table: Table, responsibilities: Array, iterations: int) -> Mixture:
     """Run EM once, for attributes that are independent within each cluster."""
-    random = np.random.default_rng([options.seed, start])
-    responsibilities = _initial_responsibilities(table, options.k, random)
     likelihoods = []
-    for iteration in range(options.iterations):
+    for iteration in range(iterations):
         # M step: the parameters that are most likely, given the responsibilities.
-        figures = estimate_parameters(table, responsibilities, options.k)
+        figures = estimate_parameters(table, responsibilities, len(responsibilities))
         model = Mixture(
             table.schema, responsibilities.sum(axis=1), figures, np.empty(0), np.empty(0)
         )
@@ -204,11 +291,37 @@ def _trace(problem: Problem, options: EmOptions, model: Mixture) -> Iterator[Ste
     yield Step([f"Iteration {n}: log-likelihood {value:.4f}" for n, value in steps])
 
 
+def _worked(
+    problem: Problem, options: EmOptions, model: Mixture, exercise: Exercise
+) -> Iterator[Block]:
+    """Each step is the winning run again, stopped after that many iterations."""
+    from conceptlearn.statistical.worked_mixtures import em_solution
+
+    table = without_identifiers(problem.table)
+    parameters = len(model.figures) + model.correlations.size // (2 * len(model.sizes))
+    working.need_small_clustering(table, len(model.sizes), parameters)
+    run = _best_run(table, options)
+    start = run.start()
+    responsibilities = start.probabilities(table) if isinstance(start, Mixture) else start
+    steps = []
+    for iterations in range(1, min(len(model.likelihoods), working.ITERATIONS_SHOWN) + 1):
+        steps.append(Iteration(responsibilities, run.fit(iterations)))
+        responsibilities = steps[-1].model.probabilities(table)
+    yield from working.numbered_examples(problem.table)
+    yield Heading("Start")
+    if options.start is None:
+        yield paragraph(f"This is the best of {RESTARTS} random starts. Set start to give means.")
+    first = start if isinstance(start, Mixture) else None
+    yield from em_solution(first, steps, _cluster_order(table, run.model), model)
+    yield from exercise.result(model)
+
+
 em = Learner(
     "Soft clusters, by expectation maximization.",
     EmOptions,
     _learn,
     _trace,
+    _worked,
     supervised=False,
     restore=Mixture.restore,
 )

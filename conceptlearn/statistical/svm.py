@@ -15,6 +15,7 @@ from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Struct, Term, struct
 from conceptlearn.model.learner import Learner, Problem
 from conceptlearn.model.options import option
+from conceptlearn.model.shapes import Margin
 from conceptlearn.parallel import in_parallel
 from conceptlearn.statistical.arrays import ArrayModel, example_at, map_batches
 from conceptlearn.statistical.encoder import (
@@ -42,6 +43,9 @@ MIN_SQUARED_NORM = 1e-300
 # Keeps the sum of a class's tie-breaks below a quarter of a vote.
 TIE_BREAK_DIVISOR = 4
 MACHINES_SHOWN = 20
+# The weights have a column for each machine, and a row for each feature.
+WEIGHT_COLUMNS_SHOWN = 6
+FEATURES_SHOWN = 30
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf"}
 # In place of a class code: all the other classes, in one-versus-all.
 REST = 0
@@ -107,6 +111,15 @@ class SupportVectorMachine(ArrayModel):
         squared_length = weights @ self._kernel_sums(vectors, vectors, weights)
         return float(max(squared_length, MIN_SQUARED_NORM) ** -0.5)
 
+    @property
+    def is_linear(self) -> bool:
+        return list(_KERNELS)[int(self.kernel[0])] == "linear"
+
+    def hyperplanes(self) -> tuple[Array, Array]:
+        """Each linear machine's w and b, for unscaled numbers and indicators of 0 or 1."""
+        weights = self.coefficients.T @ self.vectors * self.encoder.factors
+        return weights, self.biases - weights @ self.encoder.shifts
+
     def class_pair_names(self, machine: int) -> tuple[Term, Term]:
         own, other = self.sides[machine]
         return self.outcomes.term_of(own), self.outcomes.term_of(other) if other else "rest"
@@ -125,7 +138,27 @@ class SupportVectorMachine(ArrayModel):
             for n, count in enumerate(counts[:MACHINES_SHOWN])
         ]
         title = f"Kernel: {list(_KERNELS)[int(self.kernel[0])]}. Machines: {len(counts)}."
-        return [title, ["for", "against", "support vectors", "margin"], *rows]
+        weights = self._weight_lines() if self.is_linear else ()
+        return [title, ["for", "against", "support vectors", "margin"], *rows, *weights]
+
+    def _weight_lines(self) -> Iterator[str | list[str]]:
+        weights, biases = (part[:WEIGHT_COLUMNS_SHOWN] for part in self.hyperplanes())
+        names = list(self.encoder.names(self.schema))
+        yield "A score is w.x + b, in the table's own units."
+        if self.encoder.is_scaled:
+            yield "The margin is in standard deviations. For the table's, set scale=false."
+        yield ["", *(" vs ".join(map(show, self.class_pair_names(n))) for n in range(len(biases)))]
+        for name, row in zip(names[:FEATURES_SHOWN], weights.T, strict=False):
+            yield [f"w: {name}", *(f"{weight + 0.0:.6g}" for weight in row)]
+        yield ["b", *(f"{bias + 0.0:.6g}" for bias in biases)]
+        if len(names) > FEATURES_SHOWN or len(self.biases) > len(biases):
+            yield f"Shown are up to {FEATURES_SHOWN} features of {WEIGHT_COLUMNS_SHOWN} machines."
+
+    def drawn_margin(self) -> Margin:
+        rows = np.unique(self.support[:, 1]).astype(int)
+        if len(self.biases) > 1:
+            return Margin(rows, None)
+        return Margin(rows, lambda table: self._decision_values(table)[:, 0])
 
     def details(self, examples: Table) -> list[Term]:
         details: list[Term] = []

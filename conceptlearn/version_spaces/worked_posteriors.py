@@ -49,7 +49,7 @@ def _bayes_rule(model: VersionSpaceModel, text: Callable[[Conjunction], str]) ->
     rows: list[list[Span]] = [["", "h", _PRIOR, _LIKELIHOOD, _JOINT, _POSTERIOR]]
     for hypothesis, prior in model.declared.items():
         likelihood = int(hypothesis in model.member_priors)
-        figures = prior, likelihood, likelihood * prior, model.posterior(hypothesis)
+        figures = [float(prior), likelihood, float(likelihood * prior), model.posterior(hypothesis)]
         rows.append([names[hypothesis], text(hypothesis), *map(_number, figures)])
     yield Grid(rows)
     evidence = _sum(list(model.member_priors.values()))

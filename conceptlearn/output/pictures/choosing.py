@@ -50,7 +50,8 @@ def draw_model(
         has_own_classes = model.outcomes.name != model.schema.target.name
         are_clusters = has_own_classes or learned.fidelity is not None
         examples = learned.state.problem.table
-        return draw_regions(model, examples, choose_axes(model, x, y), are_clusters)
+        plane = choose_axes(model, x, y)
+        return draw_regions(model, examples, plane, are_clusters, learned.options is not None)
     shape = model.picture(LEAVES_DRAWN)
     if isinstance(shape, Bars):
         return draw_bars(shape)

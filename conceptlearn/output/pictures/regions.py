@@ -15,7 +15,7 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.model.model import Model
-from conceptlearn.model.shapes import Outline
+from conceptlearn.model.shapes import Margin, Outline
 from conceptlearn.output.colors import COLORS
 from conceptlearn.output.pictures.charts import MARKERS, new_axes
 from conceptlearn.output.pictures.picture import GREY, Picture, color, tint, truncate
@@ -46,14 +46,19 @@ def _by_importance(model: Model) -> list[int]:
     return sorted(range(model.schema.arity), key=lambda n: (-weight[n], attributes[n].is_coded))
 
 
-def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: bool) -> Picture:
+def draw_regions(
+    model: Model, examples: Table, plane: list[int], are_clusters: bool, are_its_own: bool = True
+) -> Picture:
+    """`are_its_own` says that the model was learned from these examples."""
     if len(set(plane)) < 2 or not len(examples) or model.schema.arity < len(examples.columns):
         raise ConceptLearnError(
             "this picture needs examples, two attributes, and none that is derived."
         )
     steps = [_axis_values(examples.schema.attributes[n], examples.columns[n]) for n in plane]
-    answers = model.predict(_grid(examples, plane, steps)).reshape(-1, len(steps[0]))
-    shown = _sample(examples)
+    grid = _grid(examples, plane, steps)
+    answers = model.predict(grid).reshape(-1, len(steps[0]))
+    rows = _sample_rows(examples)
+    shown = examples.take(rows)
     points = np.array([_jitter(shown.columns[n], seed) for seed, n in enumerate(plane)])
     figure, axes = new_axes(7, 4.6)
     if model.outcomes.is_coded:
@@ -64,6 +69,10 @@ def draw_regions(model: Model, examples: Table, plane: list[int], are_clusters: 
         mesh = axes.pcolormesh(*steps, answers, cmap="cividis", shading="nearest", rasterized=True)
         figure.colorbar(mesh, label=truncate(model.outcomes.name))
         axes.scatter(points[0], points[1], s=14, color="white", edgecolors="black", linewidths=0.5)
+    if margin := model.drawn_margin():
+        _draw_margin(axes, margin, grid, plane, steps)
+        if are_its_own:
+            _ring_support_vectors(axes, points[:, np.isin(rows, margin.support)])
     for axis, position in zip((axes.xaxis, axes.yaxis), plane, strict=True):
         _label_axis(axis, examples.schema.attributes[position])
     _draw_outlines(axes, model.outlines(*plane))
@@ -103,9 +112,8 @@ def _median_or_mode(column: Array) -> float:
     return float(np.bincount(known).argmax())
 
 
-def _sample(examples: Table) -> Table:
-    rows = np.random.default_rng(0).permutation(len(examples))[:POINTS_DRAWN]
-    return examples.take(np.sort(rows))
+def _sample_rows(examples: Table) -> Array:
+    return np.sort(np.random.default_rng(0).permutation(len(examples))[:POINTS_DRAWN])
 
 
 def _jitter(column: Array, seed: int) -> Array:
@@ -140,6 +148,25 @@ def _mark_classes(
             dots.set(edgecolor="black", linewidth=0.4, zorder=3)
         else:
             axes.fill([], [], color=tint(number, REGION_TINT), label=label)
+
+
+def _draw_margin(
+    axes: Axes, margin: Margin, grid: Table, plane: list[int], steps: list[Array]
+) -> None:
+    """A line between two nominal values would mean nothing, so both axes must be numbers."""
+    is_nominal = any(grid.schema.attributes[position].is_coded for position in plane)
+    if not margin.score or is_nominal or min(map(len, steps)) < 2:
+        return
+    scores = margin.score(grid).reshape(-1, len(steps[0]))
+    for name, levels, dashes in ("boundary", [0], "-"), ("margin", [-1, 1], "--"):
+        if crossed := [level for level in levels if scores.min() < level < scores.max()]:
+            axes.contour(*steps, scores, crossed, colors="black", linestyles=dashes, linewidths=1)
+            axes.plot([], [], color="black", linestyle=dashes, linewidth=1, label=f" {name}")
+
+
+def _ring_support_vectors(axes: Axes, points: Array) -> None:
+    rings = axes.scatter(points[0], points[1], s=130, label=" support vector", zorder=3)
+    rings.set(facecolor="none", edgecolor="black", linewidth=0.9)
 
 
 def _label_axis(axis: Axis, attribute: Attribute) -> None:
