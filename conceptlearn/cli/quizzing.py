@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 @options.file
 @options.learner
 @click.option("--mitchell", is_flag=True, help="Write hypotheses as <Sunny, ?, Strong>.")
+@click.option("--instance", metavar="TERM", help="Ask for the class of this instance at the end.")
 @options.settings
 @options.table
-def quiz(mitchell: bool, **given: Any) -> int:
+def quiz(mitchell: bool, instance: str | None, **given: Any) -> int:
     """Predict each step of a method. An empty line shows the answer, and `quit` stops."""
     from conceptlearn.knowledge.checking import quiz as quizzes
 
@@ -33,9 +34,10 @@ def quiz(mitchell: bool, **given: Any) -> int:
     if task.file == "-":
         raise click.UsageError("The answers come from standard input, so name a file of examples.")
     base = task.load()
-    learned = task.learn(base, textbook_learner(base.knowledge)).learned
+    model = task.learn(base, textbook_learner(base.knowledge))
+    asked = None if instance is None else model.code_one(instance)
     results, is_finished = list[bool](), True
-    for step in quizzes.quiz(learned, Exercise(mitchell, None)):
+    for step in quizzes.quiz(model.learned, Exercise(mitchell, asked)):
         if not isinstance(step, quizzes.Turn):
             print(render([step], "text"))
         elif (is_right := _ask(step)) is None:

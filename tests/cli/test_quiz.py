@@ -55,6 +55,11 @@ def test_the_steps_of_the_book_are_right(path, learner, answers):
         ("arch", "candidate_elimination"),
         ("restaurant", "id3"),
         ("rectangles", "id3"),
+        ("trains", "foil"),
+        ("play_tennis", "sequential_covering"),
+        ("enjoy_sport", "current_best"),
+        ("perceptron", "perceptron"),
+        ("kmeans", "kmeans"),
     ],
 )
 def test_the_answers_that_it_reveals_are_right(lesson, learner):
@@ -93,3 +98,10 @@ def test_on_a_terminal_an_unreadable_answer_is_asked_again():
 def test_a_method_without_choices_is_an_error():
     status, out, err = quiz(TENNIS, "naive_bayes", [])
     assert (status, out) == (2, "") and "no choice" in err
+
+
+def test_naive_bayes_asks_for_the_class_of_the_books_day():
+    day = "--instance", "day(sunny, cool, high, strong)"
+    lesson = TENNIS.with_suffix(".cl")
+    assert quiz(lesson, "naive_bayes", ["no"], *day).status == 0
+    assert "yes has probability" in quiz(lesson, "naive_bayes", ["yes"], *day).out

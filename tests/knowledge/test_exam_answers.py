@@ -219,3 +219,26 @@ def test_a_bad_file_of_answers_is_an_error(tmp_path, text, words):
     (path := tmp_path / "class.csv").write_text(text)
     status, out, err = run("check", SPORT, "--answers", path)
     assert (status, out) == (2, "") and words in err
+
+
+@pytest.mark.parametrize(
+    ("lesson", "specific"),
+    [
+        ("enjoy_sport", "sky = sunny, air = warm, wind = strong"),
+        ("enjoy_sport", "sunny  warm  _         strong  _      _"),
+        ("rectangles", "x >= 4 and =< 6, y >= 3 and =< 5"),
+        ("rectangles", ">= 4 and =< 6  >= 3 and =< 5"),
+    ],
+)
+def test_the_notations_of_a_trace_are_read(lesson, specific):
+    assert conceptlearn.load(EXAMPLES / f"{lesson}.cl").check(specific=specific) == []
+
+
+def test_rules_that_name_classes_are_tried_in_order():
+    base = conceptlearn.load(TENNIS)
+    assert base.check(run("learn", TENNIS, "--learner", "id3").out) == []
+    found = base.check("play(X, no) :- outlook(X, sunny). play(X, yes) :- wind(X, weak).")
+    assert {m.kind: show(m.proof) for m in found} == {
+        "wrong_class": "row(sunny, cool, normal, weak)",
+        "misses": "row(rain, cool, normal, strong)",
+    }

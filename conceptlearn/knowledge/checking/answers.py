@@ -13,6 +13,7 @@ from conceptlearn.logic.terms import Term, is_struct
 
 _NAME = re.compile(r"\s*[SG]_?\d*\s*(?:=|:(?!-))\s*")
 _NO_MEMBERS = ("", "\u2205", "empty", "none", "(no members)")
+_CONSTRAINT = re.compile(r"(\w+|'[^']*')\s*(?:=(?!<)\s*(.+)|((?:[<>]|=<|(?<= )not ).+))")
 _FULL_STOP = re.compile(r"\.\s+\S")
 
 
@@ -24,6 +25,8 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
         text = text[1:-1].strip()
     if text.casefold() in _NO_MEMBERS:
         return []
+    if cells := _named_cells(text, state) or _columns(text, state):
+        return [from_mitchell(f"<{', '.join(cells)}>", state)]
     operators = state.declarations.database.operators
     if _FULL_STOP.search(text) and not is_mitchell(text):
         is_ended = re.search(r"\.\s*(%.*\s*)*\Z", text)
@@ -34,6 +37,24 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
         from_mitchell(member, state) if is_mitchell(member) else read_term(member, operators)
         for member in _members(text, concept)
     ]
+
+
+def _named_cells(text: str, state: State) -> list[str] | None:
+    """The constraints of `sky = sunny, size >= 4`, in the order of the attributes."""
+    cells = dict.fromkeys((show(name).casefold() for name in state.schema.positions), "?")
+    for part in split_commas(text):
+        found = _CONSTRAINT.fullmatch(part)
+        if not found or cells.get(found[1].casefold()) != "?":
+            return None
+        cells[found[1].casefold()] = found[2] or found[3]
+    return list(cells.values())
+
+
+def _columns(text: str, state: State) -> list[str] | None:
+    """The constraints of a row of a trace, which stand at least two spaces apart."""
+    cells = re.split(r"  +", text)
+    is_row = not re.search(r":-|\w\(|\n", text) and not is_mitchell(text)
+    return cells if is_row and len(cells) == len(state.schema.attributes) > 1 else None
 
 
 def _members(text: str, concept: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.checking.answers import read_hypotheses, read_program
 from conceptlearn.knowledge.checking.mistake import Mistake
+from conceptlearn.knowledge.checking.rule_lists import is_rule_list, rule_list_mistakes
 from conceptlearn.knowledge.checking.spaces import SpaceChecker, first_rows
 from conceptlearn.knowledge.checking.tree_text import position_named, read_path, read_tree
 from conceptlearn.knowledge.checking.trees import TreeChecker
@@ -38,8 +39,14 @@ class Examiner:
         return TreeChecker(self.state.problem)
 
     def hypothesis(self, after: int | None) -> Mark:
-        space = self._space(after)
-        return lambda text: space.about_hypothesis(read_program(text, self.state))
+        rows = first_rows(self.state, after)
+
+        def mark(text: str) -> list[Mistake]:
+            if is_rule_list(self.state, clauses := read_program(text, self.state)):
+                return rule_list_mistakes(self.state, clauses, rows)
+            return self._space(after).about_hypothesis(clauses)
+
+        return mark
 
     def boundary(self, name: str, after: int | None) -> Callable[..., list[Mistake]]:
         """The members may come in one text, or in several."""

@@ -2,6 +2,7 @@
 
 import re
 
+from conceptlearn.data.instances import foreign_value
 from conceptlearn.data.words import number_in
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.state import State
@@ -65,7 +66,10 @@ def _slot(order: Order, cell: str, body: list[Term]) -> Term:
         return value
     if inner.startswith("not "):
         value = Var()
-        body += [struct("\\==", value, other) for other in _values(order, inner[4:].strip())]
+        for other in _values(order, inner[4:].strip()):
+            if type(other) is str and other not in value_names(order):
+                raise ConceptLearnError(foreign_value(order.attribute, other))
+            body.append(struct("\\==", value, other))
         return value
     return set_term(_values(order, cell))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError, listing, near_miss
 from conceptlearn.knowledge.checking.answers import read_hypotheses
 from conceptlearn.knowledge.checking.marking import Mark
@@ -39,24 +40,46 @@ class Turn(NamedTuple):
 
 
 def quiz(learned: Learned, exercise: Exercise) -> Iterator[Block | Turn]:
-    name, options = learned.name, learned.options
+    """With an instance, the last question is for its class."""
+    name, options, plain = learned.name, learned.options, exercise._replace(instance=None)
+    blocks = list[Block]()
     if name in _BOUNDARIES:
         if options not in (FindSOptions(), SpaceOptions()):
             raise ConceptLearnError(f"a quiz is on {name} without options. Say --learner {name}.")
         yield from _space_turns(learned, _BOUNDARIES[name], exercise.mitchell)
-        return
-    is_plain_id3 = name == "id3" and options == Id3Options() and learned.model.outcomes.is_coded
-    blocks = list(tree_questions(learned, exercise) if is_plain_id3 else learned.worked(exercise))
-    if not any(isinstance(block, Question) for block in blocks):
+    elif name == "id3" and options == Id3Options() and learned.model.outcomes.is_coded:
+        blocks += tree_questions(learned, plain)
+    else:
+        blocks += learned.worked(plain)
+    if exercise.instance is not None:
+        blocks += _classifying(learned, exercise, exercise.instance)
+    if name not in _BOUNDARIES and not any(isinstance(block, Question) for block in blocks):
         raise ConceptLearnError(
-            f"{name} makes no choice to ask about here. See its steps with `conceptlearn worked`,"
-            " or choose a learner such as candidate_elimination, or id3 without options."
+            f"{name} makes no choice to ask about here. Give an --instance to classify, or choose"
+            " a learner such as candidate_elimination, id3 or foil."
         )
     for block in blocks:
         if isinstance(block, Question):
             yield Turn(block.prompt, partial(_mark_choice, block), block.answers[0])
         else:
             yield block
+
+
+def _classifying(learned: Learned, exercise: Exercise, instance: Table) -> Iterator[Block]:
+    """A question, and then the blocks that the instance adds to the worked solution."""
+    outcomes = learned.model.outcomes
+    if not outcomes.is_coded:
+        raise ConceptLearnError(f"{learned.name} predicts a number. Leave out --instance.")
+    answer = show(outcomes.term_of(learned.model.predict(instance)[0]))
+    others = {c: f"The model does not say {c}." for c in map(show, outcomes.values) if c != answer}
+    if learned.model.has_probabilities and not learned.model.gives_verdicts:
+        shares = learned.model.probabilities(instance)[0]
+        share = dict(zip(map(show, outcomes.values), shares, strict=True))
+        for c in others:
+            others[c] = f"{c} has probability {share[c]:.3f}, and {answer} {share[answer]:.3f}."
+    yield Question(f"What is {show(instance.instance(0))}?", [answer], others)
+    without = list(learned.worked(exercise._replace(instance=None)))
+    yield from (block for block in learned.worked(exercise) if block not in without)
 
 
 def _mark_choice(question: Question, text: str) -> list[Mistake]:

@@ -20,7 +20,7 @@ from conceptlearn.knowledge.checking.mitchell import from_mitchell, value_names
 from conceptlearn.knowledge.hypotheses import HypothesisReader
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.terms import Term, Var, indicator, is_struct, split_clause
+from conceptlearn.logic.terms import Term, Var, indicator, is_struct, set_members, split_clause
 from conceptlearn.version_spaces import search
 from conceptlearn.version_spaces.attributes.shown_values import ShownValuesSpace
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Conjunction
@@ -147,8 +147,9 @@ class SpaceChecker:
             return conjunction
         elif is_struct(head, schema.name, schema.arity):
             for order, slot in zip(self.state.space.orders, head.args, strict=False):
-                if type(slot) is str and slot not in value_names(order):
-                    raise ConceptLearnError(foreign_value(order.attribute, slot))
+                for value in set_members(slot):
+                    if type(value) is str and value not in value_names(order):
+                        raise ConceptLearnError(foreign_value(order.attribute, value))
         raise not_a_hypothesis(self.state, hypothesis)
 
     def _about_member(self, written: Term, member: Any) -> Iterator[Mistake]:
