@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from conceptlearn.api.inputs import instance_term, is_term
+from conceptlearn.api.inputs import given_term, instance_term, is_term
 from conceptlearn.api.model import Model
 from conceptlearn.data.new_rows import read_cells
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.errors import ConceptLearnError
+from conceptlearn.knowledge.arguments import as_example, as_hypothesis, as_instance, as_pattern
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.generality import Generality
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.predicates.examples import retract_example
 from conceptlearn.logic.printing import brief, show
-from conceptlearn.logic.syntax.reader import read_term
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.verdicts import VERDICTS
 from conceptlearn.version_spaces.concepts import need_disjunction
@@ -43,21 +43,24 @@ class Hypothesis:
 
     def covers(self, instance: object) -> bool:
         schema = self._knowledge.schema
-        term = instance_term(instance, schema)
+        term = instance_term(self._knowledge, instance, schema)
         if schema and not is_term(instance):
             term = read_cells(term, schema)
-        return Generality(self._knowledge.state).covers(self.term, term)
+        state = self._knowledge.state
+        return Generality(state).covers(self.term, as_instance(state, term))
 
     def __ge__(self, other: "Hypothesis | str") -> bool:
         """Whether it is at least as general. Of two hypotheses, neither may be."""
         if isinstance(other, Hypothesis) and other._space is self._space and self.constraints:
             return self._space.more_general(self._member, other._member)
-        return Generality(self._knowledge.state).more_general(self.term, hypothesis_term(other))
+        term = hypothesis_term(self._knowledge, other)
+        return Generality(self._knowledge.state).more_general(self.term, term)
 
     def __le__(self, other: "Hypothesis | str") -> bool:
         if isinstance(other, Hypothesis):
             return other >= self
-        return Generality(self._knowledge.state).more_general(hypothesis_term(other), self.term)
+        term = hypothesis_term(self._knowledge, other)
+        return Generality(self._knowledge.state).more_general(term, self.term)
 
     def __gt__(self, other: "Hypothesis | str") -> bool:
         return self >= other and not self <= other
@@ -75,10 +78,12 @@ class Hypothesis:
         return show(self.term)
 
 
-def hypothesis_term(hypothesis: Hypothesis | str) -> Term:
+def hypothesis_term(knowledge: Knowledge, hypothesis: Hypothesis | str) -> Term:
     if not isinstance(hypothesis, Hypothesis | str):
         raise TypeError(f"give a hypothesis or its text, not a {type(hypothesis).__name__}")
-    return read_term(hypothesis) if isinstance(hypothesis, str) else hypothesis.term
+    if isinstance(hypothesis, str):
+        return as_hypothesis(knowledge.state, given_term(knowledge, hypothesis))
+    return hypothesis.term
 
 
 class Members:
@@ -130,11 +135,13 @@ class Hypotheses(ConceptModel):
 
 
 def add_example(knowledge: Knowledge, instance: object, label: object) -> None:
-    knowledge.add_example(instance_term(instance, knowledge.schema), cell_term(label))
+    term = instance_term(knowledge, instance, knowledge.schema)
+    knowledge.add_example(as_example(knowledge.state, term), cell_term(label))
     knowledge.update_models()
 
 
 def remove_example(knowledge: Knowledge, instance: object) -> None:
-    if not retract_example(knowledge, term := instance_term(instance, knowledge.schema)):
+    term = as_pattern(knowledge.state, instance_term(knowledge, instance, knowledge.schema))
+    if not retract_example(knowledge, term):
         raise ConceptLearnError(f"no example is like {brief(term)}.")
     knowledge.update_models()

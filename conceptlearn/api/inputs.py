@@ -16,13 +16,15 @@ from conceptlearn.data.readers import read_sheet
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, harmless, is_url
+from conceptlearn.knowledge.arguments import is_in_mitchell
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import Inputs
 from conceptlearn.knowledge.loading.programs import load_file
 from conceptlearn.knowledge.loading.tasks import is_task
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import run_directives
-from conceptlearn.logic.syntax import read_term
+from conceptlearn.knowledge.spelling import note_capitals
+from conceptlearn.logic.syntax import read_goal
 from conceptlearn.logic.terms import Struct, Term, struct
 
 PROGRAM_SUFFIXES = (".cl", ".pl")
@@ -80,10 +82,19 @@ def is_term(instance: object) -> bool:
     return isinstance(instance, str | Struct)
 
 
-def instance_term(instance: object, schema: Schema | None) -> Term:
+def given_term(knowledge: Knowledge, text: str) -> Term:
+    """A hypothesis or an instance from its text. Mitchell's notation is left for a reader."""
+    if is_in_mitchell(text):
+        return text
+    sentence = read_goal(text, operators=knowledge.database.operators)
+    note_capitals(knowledge, sentence)
+    return sentence.term
+
+
+def instance_term(knowledge: Knowledge, instance: object, schema: Schema | None) -> Term:
     """An instance from a term or its text, from its values in order, or from them by name."""
     if isinstance(instance, str | Struct):
-        return read_term(instance) if isinstance(instance, str) else instance
+        return given_term(knowledge, instance) if isinstance(instance, str) else instance
     if isinstance(instance, Mapping) or hasattr(instance, "to_dict"):
         if schema is None:
             raise ConceptLearnError("no attributes are known yet. Give the values in order.")

@@ -31,6 +31,7 @@ from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import Location
 from conceptlearn.files import protecting, write_text
+from conceptlearn.knowledge.arguments import as_row
 from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.new_facts import need_same_derivations, with_background
@@ -346,7 +347,8 @@ class Model(Tabular):
 
     def code_one(self, instance: object) -> Table:
         schema = self.learned.model.schema
-        term = instance_term(instance, schema)
+        term = instance_term(self.learned.knowledge, instance, schema)
+        term = as_row(self.learned.state, term)
         return self.learned.code([term if is_term(instance) else read_cells(term, schema)])
 
     def _records(self) -> list[dict[str, object]]:

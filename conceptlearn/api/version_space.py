@@ -74,7 +74,8 @@ class VersionSpace(ConceptModel):
         return iter(self.members)
 
     def __contains__(self, hypothesis: str | Hypothesis) -> bool:
-        return is_member(self.learned.state, self._model, hypothesis_term(hypothesis))
+        term = hypothesis_term(self.learned.knowledge, hypothesis)
+        return is_member(self.learned.state, self._model, term)
 
     def count(self) -> int:
         """The exact number of hypotheses. Raises ResourceError if that is too hard."""
@@ -101,7 +102,8 @@ class VersionSpace(ConceptModel):
         return best_of_pool(self._model, self.code(pool))
 
     def posterior(self, hypothesis: str | Hypothesis) -> float:
-        return posterior(self.learned.state, self._model, hypothesis_term(hypothesis))
+        term = hypothesis_term(self.learned.knowledge, hypothesis)
+        return posterior(self.learned.state, self._model, term)
 
     def map_hypothesis(self) -> Hypothesis:
         return self._hypothesis(self._model.most_probable())

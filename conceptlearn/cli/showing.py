@@ -11,12 +11,9 @@ from conceptlearn.api.model import Model
 from conceptlearn.cli import options
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import Task, learner_options
-from conceptlearn.data.schema import MISSING
 from conceptlearn.errors import harmless, without_password
 from conceptlearn.files import write_text
-from conceptlearn.knowledge.checking import from_mitchell, is_mitchell
 from conceptlearn.knowledge.named_learner import textbook_learner
-from conceptlearn.logic.printing import show
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import is_struct, subterms
 from conceptlearn.output.documents import FORMS
@@ -40,9 +37,6 @@ def worked(form: str, mitchell: bool, instance: str | None, **given: Any) -> Non
     """Print every step, as a textbook would."""
     task = Task(**given)
     base = task.load()
-    state = base.knowledge.state
-    if instance and is_mitchell(instance):
-        instance = show(from_mitchell(instance, state, blank=MISSING))
     model = task.learn(base, textbook_learner(base.knowledge))
     print(model.worked(form, mitchell, instance), end="")
 

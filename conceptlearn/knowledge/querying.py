@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.base import Knowledge
+from conceptlearn.knowledge.spelling import note_capitals
 from conceptlearn.logic.control import call, holds
 from conceptlearn.logic.machine import SOLVED, Machine
 from conceptlearn.logic.syntax import Sentence
@@ -25,6 +26,7 @@ def ask(knowledge: Knowledge, query: Sentence) -> Iterator[Answer]:
     goal, template = arguments(copy(Struct("-", (goal, Struct("values", tuple(shown.values()))))))
     machine = Machine(knowledge.database)
     with located(query):
+        note_capitals(knowledge, query)
         try:
             for _ in machine.run((call, goal, SOLVED)):
                 values = arguments(copy(template))

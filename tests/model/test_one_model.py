@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import conceptlearn as cl
 from conceptlearn.api.inputs import instance_term
 from conceptlearn.data.nominal import cell_term
+from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.logic.printing import show
 from conceptlearn.model.clauses import predicate_name
 from conceptlearn.model.decision_list import DecisionList
@@ -113,7 +114,7 @@ def check_queries(base, asked, answers):
     model = base.knowledge.learned.model
     name = predicate_name(model.schema) if model.outcomes.name == model.schema.target.name else None
     for (_, row), answer in islice(zip(asked.iterrows(), answers, strict=True), 4, 10):
-        instance = show(instance_term(row, model.schema))
+        instance = show(instance_term(new_knowledge(), row, model.schema))
         goal = f"'{name}'({instance}, C)" if name else f"classify({instance}, C)"
         (found,) = base.query(goal)
         expected = cell_term(answer)

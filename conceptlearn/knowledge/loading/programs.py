@@ -14,6 +14,7 @@ from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.files import protecting
+from conceptlearn.knowledge.arguments import as_example, is_in_mitchell
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.examples import TableSource, Written
 from conceptlearn.knowledge.loading.includes import named_path, read_program
@@ -188,7 +189,11 @@ class _Loader:
                 heads = list(answers(self.knowledge.database, head, arguments(sentence.term)[1]))
         for fact in heads:
             assert type(fact) is Struct
-            yield Written(fact.args[0], _LABELS.get(fact.name, (*fact.args, MISSING)[1]), sentence)
+            instance = fact.args[0]
+            if is_in_mitchell(instance):
+                with located(sentence):
+                    instance = as_example(self.knowledge.state, instance)
+            yield Written(instance, _LABELS.get(fact.name, (*fact.args, MISSING)[1]), sentence)
 
 
 def _known_clauses(knowledge: Knowledge) -> set[object]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from conceptlearn.knowledge.arguments import steps_reading_arguments
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.predicates import attributes, dates, examples, models, reasoning, spaces
 from conceptlearn.knowledge.predicates.library import library_steps
@@ -40,13 +41,13 @@ def new_knowledge() -> Knowledge:
     knowledge = Knowledge(database := _Program(CORE))
     learning = dict(LIBRARY)
     for module in (attributes, dates, examples, models, reasoning, spaces):
-        learning |= module.natives.steps(knowledge)
+        learning |= steps_reading_arguments(module.natives, knowledge)
 
     def in_library(key: Indicator) -> Step | None:
         return learning.get(key) or library_steps().get(key)
 
     by_attribute = partial(attributes.named_steps, knowledge, in_library)
-    database.core = CORE | examples.core.steps(knowledge)
+    database.core = CORE | steps_reading_arguments(examples.core, knowledge)
     database.libraries = (by_attribute, lambda: learning, library_steps)
     database.advice = dict.fromkeys(examples.core, _ADVICE)
     return knowledge

@@ -166,6 +166,9 @@ class _Builder(Transformer[Token, Any]):
 
     PUNCTUATION = SYMBOL
 
+    def VECTOR(self, token: Token) -> Item:
+        return Item(" ".join(token.value.split()), *_offsets(token))
+
     def QUOTED(self, token: Token) -> Item:
         start, end = _offsets(token)
         return Item(self._text(token.value, start), start, end)
