@@ -14,18 +14,29 @@ from conceptlearn.errors import ConceptLearnError, harmless, plural
 from conceptlearn.files import text_of_lines, write_text
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.knowledge.loading.programs import load_program
 from conceptlearn.knowledge.loading.snapshots import Snapshot
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import located, run_directive, run_directives
+from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.grammar_rules import expanded
 from conceptlearn.logic.operators import STANDARD, Operators
-from conceptlearn.logic.printing import Style, plain_text
+from conceptlearn.logic.printing import Style, brief, plain_text
 from conceptlearn.logic.syntax import IncompleteInput, Sentence, Source, read_clauses
-from conceptlearn.logic.terms import String, Struct, Term, arguments, indicator, is_struct
+from conceptlearn.logic.terms import (
+    String,
+    Struct,
+    Term,
+    arguments,
+    indicator,
+    is_struct,
+    variables,
+)
 from conceptlearn.output.changes import change_report, shown_boundaries
 from conceptlearn.output.export.model_file import model_text
 from conceptlearn.output.export.session_file import session_lines
 from conceptlearn.output.text import model_lines
+from conceptlearn.repl import showing, typed_facts
 from conceptlearn.repl.manual import command_hint, help_lines
 from conceptlearn.repl.session import Session, WantsMore, complain, say
 from conceptlearn.repl.teaching import Ask, teach
@@ -58,6 +69,7 @@ class Workbench(Session):
         self.files = dict.fromkeys(files, options)
         self._past: deque[tuple[Snapshot, Files]] = deque(maxlen=UNDO_STEPS)
         self._in_full: Callable[[], str] = lambda: "Nothing was cut short."
+        self._picture = ""
         for file in files:
             load_into(self.knowledge, file, options)
         run_directives(self.knowledge)
@@ -77,16 +89,19 @@ class Workbench(Session):
             print("\nInterrupted.", file=sys.stderr)
 
     def _handle(self, sentence: Sentence, wants_more: WantsMore, ask: Ask) -> None:
-        if is_struct(sentence.term, "?-", 1):  # Typed, or pasted, with the prompt before it.
-            sentence = sentence._replace(term=sentence.term.args[0])
+        # Typed, or pasted, with the prompt before it.
+        if is_query := is_struct(sentence.term, "?-", 1):
+            sentence = sentence._replace(term=arguments(sentence.term)[0])
         if sentence.term == "undo":
             self._undo()
             return
         before, files = Snapshot.of(self.knowledge), self.files
         # S and G can be costly, so they are listed only if the examples may be about to change.
-        boundaries = shown_boundaries(before.current) if "example" in sentence.text else None
+        may_change = "example" in sentence.text or typed_facts.is_example(sentence.term)
+        boundaries = shown_boundaries(before.current) if may_change else None
         try:
-            if not self._command(sentence.term, ask):
+            is_fact = not is_query and self._take_fact(sentence)
+            if not (is_fact or self._command(sentence.term, ask)):
                 self._run(sentence, wants_more)
         finally:
             self.knowledge.update_models()
@@ -95,6 +110,24 @@ class Workbench(Session):
                 self._past.append((before, files))
         if boundaries and after.current is before.current and after.examples != before.examples:
             say(change_report(boundaries, self.knowledge.learned))
+
+    def _take_fact(self, sentence: Sentence) -> bool:
+        """Add a declaration or an example, and say whether the sentence was one."""
+        if typed_facts.is_example(sentence.term):
+            with located(sentence):
+                typed_facts.add_example(self.knowledge, sentence.term)
+            print(f"Added example {len(self.knowledge.state.examples):,}.")
+        elif typed_facts.is_declaration(sentence):
+            with located(sentence):
+                is_new = typed_facts.declare(self.knowledge, sentence)
+            print("Added." if is_new else "true")
+        elif typed_facts.is_loading(sentence.term):
+            knowledge = Snapshot.of(self.knowledge).restored()
+            load_program(knowledge, Source(sentence.text, "input"))
+            self._adopt(knowledge, self.files)
+        else:
+            return False
+        return True
 
     def _run(self, sentence: Sentence, wants_more: WantsMore) -> None:
         if is_struct(sentence.term, ":-", 2) or is_struct(sentence.term, "-->", 2):
@@ -109,7 +142,14 @@ class Workbench(Session):
             except ConceptLearnError as error:
                 if hint := self._command_hint(sentence.term):
                     error.message = f"there is no such command.{hint}"
+                elif self._may_be_a_fact(sentence.term):
+                    error.message += f" To add it as a fact, ask assertz({brief(sentence.term)})."
                 raise
+
+    def _may_be_a_fact(self, goal: Term) -> bool:
+        if not (key := indicator(goal)) or not arguments(goal) or variables(goal):
+            return False
+        return key not in TRANSPARENT and not self.knowledge.database.find(key)
 
     def _command_hint(self, goal: Term) -> str:
         """The solver suggests predicates for a misspelt name, but it knows no commands."""
@@ -140,11 +180,23 @@ class Workbench(Session):
             case "teach":
                 teach(self.knowledge, ask)
                 print("Keep this dialogue with save('dialogue.cl').")
+            case "worked" | Struct("worked", (_,)):
+                print(showing.worked_text(self.knowledge, arguments(term)), end="")
+            case "draw" | Struct("draw", (_,) | (_, _)):
+                self._draw(*arguments(term))
             case "full":
                 print(self._in_full())
             case _:
                 return False
         return True
+
+    def _draw(self, kind: Term | None = None, name: Term | None = None) -> None:
+        """Unnamed pictures share one file, so that a viewer which is open follows the lecture."""
+        if name is None and type(kind) in (str, String) and "." in plain_text(kind or ""):
+            kind, name = None, kind
+        if name is None:
+            self._picture = self._picture or showing.unused_picture_name()
+        showing.draw(self.knowledge, kind, self._picture if name is None else _path(name))
 
     def _list(self, name: Term | None = None) -> None:
         if name is not None and is_struct(name, "/", 2):

@@ -85,7 +85,8 @@ def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
             graphs += [structures.proof_graph(proof) for _, proof in first]
     if not graphs:
         raise ConceptLearnError(
-            "no learned program proves a positive example. Say what to prove with --goal."
+            "no learned program proves a positive example. Say what to prove with --goal,"
+            " or at the prompt with draw(proof(Goal))."
         )
     return max(graphs, key=lambda graph: len(graph.boxes))
 

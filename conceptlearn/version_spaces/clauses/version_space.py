@@ -82,7 +82,8 @@ class ClauseVersionSpace(VersionSpace[Term]):
         if not general.members and self.space.guides:
             raise ResourceError(
                 f"every member of G has over {self.space.max_literals} literals."
-                " Raise the option max_literals."
+                " Raise the option max_literals, as in"
+                f" learn(candidate_elimination, [max_literals({self.space.max_literals + 2})])."
             )
         return general.members or [self.space.bottom]
 
