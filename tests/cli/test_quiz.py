@@ -105,3 +105,11 @@ def test_naive_bayes_asks_for_the_class_of_the_books_day():
     lesson = TENNIS.with_suffix(".cl")
     assert quiz(lesson, "naive_bayes", ["no"], *day).status == 0
     assert "yes has probability" in quiz(lesson, "naive_bayes", ["yes"], *day).out
+
+
+@pytest.mark.parametrize("linkage", ["single", "complete", "average", "ward"])
+def test_the_nearest_clusters_merge_in_either_order(tmp_path, linkage):
+    (path := tmp_path / "line.csv").write_text("x\n0.5\n1.5\n4.5\n20.5\n")
+    chosen = "--set", f"linkage={linkage}"
+    assert quiz(path, "hierarchical", ["2 and 1", "{1, 2} and {3}"], *chosen).status == 0
+    assert "Their distance is" in quiz(path, "hierarchical", ["3 and 4"], *chosen).out

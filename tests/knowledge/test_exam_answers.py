@@ -242,3 +242,11 @@ def test_rules_that_name_classes_are_tried_in_order():
         "wrong_class": "row(sunny, cool, normal, weak)",
         "misses": "row(rain, cool, normal, strong)",
     }
+
+
+@pytest.mark.parametrize(
+    "answer", [{"tree": "'" * 301 + ":"}, {"hypothesis": f"a. {'%' * 300}\nb("}]
+)
+def test_a_run_of_punctuation_is_refused_at_once(answer):
+    with pytest.raises(ConceptLearnError):
+        conceptlearn.load(TENNIS).check(**answer)

@@ -29,7 +29,7 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
         return [from_mitchell(f"<{', '.join(cells)}>", state)]
     operators = state.declarations.database.operators
     if _FULL_STOP.search(text) and not is_mitchell(text):
-        is_ended = re.search(r"\.\s*(%.*\s*)*\Z", text)
+        is_ended = re.search(r"\.\s*+(?:%.*+\s*+)*+\Z", text)
         sentences = read_clauses(Source(text if is_ended else f"{text}\n.", "answer"), operators)
         return [s.term for s in sentences if not is_struct(s.term, ":-", 1)]
     concept = show(need_callable(concept_head(state))[0])

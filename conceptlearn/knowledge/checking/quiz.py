@@ -95,7 +95,7 @@ def _mark_choice(question: Question, text: str) -> list[Mistake]:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[\s']", "", text).removesuffix(".")
+    return re.sub(r"[\s'{}]", "", text).removesuffix(".")
 
 
 def _space_turns(learned: Learned, names: str, mitchell: bool) -> Iterator[Block | Turn]:
