@@ -27,7 +27,8 @@ DIRECTIVES = """aggregate/4
     data/1 data/2 decision_list/1 ensure_loaded/1 include/1 model/1 model_format/1
     module/2 program/1 reading/1 rule_counts/2 scorecard/2 style_check/1 use_module/1
     elif/1 else/0 endif/0 if/1 meta_predicate/1 multifile/1 public/1"""
-COMMANDS = """consult/1 exit/0 full/0 halt/0 help/0 help/1 listing/0 listing/1 load/1 quit/0
+COMMANDS = """draw/0 draw/1 draw/2 worked/0 worked/1
+    consult/1 exit/0 full/0 halt/0 help/0 help/1 listing/0 listing/1 load/1 quit/0
     reload/0 save/1 save_model/1 teach/0 undo/0"""
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

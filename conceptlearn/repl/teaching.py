@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from conceptlearn.errors import ConceptLearnError, ResourceError, plural
+from conceptlearn.errors import ConceptLearnError, plural
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.inquiry import next_query
 from conceptlearn.knowledge.learned import Learned
@@ -56,16 +56,7 @@ def teach(knowledge: Knowledge, ask: Ask) -> None:
             print("No other instance that can be made from the examples would teach anything.")
     if earlier and knowledge.learned.program:
         _learn_again(knowledge)  # Its counts are of the examples that it was learned from.
-    say(["", *_result_lines(knowledge.learned)])
-
-
-def _result_lines(learned: Learned) -> list[str]:
-    try:
-        return list(model_lines(learned))
-    except ResourceError as error:  # Near misses soon make G longer than its limit.
-        members = need_version_space(learned.model).members
-        specific = (f"  {show(members.space.term(member))}" for member in members.specific())
-        return ["S is:", *specific, f"G is not listed: {error.message}"]
+    say(["", *model_lines(knowledge.learned)])
 
 
 def _learn_what_can_ask(knowledge: Knowledge) -> None:

@@ -1,5 +1,6 @@
 """A model's decision regions over two attributes, with the examples as a scatter plot."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import cycle, groupby
 
@@ -50,6 +51,8 @@ def draw_regions(
     model: Model, examples: Table, plane: list[int], are_clusters: bool, are_its_own: bool = True
 ) -> Picture:
     """`are_its_own` says that the model was learned from these examples."""
+    if len(examples) and len(examples.columns) == 1:
+        return _draw_along_one_axis(model, examples, are_clusters)
     if len(set(plane)) < 2 or not len(examples) or model.schema.arity < len(examples.columns):
         raise ConceptLearnError(
             "this picture needs examples, two attributes, and none that is derived."
@@ -82,6 +85,31 @@ def draw_regions(
     return Picture(figure, "regions")
 
 
+def _draw_along_one_axis(model: Model, examples: Table, are_clusters: bool) -> Picture:
+    """With a single attribute, a number is a curve over it, and classes are bands along it."""
+    attribute = examples.schema.attributes[0]
+    steps = _axis_values(attribute, examples.columns[0])
+    answers = model.predict(_grid(examples, [0], [steps]))
+    shown = examples.take(_sample_rows(examples))
+    across = _jitter(shown.columns[0], 0)
+    level = np.zeros(len(shown))
+    figure, axes = new_axes(7, 2.2 if model.outcomes.is_coded else 4.6)
+    if model.outcomes.is_coded:
+        bands = np.array([answers, answers])
+        _shade_classes(axes, [steps, np.array([-1, 1])], bands, len(model.outcomes.values))
+        labels = model.predict(shown) if are_clusters else truth_for(model, shown)[1]
+        _mark_classes(axes, model.outcomes, np.array([across, level]), labels, answers)
+        axes.set_yticks([])
+        figure.legend(loc="outside right upper", frameon=False)
+    else:
+        axes.plot(steps, answers, color=color(0))
+        axes.scatter(across, level if are_clusters else shown.labels, s=18, color="black", zorder=3)
+        axes.set_ylabel(truncate(model.outcomes.name))
+    _label_axis(axes.xaxis, attribute)
+    axes.set_title("; ".join(_caveats(model, examples, [0])), size=9, color=GREY)
+    return Picture(figure, "regions")
+
+
 def _axis_values(attribute: Attribute, column: Array) -> Array:
     if attribute.is_coded:
         return np.arange(1, max(attribute.other_code, 2))[:MAX_NOMINAL_STEPS]
@@ -95,7 +123,7 @@ def _axis_values(attribute: Attribute, column: Array) -> Array:
 
 def _grid(examples: Table, plane: list[int], steps: list[Array]) -> Table:
     """An instance for each point of the plane, with the other attributes at typical values."""
-    size = len(steps[0]) * len(steps[1])
+    size = math.prod(map(len, steps))
     columns = [np.full(size, _median_or_mode(column), column.dtype) for column in examples.columns]
     for position, values in zip(plane, np.meshgrid(*steps), strict=True):
         columns[position] = values.ravel().astype(code_type(examples.schema.attributes[position]))
