@@ -14,13 +14,20 @@ from conceptlearn.logic.terms import Term, Var, arguments, deref, is_struct, sub
 
 def note_capitals(knowledge: Knowledge, sentence: Sentence) -> None:
     """In `day(Sunny, _)`, a variable is named like a value of the attribute in its place."""
-    names = {v: name for name, v in sentence.names.items() if name[0] != "_" and name[1:]}
     try:
-        schema = knowledge.schema if names else None
+        schema = knowledge.schema if _long_names(sentence) else None
     except ConceptLearnError:  # The query may be about to mend the declarations.
         return
-    if schema is None:
-        return
+    if schema is not None:
+        note_capital_values(schema, sentence)
+
+
+def _long_names(sentence: Sentence) -> dict[Var, str]:
+    return {v: name for name, v in sentence.names.items() if name[0] != "_" and name[1:]}
+
+
+def note_capital_values(schema: Schema, sentence: Sentence) -> None:
+    names = _long_names(sentence)
     meant: dict[str, str] = {}
     for part in subterms(sentence.term):
         for attribute, slot in _slots(schema, part):

@@ -250,3 +250,8 @@ def test_rules_that_name_classes_are_tried_in_order():
 def test_a_run_of_punctuation_is_refused_at_once(answer):
     with pytest.raises(ConceptLearnError):
         conceptlearn.load(TENNIS).check(**answer)
+
+
+def test_values_with_capitals_in_a_term_are_pointed_out():
+    status, _, err = run("check", SPORT, "day(Sunny, Warm, _, _, _, _)")
+    assert status == 1 and "write sunny, warm" in err

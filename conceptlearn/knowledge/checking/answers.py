@@ -5,10 +5,11 @@ import re
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.checking.clauses import concept_head
 from conceptlearn.knowledge.checking.mitchell import from_mitchell, is_mitchell, split_commas
+from conceptlearn.knowledge.spelling import note_capital_values
 from conceptlearn.knowledge.state import State
 from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.syntax import Source, read_clauses, read_term
+from conceptlearn.logic.syntax import Source, read_clauses, read_goal
 from conceptlearn.logic.terms import Term, is_struct
 
 _NAME = re.compile(r"\s*[SG]_?\d*\s*(?:=|:(?!-))\s*")
@@ -34,9 +35,15 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
         return [s.term for s in sentences if not is_struct(s.term, ":-", 1)]
     concept = show(need_callable(concept_head(state))[0])
     return [
-        from_mitchell(member, state) if is_mitchell(member) else read_term(member, operators)
+        from_mitchell(member, state) if is_mitchell(member) else _term(member, state)
         for member in _members(text, concept)
     ]
+
+
+def _term(text: str, state: State) -> Term:
+    sentence = read_goal(text, "answer", state.declarations.database.operators)
+    note_capital_values(state.schema, sentence)
+    return sentence.term
 
 
 def _named_cells(text: str, state: State) -> list[str] | None:
@@ -75,7 +82,7 @@ def read_program(text: str, state: State) -> list[Term]:
     """The clauses of one hypothesis. Here a literal of the concept is a recursive call."""
     is_one_clause = text.count(":-") == 1 and not _FULL_STOP.search(text)
     if is_one_clause and not _NAME.match(text) and text.lstrip()[0] not in "{[":
-        return [read_term(text, state.declarations.database.operators)]
+        return [_term(text, state)]
     if not (clauses := read_hypotheses(text, state)):
         raise ConceptLearnError("there is no hypothesis here. For one that covers nothing: false.")
     return clauses

@@ -12,7 +12,9 @@ from conceptlearn.model.conditions import Compare, Missing, Not, OneOf, Test
 
 _QUOTED = r"'(?:[^'\\]|\\.|'')*'"
 _TEST = re.compile(rf"({_QUOTED}|.+?)\s*(=<|<=|>=|[=<>\u2264\u2265]|\sin\s|\sis\s)\s*(.+)")
-_LEAF = re.compile(rf"((?:(?<!\w){_QUOTED}|[^:])++):\s*(?P<label>{_QUOTED}|[^:]+?)\s*(?:\([^()]*\))?")
+_LEAF = re.compile(
+    rf"((?:(?<!\w){_QUOTED}|[^:])++):\s*(?P<label>{_QUOTED}|[^:]+?)\s*(?:\([^()]*\))?"
+)
 _PREDICTED = re.compile(r"; predicts (?P<label>.+)\)$")
 
 
