@@ -18,7 +18,7 @@ def relational_question(learned: Learned) -> Term | None:
 
     A program has an answer for everything, so it is tested on both sides in turn.
     """
-    examples = learned.state.examples
+    examples = learned.knowledge.state.examples
     known = {examples.instance(row) for row in range(len(examples))}
     if learned.program:
         candidates = _recombinations(learned.model.schema)

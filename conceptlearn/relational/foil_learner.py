@@ -39,6 +39,10 @@ def _learn(problem: Problem, options: FoilOptions) -> Program:
     if options.closed_world is None and problem.table.positives().all():
         others = plural(int((~search.positive).sum()), "other atom")
         notify(f"no negatives are given, so the {others} are taken as false: closed_world(true).")
+    elif options.closed_world is None and 2 * search.positive.sum() > len(search.positive):
+        notify(
+            "only the few negatives given count as false. For all others too: closed_world(true)."
+        )
     bodies = [body for _, body in search.clauses()]
     clauses = [copy(make_clause(search.head, body)) for body in bodies if body is not None]
     reason = f"max_clauses = {options.max_clauses}."

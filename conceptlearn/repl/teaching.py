@@ -60,10 +60,22 @@ def teach(knowledge: Knowledge, ask: Ask) -> None:
 
 
 def _learn_what_can_ask(knowledge: Knowledge) -> None:
+    """A model that cannot ask gives way to one that can, unless that has nothing to ask."""
+    before = knowledge.current
     if not _can_ask(knowledge.current) and knowledge.state.problem.is_structured:
         knowledge.learn(*chosen_learner(knowledge))
     if not _can_ask(knowledge.current):
         knowledge.learn("candidate_elimination", {})
+    if before is None or knowledge.current is before:
+        return
+    space = as_version_space(knowledge.learned.model)
+    if space and space.members.is_collapsed():
+        knowledge.adopt(before)
+        raise ConceptLearnError(
+            "teach asks for a version space, and no conjunction fits these examples. The model"
+            " stays. To teach it more, type examples and learn again."
+        )
+    print(f"The model cannot ask questions, so {knowledge.learned.name} takes its place.")
 
 
 def _can_ask(learned: Learned | None) -> bool:

@@ -179,7 +179,7 @@ class Workbench(Session):
                 self._save(_path(name), model_text(self.knowledge.learned))
             case "teach":
                 teach(self.knowledge, ask)
-                print("Keep this dialogue with save('dialogue.cl').")
+                print("Keep this dialogue with save('dialogue.cl'). To take it all back: undo.")
             case "worked" | Struct("worked", (_,)):
                 print(showing.worked_text(self.knowledge, arguments(term)), end="")
             case "draw" | Struct("draw", (_,) | (_, _)):

@@ -50,6 +50,9 @@ def test_a_clause_with_a_use_is_not(text):
     assert notices(DAYS + text, "find_s") == []
 
 
-@pytest.mark.parametrize("lesson", sorted(EXAMPLES.glob("*.c*")), ids=lambda path: path.name)
+LESSONS = sorted(set(EXAMPLES.glob("*.c*")) - {EXAMPLES / "students_answers.csv"})
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.name)
 def test_a_lesson_prints_no_notice(lesson):
     assert run("run" if lesson.suffix == ".cl" else "learn", lesson).err == ""

@@ -85,6 +85,8 @@ def _values(order: Order, text: str) -> list[Term]:
     def value(word: str) -> Term:
         if (name := _known(order, word)) is not None:
             return name
+        if order.attribute.open and word.isidentifier():
+            return word.lower()  # A new value has one spelling, whichever case comes first.
         return word.strip("'") if (number := number_in(word)) is None else number
 
     return list(map(value, split_commas(text[1:-1]) if text[:1] + text[-1:] == "{}" else [text]))
