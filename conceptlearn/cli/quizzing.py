@@ -62,6 +62,9 @@ def _ask(turn: Turn) -> bool | None:
             if sys.stdin.isatty():  # On a pipe, the next line belongs to the next question.
                 print(harmless(reasons[0]))
                 continue
+        if not reasons and (tied := turn.tie(answer)):
+            print(harmless(f"Right: {tied} ties with {turn.solution}, which is taken.\n"))
+            return True
         verdict = ["No.", *reasons, "The answer is"] if reasons else ["Right:"]
         print(harmless("\n".join(verdict) + f" {turn.solution}.\n"))
         return not reasons

@@ -34,12 +34,14 @@ class Question(NamedTuple):
     """The choice that comes next. Documents skip it, and a quiz asks it.
 
     Any of `answers` is right, and the method goes on with the first. `others` says of each known
-    wrong choice why it is wrong.
+    wrong choice why it is wrong. Where the choices are literals, `variables` names those of the
+    clause, and any other variable is new.
     """
 
     prompt: str
     answers: Sequence[str]
     others: Mapping[str, str]
+    variables: Sequence[str] | None = None
 
 
 Block: TypeAlias = Heading | Paragraph | Grid | Verbatim | Question

@@ -106,7 +106,7 @@ def _step_blocks(search: Foil, number: int, step: Specialization) -> Iterator[Bl
             for t, own in zip(texts, ranked, strict=True)
             if t not in tied
         }
-        yield Question("Which literal is added?", tied, reasons)
+        yield Question("Which literal is added?", tied, reasons, list(names.values()))
     shown = zip(texts[:CANDIDATES_SHOWN], ranked, strict=False)
     rows = [[text, str(own.p), str(own.n), str(own.t), f"{own.gain:z.3f}"] for text, own in shown]
     yield Grid([["candidate literal", "p", "n", "t", "gain"], *rows])

@@ -31,7 +31,7 @@ def epoch_tables(
     for epoch in range(epochs):
         yield Heading(f"Epoch {epoch + 1}, for {label}")
         rows: list[list[Span]] = [["example", "x", "t", "score", "new w", "new b"]]
-        wrong, right = [], {}
+        wrong, reasons = list[str](), {}
         for time, row in enumerate(order, epoch * size):
             before, after = np.searchsorted(times, [time, time + 1])
             score = number(vectors[before, :-1] @ points[row] + vectors[before, -1])
@@ -39,12 +39,16 @@ def epoch_tables(
             if after > before:
                 change = [_vector(vectors[after, :-1]), number(vectors[after, -1])]
                 wrong.append(str(row + 1))
-            elif not wrong:
-                right[str(row + 1)] = f"its score, {score}, has the sign of its target"
+            if not wrong:
+                reasons[str(row + 1)] = f"its score, {score}, has the sign of its target"
+            elif wrong[0] == str(row + 1):
+                reasons["none"] = f"example {row + 1} is a mistake, with the score {score}"
+            else:
+                reasons[str(row + 1)] = f"example {wrong[0]} comes before it, and is a mistake"
             rows.append([str(row + 1), _vector(points[row]), number(signs[row]), score, *change])
         if epoch:
             yield Question(
-                "Which example is the first mistake, or none?", wrong[:1] or ["none"], right
+                "Which example is the first mistake, or none?", wrong[:1] or ["none"], reasons
             )
         yield Grid(rows)
         if not wrong:

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from conceptlearn.knowledge.checking.choices import choice_meant
+from conceptlearn.model.blocks import Question
 from tests.support.command import EXAMPLES, ROOT, run
 
 SPORT, TENNIS = EXAMPLES / "enjoy_sport.cl", EXAMPLES / "play_tennis.csv"
@@ -113,3 +115,44 @@ def test_the_nearest_clusters_merge_in_either_order(tmp_path, linkage):
     chosen = "--set", f"linkage={linkage}"
     assert quiz(path, "hierarchical", ["2 and 1", "{1, 2} and {3}"], *chosen).status == 0
     assert "Their distance is" in quiz(path, "hierarchical", ["3 and 4"], *chosen).out
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        ("father(A, Z)", "Right: father(A, C)."),
+        ("father(A, _)", "Right: father(A, C)."),
+        ("female(B)", "Right: female(B) ties with father(A, C), which is taken."),
+        ("B \\= A", "its gain is only 0.445"),
+        ("not father(X, A)", "its gain is only 1.807"),
+        ("\u00acfather(_, A)", "its gain is only 1.807"),
+        ("not femal(A)", "Did you mean '\\+ female(A)'?"),
+    ],
+)
+def test_a_literal_may_be_spelt_in_other_ways(answer, reply):
+    assert reply in quiz(EXAMPLES / "foil.cl", "foil", [answer]).out
+
+
+@pytest.mark.parametrize(
+    ("choice", "answer"),
+    [
+        ("age =< 26", "age <= 26"),
+        ("a = x and b = y", "b = y \u2227 a = x"),
+        ("age", "age <= 25"),
+        ("specialize", "Specialise"),
+        ("1", "example 1"),
+    ],
+)
+def test_a_choice_may_be_spelt_in_other_ways(choice, answer):
+    assert choice_meant(Question("", ["other"], {choice: ""}), answer) == choice
+
+
+def test_the_perceptron_offers_every_example_and_none(tmp_path):
+    (path := tmp_path / "or.csv").write_text("a,b,out\n0,0,no\n0,1,yes\n1,0,yes\n1,1,yes\n")
+    out = quiz(path, "perceptron", ["9"], "--set", "scale=false", "--set", "seed=none").out
+    assert "Choose from: 1, 2, 3, 4, none." in out
+
+
+def test_mistakes_are_explained_in_mitchells_notation():
+    out = quiz(SPORT, "candidate_elimination", ["<Sunny, ?, ?, ?, ?, ?>", "{}"], "--mitchell").out
+    assert f"<Sunny, ?, ?, ?, ?, ?> is not in S: {S[0]}" in out and "day(" not in out

@@ -14,7 +14,13 @@ from conceptlearn.logic.terms import Term, is_struct
 
 _NAME = re.compile(r"\s*[SG]_?\d*\s*(?:=|:(?!-))\s*")
 _NO_MEMBERS = ("", "\u2205", "empty", "none", "(no members)")
-_CONSTRAINT = re.compile(r"(\w+|'[^']*')\s*(?:=(?!<)\s*(.+)|((?:[<>]|=<|(?<= )not ).+))")
+_CONSTRAINT = re.compile(
+    r"(\w+|'[^']*')\s*(?:=(?!<)\s*(.+)|((?:[<>\u2264\u2265]|=<|(?<= )not ).+))"
+)
+# The `and` of `size >= 4 and =< 6` joins two bounds, so no attribute follows it.
+_AND = re.compile(r"(?:\sand\s|\u2227)\s*(?=(?:\w+|'[^']*')\s*(?:[=<>\u2264\u2265]|(?<= )not ))")
+_OR = re.compile(r"\sor\s|\u2228")
+_BARE_CELL = re.compile(r"[\w?\u2205]+")
 _FULL_STOP = re.compile(r"\.\s+\S")
 
 
@@ -28,6 +34,7 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
         return []
     if cells := _named_cells(text, state) or _columns(text, state):
         return [from_mitchell(f"<{', '.join(cells)}>", state)]
+    _need_angle_brackets(text, state)
     operators = state.declarations.database.operators
     if _FULL_STOP.search(text) and not is_mitchell(text):
         is_ended = re.search(r"\.\s*+(?:%.*+\s*+)*+\Z", text)
@@ -40,6 +47,18 @@ def read_hypotheses(text: str, state: State) -> list[Term]:
     ]
 
 
+def _need_angle_brackets(text: str, state: State) -> None:
+    cells = split_commas(_unbracketed(text))
+    is_row = len(cells) == len(state.schema.attributes) > 1 and set(cells) != {"false"}
+    if is_row and all(map(_BARE_CELL.fullmatch, cells)):
+        raise ConceptLearnError(f"a hypothesis needs angle brackets. Write <{', '.join(cells)}>.")
+
+
+def _unbracketed(text: str) -> str:
+    text = text.strip()
+    return text[1:-1].strip() if text[:1] + text[-1:] == "()" else text
+
+
 def _term(text: str, state: State) -> Term:
     sentence = read_goal(text, "answer", state.declarations.database.operators)
     note_capital_values(state.schema, sentence)
@@ -47,13 +66,21 @@ def _term(text: str, state: State) -> Term:
 
 
 def _named_cells(text: str, state: State) -> list[str] | None:
-    """The constraints of `sky = sunny, size >= 4`, in the order of the attributes."""
+    """The constraints of `sky = sunny and size >= 4`, in the order of the attributes."""
     cells = dict.fromkeys((show(name).casefold() for name in state.schema.positions), "?")
-    for part in split_commas(text):
-        found = _CONSTRAINT.fullmatch(part)
-        if not found or cells.get(found[1].casefold()) != "?":
+    if text == "anything":
+        return list(cells.values())
+    for part in (own for listed in split_commas(_unbracketed(text)) for own in _AND.split(listed)):
+        found = _CONSTRAINT.fullmatch(part.strip())
+        if not found or (name := found[1].casefold()) not in cells:
             return None
-        cells[found[1].casefold()] = found[2] or found[3]
+        cell = found[2] or found[3]
+        if cells[name] == "?":
+            cells[name] = cell
+        elif all(bound[0] in "<>=\u2264\u2265" for bound in (cells[name], cell)):
+            cells[name] += f" and {cell}"
+        else:
+            return None
     return list(cells.values())
 
 
@@ -80,6 +107,9 @@ def _members(text: str, concept: str) -> list[str]:
 
 def read_program(text: str, state: State) -> list[Term]:
     """The clauses of one hypothesis. Here a literal of the concept is a recursive call."""
+    disjuncts = [_named_cells(part.strip(), state) for part in _OR.split(text)]
+    if len(disjuncts) > 1 and all(disjuncts):
+        return [from_mitchell(f"<{', '.join(cells)}>", state) for cells in disjuncts if cells]
     is_one_clause = text.count(":-") == 1 and not _FULL_STOP.search(text)
     if is_one_clause and not _NAME.match(text) and text.lstrip()[0] not in "{[":
         return [_term(text, state)]

@@ -18,7 +18,10 @@ Mark: TypeAlias = Callable[[str], list[Mistake]]
 
 HEADINGS = "hypothesis, clause, S, G, S2, empty, tree, entropy or gain ATTRIBUTE"
 _OF_SPACES = re.compile(r"(?i)(hypothesis|clause|empty|S|G)(?:\s+after\s)?[\s_]*([0-9]{1,9})?")
-_OF_NODES = re.compile(r"(?i)(?:entropy|gain\s+(?:of\s+)?(.+?))(?:\s+at\s+(.+))?")
+_OF_NODES = re.compile(
+    r"(?i)(?:entropy(?:\s*\(S\))?|gain(?P<ratio>[\s_]*ratio(?!\s+at\s))?"
+    r"(?:\s*\((?:S\s*,)?(?P<argument>.+?)\)|\s+(?:of\s+)?(?P<name>.+?)))(?:\s+at\s+(?P<at>.+))?"
+)
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -70,14 +73,15 @@ class Examiner:
 
         return mark
 
-    def bits(self, attribute: str | None, at: str) -> Mark:
-        """The gain of an attribute at a node, or else the node's entropy."""
+    def bits(self, attribute: str | None, at: str, is_ratio: bool = False) -> Mark:
+        """The gain or gain ratio of an attribute at a node, or else the node's entropy."""
         trees, path = self._trees, read_path(at, self.state.schema)
         trees.need_examples(path)
         if attribute is None:
             return lambda text: trees.about_entropy(path, text)
         position = position_named(self.state.schema, attribute)
-        return lambda text: trees.about_gain(path, position, text)
+        about = trees.about_gain_ratio if is_ratio else trees.about_gain
+        return lambda text: about(path, position, text)
 
     def tree(self) -> Mark:
         trees = self._trees
@@ -88,7 +92,8 @@ class Examiner:
         if heading.casefold() == "tree":
             return self.tree()
         if found := _OF_NODES.fullmatch(heading):
-            return self.bits(found[1], found[2] or "")
+            attribute = found["argument"] or found["name"]
+            return self.bits(attribute, found["at"] or "", bool(found["ratio"]))
         if not (found := _OF_SPACES.fullmatch(heading)):
             return None
         kind, after = found[1].upper(), int(found[2]) if found[2] else None

@@ -1,15 +1,15 @@
 """A quiz: a method's steps, with a question before each choice that it makes."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from conceptlearn.data.table import Table
-from conceptlearn.errors import ConceptLearnError, listing, near_miss
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.checking.answers import read_hypotheses
+from conceptlearn.knowledge.checking.choices import choice_meant
 from conceptlearn.knowledge.checking.marking import Mark
 from conceptlearn.knowledge.checking.mistake import Mistake
 from conceptlearn.knowledge.checking.spaces import SpaceChecker
@@ -32,11 +32,15 @@ _BOUNDARIES = {
 
 
 class Turn(NamedTuple):
-    """A question, how to mark an answer to it, and the answer with which the method goes on."""
+    """A question, how to mark an answer to it, and the answer with which the method goes on.
+
+    `tie` names the choice that a right answer makes, if that is not the solution.
+    """
 
     prompt: str
     mark: Mark
     solution: str
+    tie: Callable[[str], str | None] = lambda _: None
 
 
 def quiz(learned: Learned, exercise: Exercise) -> Iterator[Block | Turn]:
@@ -60,7 +64,8 @@ def quiz(learned: Learned, exercise: Exercise) -> Iterator[Block | Turn]:
         )
     for block in blocks:
         if isinstance(block, Question):
-            yield Turn(block.prompt, partial(_mark_choice, block), block.answers[0])
+            mark, tie = partial(_mark_choice, block), partial(_tied_choice, block)
+            yield Turn(block.prompt, mark, block.answers[0], tie)
         else:
             yield block
 
@@ -83,19 +88,15 @@ def _classifying(learned: Learned, exercise: Exercise, instance: Table) -> Itera
 
 
 def _mark_choice(question: Question, text: str) -> list[Mistake]:
-    choices = [*question.answers, *question.others]
-    # Case counts first, because in a literal it tells a variable from a constant.
-    for spell in _bare, lambda choice: _bare(choice).casefold():
-        if chosen := next((c for c in choices if spell(c) == spell(text)), None):
-            is_right = chosen in question.answers
-            return [] if is_right else [Mistake("choice", question.others[chosen], chosen)]
-    # In a fixed order, so that the hint does not give the answer away.
-    hint = near_miss(text, choices) or f" Choose from: {listing(sorted(choices))}."
-    raise ConceptLearnError(f"'{text}' is not one of the choices.{hint}")
+    chosen = choice_meant(question, text)
+    return (
+        [] if chosen in question.answers else [Mistake("choice", question.others[chosen], chosen)]
+    )
 
 
-def _bare(text: str) -> str:
-    return re.sub(r"[\s'{}]", "", text).removesuffix(".")
+def _tied_choice(question: Question, text: str) -> str | None:
+    chosen = choice_meant(question, text)
+    return None if chosen == question.answers[0] else chosen
 
 
 def _space_turns(learned: Learned, names: str, mitchell: bool) -> Iterator[Block | Turn]:
@@ -128,7 +129,7 @@ def _space_turns(learned: Learned, names: str, mitchell: bool) -> Iterator[Block
         sign = "positive" if is_positive[row] else "negative"
         yield Heading(f"Example {row + 1}: {instance} is {sign}")
         seen = np.flatnonzero(is_positive[: row + 1]) if is_find_s else np.arange(row + 1)
-        checker = SpaceChecker(state, seen)
+        checker = SpaceChecker(state, seen, mitchell)
         for name in names:
             previous, before[name] = before[name], members_text(checker, name)
             marker = partial(mark, checker, name, previous)

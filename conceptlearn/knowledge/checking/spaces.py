@@ -29,6 +29,7 @@ from conceptlearn.version_spaces.boundaries import MAX_MEMBERS
 from conceptlearn.version_spaces.clauses.space import ClauseSpace
 from conceptlearn.version_spaces.learners import SpaceOptions
 from conceptlearn.version_spaces.model import SpaceSettings
+from conceptlearn.version_spaces.notation import Line, mitchell_text
 from conceptlearn.version_spaces.space import Space
 from conceptlearn.version_spaces.version_space import VersionSpace
 
@@ -60,7 +61,8 @@ def first_rows(state: State, after: int | None) -> Array | None:
 class SpaceChecker:
     """Answers about the version space of some rows, or else of all the examples."""
 
-    def __init__(self, state: State, rows: Array | None = None) -> None:
+    def __init__(self, state: State, rows: Array | None = None, mitchell: bool = False) -> None:
+        self.mitchell = mitchell
         self.state, table = state, state.problem.table
         self.is_midway = rows is not None
         self.rows = np.arange(len(table)) if rows is None else rows
@@ -129,8 +131,20 @@ class SpaceChecker:
             wrong = list(self._about_member(written, member))
             found += wrong or self._about_extremity(name, written, member)
         lacking = (m for m in self.boundary(name) if not any(self._alike(m, h) for h in listed))
-        terms = map(self.space.term, islice(lacking, MISSING_MEMBERS_SHOWN))
-        return found + [Mistake("lacks", f"{name} lacks {show(term)}.", term) for term in terms]
+        for member in islice(lacking, MISSING_MEMBERS_SHOWN):
+            text = f"{name} lacks {self._text(member)}."
+            found.append(Mistake("lacks", text, self.space.term(member)))
+        return found
+
+    def _text(self, member: Any, written: Term | None = None) -> str:
+        if self.mitchell and isinstance(self.space, AttributeSpace):
+            return mitchell_text(self.space, Line("", member))
+        return show(self.space.term(member) if written is None else written)
+
+    def _instance_text(self, instance: Term) -> str:
+        if self.mitchell:
+            return mitchell_text(self.space, Line("", instance=instance))
+        return show(instance)
 
     def _alike(self, one: Any, other: Any) -> bool:
         return self.space.more_general(one, other) and self.space.more_general(other, one)
@@ -153,14 +167,14 @@ class SpaceChecker:
         raise not_a_hypothesis(self.state, hypothesis)
 
     def _about_member(self, written: Term, member: Any) -> Iterator[Mistake]:
-        text, space = show(written), self.space
+        text, space = self._text(member, written), self.space
         yield from self._counter_examples(text, space.covered_rows(member, self.table))
         if isinstance(space, AttributeSpace) and member != space.bottom:
             closures = space.closures(member)
             if member not in closures:
                 nearest = space.term(closures[0])
                 text += " needs an operator that is off."
-                text += f" The nearest hypothesis is {show(nearest)}."
+                text += f" The nearest hypothesis is {self._text(closures[0])}."
                 yield Mistake("inexpressible", text, nearest)
 
     def _counter_examples(self, subject: str, covered: Mask) -> Iterator[Mistake]:
@@ -172,7 +186,7 @@ class SpaceChecker:
                 continue
             first, *others = self.rows[wrong].tolist()
             instance = self.state.examples.instance(first)
-            text = f"{subject} {verb} example {first + 1}, {show(instance)}."
+            text = f"{subject} {verb} example {first + 1}, {self._instance_text(instance)}."
             if others:
                 noun = "examples" if others[1:] else "example"
                 text += f" It also {kind} {noun} {listing(row + 1 for row in others)}."
@@ -187,7 +201,8 @@ class SpaceChecker:
             yield Mistake("out_of_bounds", text, written)
         elif not self._alike(better, member):
             term = self.space.term(better)
-            text = f"{show(written)} is not in {name}: {show(term)} is more {word}, and fits too."
+            text = f"{self._text(member, written)} is not in {name}:"
+            text += f" {self._text(better)} is more {word}, and fits too."
             yield Mistake(f"not_most_{word}", text, term)
 
     def _beyond(self, name: str, member: Any) -> Conjunction | Term | None:

@@ -102,6 +102,18 @@ class TreeChecker:
             text += f" The entropy falls from {before:.4f} to {abs(before - bits):.4f}."
         return [Mistake("gain", text, bits)]
 
+    def about_gain_ratio(self, path: Path, position: int, figure: str) -> list[Mistake]:
+        examples = self._testable.take(self.need_examples(path))
+        scored = score(examples, Id3Options().settings(examples))[1][position]
+        if agrees(figure, scored.ratio):
+            return []
+        text = (
+            f"The gain ratio of {self.name(position)} at {self.place(path)} is"
+            f" {_beside(scored.ratio, figure)}. The gain is {scored.gain or 0:.4f}, and the split"
+            f" information {scored.split_information:.4f}."
+        )
+        return [Mistake("gain_ratio", text, scored.ratio)]
+
     def about_tree(self, node: Node, path: Path = ()) -> Iterator[Mistake]:
         """Below a wrong test, the student's own branches are followed and marked."""
         rows = self.rows_at(path)
