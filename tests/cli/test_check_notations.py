@@ -32,3 +32,19 @@ def test_headings_may_be_those_of_a_worked_solution(tmp_path):
     )
     out = run("check", EXAMPLES / "play_tennis.csv", "--answers", path).out
     assert "4 of 4" in out and "3 of 4" in out and "split information 1.577" in out
+
+
+def test_without_negatives_the_world_is_closed():
+    lesson = EXAMPLES / "foil.cl"
+    status, out, _ = run("check", lesson, "granddaughter(_, _)")
+    # Seven people make 49 pairs, of which two are positive and one is named.
+    assert status == 1 and "46 other false atoms" in out
+    grandchild = "granddaughter(A, B) :- father(A, C), father(C, B)"
+    assert run("check", lesson, grandchild).status == 1
+    assert run("check", lesson, f"{grandchild}, female(B)").status == 0
+
+
+def test_a_clause_that_nothing_could_refute_is_not_called_right(tmp_path):
+    (path := tmp_path / "lists.cl").write_text("pos(first(a, [a, b])). pos(first(c, [c])).\n")
+    status, _, err = run("check", path, "first(_, _)")
+    assert status == 2 and "no negative" in err

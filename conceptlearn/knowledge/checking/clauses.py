@@ -1,6 +1,6 @@
 """Running a student's clauses on the examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.coverage import Covering
 from conceptlearn.knowledge.hypotheses import CONTROL_CONSTRUCTS
 from conceptlearn.knowledge.state import State
-from conceptlearn.logic.database import describe
+from conceptlearn.logic.control import holds
+from conceptlearn.logic.database import Layer, describe
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.terms import Term, Var, arguments, indicator, is_struct, split_clause
-from conceptlearn.model.program import Program
-from conceptlearn.model.verdicts import POSITIVE
+from conceptlearn.model.program import install_alone
 
 # An answer is someone else's code, so of the built-ins it may call only some that change nothing.
 _PURE = frozenset(
@@ -41,7 +41,11 @@ def not_a_hypothesis(state: State, term: Term) -> ConceptLearnError:
 
 
 def covered_by_clauses(state: State, clauses: Sequence[Term], table: Table) -> Mask:
-    """The rows that any of the clauses covers. They may call each other, and themselves."""
+    return covered_instances(state, clauses, map(table.instance, range(len(table))))
+
+
+def covered_instances(state: State, clauses: Sequence[Term], instances: Iterable[Term]) -> Mask:
+    """Those that any of the clauses covers. The clauses may call each other, and themselves."""
     schema, database = state.schema, state.declarations.database
     concept = indicator(concept_head(state))
     clauses = [clause for clause in clauses if clause != "false"]
@@ -55,9 +59,10 @@ def covered_by_clauses(state: State, clauses: Sequence[Term], table: Table) -> M
     is_program = concept in map(indicator, called) or heads - {concept, None}
     if is_program and not _are_examples_clauses(state):
         # With a table, even a left-recursive answer comes to an end.
-        program = Program(schema, database, clauses, tabled=True)
-        return np.asarray(program.predict(table) == POSITIVE)
-    covers, instances = Covering(state).covers, map(table.instance, range(len(table)))
+        world = Layer(database)
+        install_alone(world, (schema.name, schema.arity), clauses, tabled=True)
+        return np.array([holds(world, instance) for instance in instances], bool)
+    covers = Covering(state).covers
     return np.array([any(covers(clause, i) for clause in clauses) for i in instances], bool)
 
 

@@ -15,6 +15,7 @@ from conceptlearn.knowledge.checking.clauses import (
     covered_by_clauses,
     not_a_hypothesis,
 )
+from conceptlearn.knowledge.checking.closed_world import closed_world_mistakes
 from conceptlearn.knowledge.checking.mistake import Mistake
 from conceptlearn.knowledge.checking.mitchell import from_mitchell, value_names
 from conceptlearn.knowledge.hypotheses import HypothesisReader
@@ -111,7 +112,11 @@ class SpaceChecker:
             return list(self._about_member(clauses[0], self._read(clauses[0])))
         subject = show(clauses[0]) if len(clauses) == 1 else "The program"
         covered = covered_by_clauses(self.state, clauses, self.table)
-        return list(self._counter_examples(subject, covered))
+        found = list(self._counter_examples(subject, covered))
+        lacks_negatives = self.state.problem.is_structured and self.is_positive.all()
+        if lacks_negatives and not found and not self.is_midway:
+            return closed_world_mistakes(self.state, subject, clauses)
+        return found
 
     def about_emptiness(self, is_empty: bool) -> list[Mistake]:
         fitting = next(self.members.specific(), None)
