@@ -13,15 +13,11 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from conceptlearn.errors import notify
-
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 # Work is counted in the cells that a loop visits. Interpreting this many takes about as long as
 # loading compiled code.
@@ -39,7 +35,7 @@ _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 
 
-def helper(function: _F) -> _F:
+def helper[F: Callable[..., Any]](function: F) -> F:
     """Mark a function that kernels call. Keep it in their folder, which `_source_digest` covers."""
     _unregistered.append(function)
     return function
@@ -51,15 +47,15 @@ def unsigned(number: Any) -> int:
     return int(number)
 
 
-class Kernel(Generic[_P, _R]):
+class Kernel[**P, R]:
     """A loop that Numba can compile, which takes about `seconds` unless it has been cached."""
 
-    def __init__(self, function: Callable[_P, _R], seconds: float = 1.0) -> None:
+    def __init__(self, function: Callable[P, R], seconds: float = 1.0) -> None:
         self.function, self.seconds = function, seconds
         self._builds: dict[str, _Build] = {}
         self._work = 0.0
 
-    def sized(self, work: float, variant: str = "") -> Callable[_P, _R]:
+    def sized(self, work: float, variant: str = "") -> Callable[P, R]:
         """The function to call for this much work. Many small jobs add up to a large one.
 
         Arguments of other types need a compile of their own, so they name another `variant`.
@@ -119,7 +115,7 @@ class _Build:
 def _cache_failure_as_notice(failure: type[Exception] = OSError) -> Iterator[None]:
     try:
         yield
-    except (OSError, failure):
+    except OSError, failure:
         _notify_uncached()
 
 

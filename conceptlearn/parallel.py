@@ -6,10 +6,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
-_T = TypeVar("_T")
-_R = TypeVar("_R")
 # With fewer rows, starting threads is likely to cost more than it saves. Chosen default.
 ROWS_WORTH_THREADS = 50_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -17,9 +15,9 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 SECONDS_BEFORE_A_BAR = 1.0
 
 
-def run_jobs(
-    function: Callable[..., _T], jobs: Sequence[tuple[Any, ...]], what: str, threads: bool = False
-) -> Iterator[_T]:
+def run_jobs[T](
+    function: Callable[..., T], jobs: Sequence[tuple[Any, ...]], what: str, threads: bool = False
+) -> Iterator[T]:
     """Call `function` with each job's arguments, and yield the results in order.
 
     Unless joblib is configured, the jobs run one by one, or in threads if `threads` is set. Threads
@@ -37,13 +35,13 @@ def run_jobs(
     return with_progress(pool(delayed(function)(*job) for job in jobs), what, len(jobs))
 
 
-def with_progress(items: Iterable[_T], what: str, total: int | None = None) -> Iterator[_T]:
+def with_progress[T](items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
     """Iterate over the items, with a progress bar on a terminal if that takes long."""
     if not _shows_progress():
         return iter(items)
     from tqdm import tqdm
 
-    bar: Iterable[_T] = tqdm(items, what, total, leave=False, delay=SECONDS_BEFORE_A_BAR)
+    bar: Iterable[T] = tqdm(items, what, total, leave=False, delay=SECONDS_BEFORE_A_BAR)
     return iter(bar)
 
 
@@ -73,7 +71,7 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def in_parallel(function: Callable[[_T], _R], items: Iterable[_T], rows: int) -> list[_R]:
+def in_parallel[T, R](function: Callable[[T], R], items: Iterable[T], rows: int) -> list[R]:
     """Map `function` over the items: in threads if each has enough `rows` to work on."""
     items = list(items)
     if rows < ROWS_WORTH_THREADS or CORES == 1 or len(items) < 2:

@@ -49,23 +49,23 @@ class Hypothesis:
         state = self._knowledge.state
         return Generality(state).covers(self.term, as_instance(state, term))
 
-    def __ge__(self, other: "Hypothesis | str") -> bool:
+    def __ge__(self, other: Hypothesis | str) -> bool:
         """Whether it is at least as general. Of two hypotheses, neither may be."""
         if isinstance(other, Hypothesis) and other._space is self._space and self.constraints:
             return self._space.more_general(self._member, other._member)
         term = hypothesis_term(self._knowledge, other)
         return Generality(self._knowledge.state).more_general(self.term, term)
 
-    def __le__(self, other: "Hypothesis | str") -> bool:
+    def __le__(self, other: Hypothesis | str) -> bool:
         if isinstance(other, Hypothesis):
             return other >= self
         term = hypothesis_term(self._knowledge, other)
         return Generality(self._knowledge.state).more_general(term, self.term)
 
-    def __gt__(self, other: "Hypothesis | str") -> bool:
+    def __gt__(self, other: Hypothesis | str) -> bool:
         return self >= other and not self <= other
 
-    def __lt__(self, other: "Hypothesis | str") -> bool:
+    def __lt__(self, other: Hypothesis | str) -> bool:
         return self <= other and not self >= other
 
     def __eq__(self, other: object) -> bool:

@@ -27,10 +27,10 @@ class Evaluations(Tabular):
     def __init__(self, results: Sequence[Evaluation]) -> None:
         self.results = results
 
-    def __iter__(self) -> Iterator["Evaluations"]:
+    def __iter__(self) -> Iterator[Evaluations]:
         return (Evaluations([result]) for result in self.results)
 
-    def __getitem__(self, learner: str) -> "Evaluations":
+    def __getitem__(self, learner: str) -> Evaluations:
         if not (found := [result for result in self.results if result.name == learner]):
             names = (result.name for result in self.results)
             raise ConceptLearnError(
@@ -47,7 +47,7 @@ class Evaluations(Tabular):
     def to_json(self) -> list[dict[str, object]]:
         return list(map(evaluation_json, self.results))
 
-    def draw(self, kind: str | None = None) -> "Picture":
+    def draw(self, kind: str | None = None) -> Picture:
         """The learning `curve`, the `confusion` matrix, or `roc`, `lift` or `calibration`."""
         from conceptlearn.output.pictures.choosing import draw_evaluation
 

@@ -1,7 +1,5 @@
 """Loading programs and tables, and asking them things."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace

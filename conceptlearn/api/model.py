@@ -1,7 +1,5 @@
 """A learned model, for Python callers."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -119,7 +117,7 @@ class Model(Tabular):
     @property
     def rules(self) -> list[Rule]:
         if card := self.learned.model.scorecard:
-            return list(map(partial(Rule, card.bodies), card.rules, card.points))
+            return list(map(partial(Rule, card.bodies), card.rules, card.points, strict=False))
         model = self.learned.model.decision_list()
         return [Rule(model, rule) for rule in model.rules]
 

@@ -1,7 +1,5 @@
 """A version space, for Python callers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any, NamedTuple

@@ -131,7 +131,7 @@ def evaluate(file: str, models: tuple[str, ...], as_json: bool, **given: Any) ->
     print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
 
 
-def _score_models(paths: tuple[str, ...], file: str, given: dict[str, Any]) -> "Evaluations":
+def _score_models(paths: tuple[str, ...], file: str, given: dict[str, Any]) -> Evaluations:
     from conceptlearn.api.scoring import compare_models
 
     if len(paths) == 1:

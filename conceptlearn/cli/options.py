@@ -1,17 +1,15 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from conceptlearn.registry import MODULES
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 
-
-def _together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
-    def decorate(command: _F) -> _F:
+def _together[F: Callable[..., Any]](*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
         return command
@@ -28,11 +26,11 @@ def complete_learner(_context: object, _parameter: object, start: str) -> list[s
     return [name for name in MODULES if name.startswith(start)]
 
 
-def output(name: str, meaning: str) -> Callable[[_F], _F]:
+def output[F: Callable[..., Any]](name: str, meaning: str) -> Callable[[F], F]:
     return click.option("-o", "--output", type=click.Path(), metavar=name, help=meaning)
 
 
-def json(each: str) -> Callable[[_F], _F]:
+def json[F: Callable[..., Any]](each: str) -> Callable[[F], F]:
     meaning = f"Print a list with an object for each {each}."
     return click.option("--json", "as_json", is_flag=True, help=meaning)
 

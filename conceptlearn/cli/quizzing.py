@@ -1,7 +1,5 @@
 """The command in which a student predicts each step of a method."""
 
-from __future__ import annotations
-
 import sys
 from typing import TYPE_CHECKING, Any
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from conceptlearn.data.table import Array, Mask
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.terms import Term, is_number
 
-Function: TypeAlias = Literal["count", "sum", "mean", "min", "max"]
-Relation: TypeAlias = Literal["=", "<", "=<", ">", ">="]
+type Function = Literal["count", "sum", "mean", "min", "max"]
+type Relation = Literal["=", "<", "=<", ">", ">="]
 
 # Sums and means are rounded to this many decimals, so that the order of the rows does not matter.
 DECIMALS = 6
@@ -80,7 +80,7 @@ class Join:
     example: Array
     columns: Mapping[ColumnName, tuple[Attribute, Array]]
 
-    def take(self, examples: Array) -> "Join":
+    def take(self, examples: Array) -> Join:
         """For just these examples, which are distinct, numbered in this order."""
         numbers = np.full(self.examples, -1)
         numbers[examples] = np.arange(len(examples))
@@ -134,7 +134,7 @@ class Linked(NamedTuple):
     sizes: Mapping[str, int]
     own_keys: Mapping[str, Array]
 
-    def take(self, examples: Array) -> "Linked":
+    def take(self, examples: Array) -> Linked:
         own_keys = {name: codes.take(examples) for name, codes in self.own_keys.items()}
         joins = tuple(join.take(examples) for join in self.joins)
         return self._replace(joins=joins, own_keys=own_keys)

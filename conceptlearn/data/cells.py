@@ -1,11 +1,9 @@
 """Columns as a source gave them, before they have a type."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -112,7 +110,7 @@ class Text:
         return list(dict.fromkeys(rows.to_list()))
 
 
-Cells: TypeAlias = Distinct | Numbers | Text
+type Cells = Distinct | Numbers | Text
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,11 @@
 """Giving one column of a sheet its type, or the type that a model has for it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from shlex import quote
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -48,7 +46,7 @@ ODD_CELLS = 2
 ODD_SHARE = 0.1
 _NAMES_A_CLASS = re.compile(r"(?i)(class|label|category|cluster|species|type)[_ ]?(id)?$").search
 
-Coded: TypeAlias = tuple[Attribute, Array]
+type Coded = tuple[Attribute, Array]
 
 
 class Column:

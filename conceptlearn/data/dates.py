@@ -1,7 +1,5 @@
 """Dates as people spell them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING

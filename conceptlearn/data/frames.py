@@ -134,7 +134,7 @@ def _pandas_cells(column: Any) -> Cells:
         return _array_cells(series.to_numpy())
     try:
         codes, values = series.factorize()
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         return Distinct.of(series.tolist())
     return Distinct(values.tolist(), codes.astype(np.min_scalar_type(len(values) + 1)) + 1)
 

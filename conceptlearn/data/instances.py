@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from conceptlearn.logic.terms import (
 )
 
 # Gives the value of a derived attribute for an instance.
-Derive: TypeAlias = Callable[[Attribute, Term], Term]
+type Derive = Callable[[Attribute, Term], Term]
 
 _NO_VARIABLES = (
     "an example cannot hold a variable. Write ? for a missing value, and put quotes around a value"

@@ -65,7 +65,7 @@ def read_label(term: Term) -> object:
         case Struct(name, (str(text),)) if name in _TYPES:
             try:
                 return _TYPES[name].read(text)
-            except (ValueError, ArithmeticError):
+            except ValueError, ArithmeticError:
                 pass
     raise ConceptLearnError(f"{brief(term)} is not a label. Write one as in boolean(true).")
 

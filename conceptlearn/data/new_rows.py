@@ -56,7 +56,7 @@ def read_cells(row: Term, schema: Schema) -> Term:
         return attribute.term_of(column.conformed(attribute, strict=False)[1][0])
 
     cells = arguments(schema.with_codes_missing(row))
-    return struct(schema.name, *map(value, schema.attributes, cells))
+    return struct(schema.name, *map(value, schema.attributes, cells, strict=False))
 
 
 def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:

@@ -1,7 +1,5 @@
 """Numbers as people spell them: with a decimal point or comma, and with thousands apart."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable

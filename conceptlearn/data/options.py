@@ -38,7 +38,7 @@ class TableOptions:
     keys: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, **given: Any) -> "TableOptions":
+    def of(cls, **given: Any) -> TableOptions:
         """Check the options, and take one name where a list of them is expected."""
         defaults = {field.name: field.default for field in fields(cls)}
         chosen = {name: value for name, value in given.items() if value is not None}

@@ -1,7 +1,5 @@
 """How a table was read. A model keeps this, so that it reads new rows in the same way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What instances look like: attributes and their domains."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

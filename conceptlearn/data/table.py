@@ -1,10 +1,8 @@
 """Examples as coded columns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +13,8 @@ from conceptlearn.errors import ConceptLearnError, listing
 from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import Term, struct
 
-Array: TypeAlias = NDArray[Any]
-Mask: TypeAlias = NDArray[np.bool_]
+type Array = NDArray[Any]
+type Mask = NDArray[np.bool_]
 
 _SIGNS = "positive/negative pos/neg yes/no y/n true/false t/f 1/0 1/-1 +/-"
 

@@ -1,7 +1,5 @@
 """Metrics for classification and regression."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

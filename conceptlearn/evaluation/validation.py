@@ -98,7 +98,7 @@ def evaluate(
         figures = measure(folds, positive, costs)
         sizes = [trial.rules for trial in trials[-1] if trial.rules is not None]
         mean_rules = fmean(sizes) if sizes else None
-        curve = list(map(_curve_point, stages, trials)) if plan.curve else []
+        curve = list(map(_curve_point, stages, trials, strict=False)) if plan.curve else []
         scores = class_scores(folds, positive)
         evaluations.append(Evaluation(name, method, figures, mean_rules, curve, scores=scores))
     return evaluations

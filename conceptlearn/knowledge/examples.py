@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from conceptlearn.model.saving import DEFAULT_TARGET
 
 # Reads a table, given the declared attributes, the name of the target, how earlier tables were
 # read, and whether a last column that nobody named is the target.
-TableSource: TypeAlias = Callable[[Mapping[str, Attribute], str | None, Reading, bool], Loaded]
+type TableSource = Callable[[Mapping[str, Attribute], str | None, Reading, bool], Loaded]
 
 _ONLY_FROM_THE_DATABASE = (
     "examples with linked tables all come from one database. Add the new rows to its tables."
@@ -94,7 +94,7 @@ class Examples:
         sentence = self.written[row - self.from_tables].sentence
         return sentence and sentence.locate()
 
-    def extended(self, more: Sequence[Written], derive: Derive) -> "Examples":
+    def extended(self, more: Sequence[Written], derive: Derive) -> Examples:
         if not more:
             return self
         if self.linked:
@@ -104,7 +104,7 @@ class Examples:
             added = code_examples(self.table.schema, instances, labels, derive)
         return Examples(self.table.followed_by(added), self._places, [*self.written, *more])
 
-    def without(self, row: int) -> "Examples":
+    def without(self, row: int) -> Examples:
         table = self.table.take(np.arange(len(self)) != row)
         if row >= self.from_tables:
             kept = [w for n, w in enumerate(self.written, self.from_tables) if n != row]
@@ -112,7 +112,7 @@ class Examples:
         linked = self.linked and self.linked.take(np.delete(np.arange(len(self)), row))
         return Examples(table, lambda n: self._places(n + (n >= row)), self.written, linked)
 
-    def with_table(self, table: Table) -> "Examples":
+    def with_table(self, table: Table) -> Examples:
         """The same examples, with other attributes."""
         return Examples(table, self._places, self.written, self.linked)
 

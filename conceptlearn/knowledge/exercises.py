@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,9 +27,9 @@ CLEAR_LEAD = 0.02
 # The share of the examples that a drawn conjunction covers. Chosen default.
 POSITIVE_SHARE = 0.5
 
-Domains: TypeAlias = dict[str, tuple[str, ...]]
-Instance: TypeAlias = tuple[str, ...]
-Examples: TypeAlias = dict[Instance, bool]
+type Domains = dict[str, tuple[str, ...]]
+type Instance = tuple[str, ...]
+type Examples = dict[Instance, bool]
 
 
 class Property(NamedTuple):

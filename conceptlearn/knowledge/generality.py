@@ -157,7 +157,9 @@ class Generality(Covering):
         if not (disjuncts := implication.simplified([*sides[0], *sides[1]])):
             return ["false"]
         literals = ([g for g in d.body if not implication.is_condition(g)] for d in disjuncts)
-        first, *others = map(make_clause, (d.clause_head for d in disjuncts), literals)
+        first, *others = map(
+            make_clause, (d.clause_head for d in disjuncts), literals, strict=False
+        )
         least = [copy(first)]
         for other in others:
             found = [g for h in least for g in least_generalizations(h, other, self.bias)]

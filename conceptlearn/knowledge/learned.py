@@ -1,7 +1,5 @@
 """A model together with what it came from."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

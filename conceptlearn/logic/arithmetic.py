@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.logic.exceptions import instantiation_error, iso_error, type_error
@@ -22,8 +22,8 @@ from conceptlearn.logic.terms import (
     struct,
 )
 
-Number: TypeAlias = int | float
-Function: TypeAlias = Callable[..., Number]
+type Number = int | float
+type Function = Callable[..., Number]
 
 # About 4,200 digits. Python itself refuses to print much longer integers.
 MAX_INTEGER_BITS = 14_000

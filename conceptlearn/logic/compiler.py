@@ -8,7 +8,7 @@ share one compilation.
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from conceptlearn.logic.arithmetic import apply, evaluate
 from conceptlearn.logic.control import TRANSPARENT, call, solve
@@ -29,7 +29,7 @@ from conceptlearn.logic.terms import (
 from conceptlearn.logic.unification import occurs, unify
 
 # Takes the frame of a call, the machine, and the height of the choices that a cut keeps.
-Entry: TypeAlias = Callable[[Frame, Machine, int], Frame]
+type Entry = Callable[[Frame, Machine, int], Frame]
 
 MAX_CONTROL_DEPTH = 50
 # Each branch repeats the goals after it, so only this many conditionals in a clause are compiled.

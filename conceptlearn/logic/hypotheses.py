@@ -37,7 +37,7 @@ class Disjunct(NamedTuple):
             join(",", self.body, Var()) if self.head is None else make_clause(self.head, self.body)
         )
 
-    def copy(self) -> "Disjunct":
+    def copy(self) -> Disjunct:
         head, *body = arguments(copy(struct("all", self.clause_head, *self.body)))
         return Disjunct(None if self.head is None else head, body)
 

@@ -141,7 +141,9 @@ class _AntiUnifier:
         else:
             named = [] if variables(a, b) else self.climbing.least_common(a, b)
             if names := self._names(a, b):
-                named = named + _compounds(names, list(map(self, arguments(a), arguments(b))))
+                named = named + _compounds(
+                    names, list(map(self, arguments(a), arguments(b), strict=False))
+                )
         sides = zip((a, b), self.are_instances, strict=True)
         if not all(is_one or not self.taxonomy.is_indefinite(side) for side, is_one in sides):
             return named or [Var()]

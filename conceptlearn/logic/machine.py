@@ -7,15 +7,15 @@ next frame, so the depth of a proof never touches Python's stack.
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.logic.exceptions import ball_of
 from conceptlearn.logic.terms import Indicator, Var
 from conceptlearn.logic.unification import Trail, undo, unify
 
-Frame: TypeAlias = tuple[Any, ...]
-Step: TypeAlias = Callable[[Frame, "Machine"], Frame]
+type Frame = tuple[Any, ...]
+type Step = Callable[[Frame, "Machine"], Frame]
 
 # Checking the limits at every step would slow the loop.
 STEPS_BETWEEN_CHECKS = 20_000

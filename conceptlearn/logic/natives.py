@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import length_hint
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from conceptlearn.logic.machine import FAIL, Frame, Machine, Step
 from conceptlearn.logic.terms import Indicator, Term, deref
 from conceptlearn.logic.unification import unify
 
 # Values for a predicate's last arguments, one tuple for each solution.
-Rows: TypeAlias = Iterable[tuple[Term, ...]]
+type Rows = Iterable[tuple[Term, ...]]
 # Takes a context and the arguments. A test returns a bool, and a relation its rows.
-Native: TypeAlias = Callable[..., bool | Rows]
-_F = TypeVar("_F", bound=Native)
+type Native = Callable[..., bool | Rows]
 
 
 class Natives(dict[Indicator, Native]):
     """A table of predicates, filled by using it as a decorator."""
 
-    def __call__(self, name: str) -> Callable[[_F], _F]:
-        def register(function: _F) -> _F:
+    def __call__[F: Native](self, name: str) -> Callable[[F], F]:
+        def register(function: F) -> F:
             self[name, function.__code__.co_argcount - 1] = function
             return function
 

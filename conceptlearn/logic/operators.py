@@ -43,7 +43,7 @@ class Operators:
             for name, operator in table.items():
                 yield Declaration(operator.priority, operator.kind, name)
 
-    def updated(self, declarations: Iterable[Declaration]) -> "Operators":
+    def updated(self, declarations: Iterable[Declaration]) -> Operators:
         tables = {place: dict(getattr(self, place)) for place in _PLACES}
         for priority, kind, name in declarations:
             table = tables[PLACE_OF_KIND[kind]]

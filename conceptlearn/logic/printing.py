@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import TypeAlias
 from unicodedata import is_normalized
 
 from conceptlearn.errors import ResourceError
@@ -38,7 +37,7 @@ _FOREIGN_OPERATOR = re.compile(
 )
 
 # Finished text, or a term with the highest priority that it may have without brackets.
-_Piece: TypeAlias = str | tuple[Term, int]
+type _Piece = str | tuple[Term, int]
 
 
 @dataclass(frozen=True)

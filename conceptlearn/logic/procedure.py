@@ -1,7 +1,5 @@
 """A predicate's clauses: their indexes, and the choice among them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 

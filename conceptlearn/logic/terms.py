@@ -3,13 +3,11 @@
 An atom is a `str`, and a number an `int` or a `float`.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TypeAlias, TypeGuard, final
+from typing import TypeGuard, final
 
 NIL = "[]"
 CONS = "[|]"
@@ -69,8 +67,8 @@ class String:
     text: str
 
 
-Term: TypeAlias = str | int | float | String | Var | Struct
-Indicator: TypeAlias = tuple[str, int]
+type Term = str | int | float | String | Var | Struct
+type Indicator = tuple[str, int]
 
 
 def struct(name: str, *args: Term) -> Struct:

@@ -1,12 +1,12 @@
 """Sound unification, and one-way matching."""
 
 from collections.abc import Mapping
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from conceptlearn.logic.terms import Struct, Term, Var, compare, deref, substitute
 
-Trail: TypeAlias = list[Var]
-Bindings: TypeAlias = Mapping[Var, Term]
+type Trail = list[Var]
+type Bindings = Mapping[Var, Term]
 
 
 class Hierarchy(Protocol):

@@ -1,7 +1,7 @@
 """The blocks of a document, before it is text, Markdown, LaTeX or HTML."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Math(NamedTuple):
@@ -9,7 +9,7 @@ class Math(NamedTuple):
     latex: str
 
 
-Span: TypeAlias = str | Math
+type Span = str | Math
 
 
 class Heading(NamedTuple):
@@ -44,7 +44,7 @@ class Question(NamedTuple):
     variables: Sequence[str] | None = None
 
 
-Block: TypeAlias = Heading | Paragraph | Grid | Verbatim | Question
+type Block = Heading | Paragraph | Grid | Verbatim | Question
 
 
 def paragraph(*spans: Span) -> Paragraph:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -70,7 +69,7 @@ class Not:
         return ~self.test.holds(column)
 
 
-Test: TypeAlias = OneOf | NoneOf | Compare | Missing | Not
+type Test = OneOf | NoneOf | Compare | Missing | Not
 
 
 def negated(test: Test) -> Test:

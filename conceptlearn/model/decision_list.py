@@ -1,7 +1,5 @@
 """The decision list, from which every model of rules is printed, run and exported."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections import Counter

@@ -1,7 +1,5 @@
 """A schema as declarations, and how its table was read as a directive."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from shlex import quote
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from conceptlearn.data.aggregates import Join
 from conceptlearn.data.schema import Schema
@@ -17,8 +17,6 @@ from conceptlearn.model.bias import Bias
 from conceptlearn.model.blocks import Block, Heading, Verbatim, paragraph
 from conceptlearn.model.model import Model
 from conceptlearn.model.parts import Parts
-
-_Options = TypeVar("_Options")
 
 RESULT = Heading("Result")
 
@@ -53,7 +51,7 @@ class Problem:
             return False
         return self.background.bears_on(list(map(self.table.instance, range(len(self.table)))))
 
-    def part(self, rows: Array) -> "Problem":
+    def part(self, rows: Array) -> Problem:
         joins = tuple(join.take(rows) for join in self.joins)
         return replace(self, table=self.table.take(rows), locate=None, joins=joins)
 
@@ -116,14 +114,14 @@ class Exercise(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Learner(Generic[_Options]):
+class Learner[Options]:
     """`trace` and `worked` tell how a model came about: as plain steps, and as a textbook does."""
 
     summary: str
-    options: type[_Options]
-    learn: Callable[[Problem, _Options], Model]
-    trace: Callable[[Problem, _Options, Any], Iterator[Step]] | None = None
-    worked: Callable[[Problem, _Options, Any, Exercise], Iterator[Block]] | None = None
+    options: type[Options]
+    learn: Callable[[Problem, Options], Model]
+    trace: Callable[[Problem, Options, Any], Iterator[Step]] | None = None
+    worked: Callable[[Problem, Options, Any, Exercise], Iterator[Block]] | None = None
     # Whether the model follows the examples as they are added and retracted.
     incremental: bool = False
     # Whether it predicts the target. Clusterings do not.

@@ -1,7 +1,5 @@
 """Clauses as text: a decision list with the figures of each rule beside it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import groupby

@@ -1,7 +1,5 @@
 """The model protocol. A model predicts, explains, prints, draws and saves itself."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator

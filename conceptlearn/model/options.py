@@ -7,13 +7,12 @@ from dataclasses import field, fields
 from numbers import Integral, Real
 from os import PathLike, fspath
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from conceptlearn.errors import ConceptLearnError, suggestion
 
-_T = TypeVar("_T")
 _NOUNS = {int: "a whole number", float: "a number", bool: "true or false", str: "a name"}
 
 
@@ -24,7 +23,7 @@ class OptionSummary(NamedTuple):
     meaning: str
 
 
-def option(default: _T, meaning: str, least: float = 0, most: float = math.inf) -> _T:
+def option[T](default: T, meaning: str, least: float = 0, most: float = math.inf) -> T:
     """`least` and `most` bound a number."""
     return field(default=default, metadata={"meaning": meaning, "least": least, "most": most})
 
@@ -39,7 +38,7 @@ def summaries(options: type) -> list[OptionSummary]:
     ]
 
 
-def checked(options: type[_T], learner: str, given: Mapping[str, object]) -> _T:
+def checked[T](options: type[T], learner: str, given: Mapping[str, object]) -> T:
     declared = {f.name: f for f in fields(options)}  # type: ignore[arg-type]
     types = get_type_hints(options) if given else {}
     values = {}

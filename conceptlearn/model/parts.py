@@ -6,7 +6,6 @@ a list of a million numbers would.
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from conceptlearn.model.grid import aligned
 from conceptlearn.model.model import Model
 from conceptlearn.model.saving import Origin, background_lines, schema_lines
 
-Parts: TypeAlias = Mapping[str, Array]
+type Parts = Mapping[str, Array]
 
 
 class PartsModel(Model):

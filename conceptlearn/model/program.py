@@ -1,7 +1,5 @@
 """A logic program as a model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, NoReturn

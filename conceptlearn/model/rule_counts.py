@@ -4,8 +4,6 @@ A rule's counts depend on its own conditions, on those of every rule before it, 
 that these call. The checksums are part of the saved format.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -42,7 +40,7 @@ _LETTERS_OF_A_CHECKSUM = 7
 def count_lines(model: DecisionList, database: Database) -> Iterator[str]:
     if not any(rule.counts or rule.fallback for rule in model.rules):
         return
-    entries = map(_entry, model.rules, _checksums(model, database))
+    entries = map(_entry, model.rules, _checksums(model, database), strict=False)
     yield ""
     yield "% The examples that each rule decided. They lapse if it, or a rule before it, is edited."
     yield f":- rule_counts({show(make_list(model.outcomes.values))}, ["
@@ -95,7 +93,9 @@ def with_counts(
 
     if not set(listed) <= set(outcomes.values):  # A class has been renamed or removed.
         return model
-    rules = list(map(counted, model.rules, need_list(entries), _checksums(model, database)))
+    rules = list(
+        map(counted, model.rules, need_list(entries), _checksums(model, database), strict=False)
+    )
     return replace(model, rules=[*rules, *model.rules[len(rules) :]])
 
 

@@ -1,7 +1,5 @@
 """A decision list as boxes and arrows."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from conceptlearn.logic.printing import show

@@ -1,7 +1,5 @@
 """A decision list for people: as clauses with a summary, and as a table on a page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -1,9 +1,6 @@
 """Rules, and their conditions: tests on attributes, and goals for the solver."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -32,7 +29,7 @@ class Goal:
         return control.holds(self.database, self.about(instance))
 
 
-Condition: TypeAlias = Test | Goal
+type Condition = Test | Goal
 
 
 @dataclass(frozen=True, slots=True)

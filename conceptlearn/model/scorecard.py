@@ -4,8 +4,6 @@ A class's score is its base, plus the unit times its total of points. The probab
 softmax of the scores. For a numeric target, the one score is the answer.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

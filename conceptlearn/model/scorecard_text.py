@@ -1,7 +1,5 @@
 """A scorecard as clauses, with the table that turns a total into an answer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Tables of variable bindings, on which literals are tested for all the examples at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
@@ -130,7 +128,7 @@ class BindingTable:
                 tried.add((lookup, given))
                 answers = lookup.determinate_outputs(self.values(given))
                 kinds = [lookup.types[position] for position in lookup.outputs]
-                if not all(map(self._is_redundant, answers, kinds)):
+                if not all(map(self._is_redundant, answers, kinds, strict=False)):
                     self.bind(lookup, given, answers, self._depth(given) + 1)
         if any(variable.depth == depth for variable in self.variables):
             self.bounds.met.add("depth")

@@ -1,7 +1,5 @@
 """Values that determinate literals compute from a clause's variables, enumerated by size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product

@@ -66,7 +66,7 @@ class GuardSearch:
         self.best: list[CandidateClause] = []
         self._tried: set[int] = set()
         self._refine(0)
-        return list(map(clause_of, self.best, self.heads)) or None
+        return list(map(clause_of, self.best, self.heads, strict=False)) or None
 
     def _clauses(self, chosen: int) -> list[CandidateClause]:
         owners = [self._owners[test] for test in positions(chosen)]

@@ -1,7 +1,5 @@
 """The literals that can refine a clause, each with the set of binding rows that satisfy it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from operator import itemgetter

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from conceptlearn.logic.terms import Term, struct
 from conceptlearn.logic.unification import unify
 from conceptlearn.relational.constants import UNBOUND
 
-Row: TypeAlias = tuple[int, ...]
+type Row = tuple[int, ...]
 # Up to this many possible keys, an index lists them all, and needs no binary search.
 MAX_DENSE_KEYS = 100_000
 

@@ -162,7 +162,7 @@ class Relations:
             groups[tuple(kinds)] += [key] if key[1] > 1 else []
         return {kinds: group for kinds, group in groups.items() if len(group) > 1}
 
-    def with_unions(self, groups: Sequence[Sequence[Indicator]]) -> "Relations":
+    def with_unions(self, groups: Sequence[Sequence[Indicator]]) -> Relations:
         """With invented predicates, each of which holds where any of a few relations does."""
         extended = copy(self)
         extended.lookups, extended.definitions = list(self.lookups), {}

@@ -91,7 +91,7 @@ class RuleCalls:
         for tried, row in enumerate(dict.fromkeys(rows), 1):
             try:
                 found.append(self._call(key, inputs, row))
-            except (_EndlessError, ResourceError):
+            except _EndlessError, ResourceError:
                 return []
             except ConceptLearnError as error:
                 if any(is_struct(part, "existence_error", 2) for part in arguments(ball_of(error))):
@@ -104,7 +104,7 @@ class RuleCalls:
     def _answers(self, key: Indicator, inputs: tuple[int, ...], given: Row) -> list[Row]:
         try:
             return self._call(key, inputs, given)
-        except (_EndlessError, ResourceError):
+        except _EndlessError, ResourceError:
             self.cut_short.add(key)
         except ConceptLearnError:
             pass  # The rule does not apply to these terms.

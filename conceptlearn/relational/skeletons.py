@@ -7,15 +7,13 @@ dropped at once, and the tests are sought only for the few that are left.
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations_with_replacement, product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from conceptlearn.relational.clock import Clock
 from conceptlearn.relational.constants import UNBOUND
 from conceptlearn.relational.expressions import Expression, Expressions, calls_of
 from conceptlearn.relational.lookups import Row
 from conceptlearn.relational.relations import Relations
-
-_T = TypeVar("_T")
 
 # The constants here are chosen defaults. Expressions are told apart on this many examples.
 SAMPLE_ROWS = 8
@@ -145,7 +143,7 @@ def _sizes(count: int, most: int, totals: Sequence[int]) -> list[tuple[int, ...]
     ]
 
 
-def _unordered(choices: list[list[_T]]) -> list[tuple[_T, ...]]:
+def _unordered[T](choices: list[list[T]]) -> list[tuple[T, ...]]:
     """One from each list. From two equal lists, each pair is taken in only one order."""
     if len(choices) == 2 and choices[0] == choices[1]:
         return list(combinations_with_replacement(choices[0], 2))

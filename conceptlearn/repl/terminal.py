@@ -38,7 +38,7 @@ def converse(session: Workbench) -> None:
 def _ask(question: str) -> str | None:
     try:
         return PromptSession[str]().prompt(question)
-    except (EOFError, KeyboardInterrupt):
+    except EOFError, KeyboardInterrupt:
         return None
 
 

@@ -1,7 +1,5 @@
 """The weights of rules that add up: ridge logistic or linear regression, by Newton's method."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple

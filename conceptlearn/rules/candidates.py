@@ -7,7 +7,7 @@ two more that begin with the missing values, if it has any.
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,8 @@ from conceptlearn.rules.binning import BinCondition, BinnedTable, RuleCoverage
 
 # Scores conditions by the positives and the negatives that each would still cover, given the
 # precision without it.
-Merit: TypeAlias = Callable[[Array, Array, float], Array]
-Scored: TypeAlias = list[tuple[float, BinCondition]]
+type Merit = Callable[[Array, Array, float], Array]
+type Scored = list[tuple[float, BinCondition]]
 
 # The cache is emptied beyond this many rows in all its keys, which bounds its memory.
 MAX_CACHED_ROWS = 2**27

@@ -1,13 +1,12 @@
 """Learning one rule: general-to-specific refinement by FOIL gain, and then pruning."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from conceptlearn.model.description_length import is_significant
 from conceptlearn.rules.binning import BinCondition, RuleCoverage
 from conceptlearn.rules.candidates import CandidateSplits, foil_gain, net_gain
 
-Body: TypeAlias = tuple[BinCondition, ...]
+type Body = tuple[BinCondition, ...]
 
 # How many different first conditions a rule is grown from. It trades time for better rules.
 FIRST_CONDITIONS_TRIED = 2

@@ -61,7 +61,7 @@ class RuleList:
     """
 
     def __init__(
-        self, search: "Search", rules: list[BinnedRule], default: int, fired: Array | None = None
+        self, search: Search, rules: list[BinnedRule], default: int, fired: Array | None = None
     ) -> None:
         self.search, self.rules, self.default = search, rules, default
         if fired is None:
@@ -74,13 +74,13 @@ class RuleList:
         self.bits = sum(rule.bits for rule in rules)
         self.cost = search.cost(self.errors, self.bits)
 
-    def without(self, position: int) -> "RuleList":
+    def without(self, position: int) -> RuleList:
         rules = [*self.rules[:position], *self.rules[position + 1 :]]
         fired = self.fired - (self.fired > position)
         _assign(fired, to_bits(self.fired == position), rules, position)
         return RuleList(self.search, rules, self.default, fired)
 
-    def _inserted(self, position: int, rule: BinnedRule) -> "RuleList":
+    def _inserted(self, position: int, rule: BinnedRule) -> RuleList:
         fired = self.fired + (self.fired >= position)
         rows = to_indices(rule.rows)
         fired[rows] = np.minimum(fired.take(rows), position)
@@ -93,7 +93,7 @@ class RuleList:
         own = self.search.class_rows.get(label, 0)
         return RuleCoverage(reached & own & ~correct, reached & ~own & correct)
 
-    def best_with(self, bodies: Iterable[Body], label: int) -> "RuleList":
+    def best_with(self, bodies: Iterable[Body], label: int) -> RuleList:
         """This list with the best of these rules at its best position, if that is better."""
         search, best, best_cost = self.search, None, self.cost - MIN_IMPROVEMENT
         change = (search.labels == label).astype(np.int8) - self.is_correct

@@ -1,7 +1,5 @@
 """Instances as feature vectors: one-hot encoding, mean imputation and standardisation."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

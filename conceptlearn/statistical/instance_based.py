@@ -1,7 +1,5 @@
 """Instance-based learning: a model that stores its examples and searches for the nearest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial

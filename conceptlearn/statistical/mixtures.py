@@ -1,7 +1,5 @@
 """Mixture models, fitted by expectation maximization (EM)."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import deepcopy

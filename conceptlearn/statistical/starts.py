@@ -30,7 +30,7 @@ def starting_points(start: Sequence[float], encoder: Encoder, schema: Schema) ->
     points = np.asarray(start, float)
     if points.ndim == 1:
         points = points[:, None]
-    if points.shape[1:] != (len(encoder),) or not np.isfinite(points).all():
+    if points.ndim != 2 or len(points.T) != len(encoder) or not np.isfinite(points).all():
         raise ConceptLearnError(
             f"start takes a list of {plural(len(encoder), 'number')} for each cluster, in this"
             f" order: {', '.join(encoder.names(schema))}."

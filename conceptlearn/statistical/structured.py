@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from conceptlearn.errors import ConceptLearnError
 
-_X = TypeVar("_X")
-_Y = TypeVar("_Y")
 Features = Mapping[Hashable, float] | Iterable[Hashable]
 
 
-class StructuredPerceptron(Generic[_X, _Y]):
+class StructuredPerceptron[X, Y]:
     """A linear model that picks the best of `candidates(x)`.
 
     `features(x, y)` gives a dict of numbers, or an iterable of keys, which are counted. After
@@ -19,32 +17,32 @@ class StructuredPerceptron(Generic[_X, _Y]):
     """
 
     def __init__(
-        self, candidates: Callable[[_X], Iterable[_Y]], features: Callable[[_X, _Y], Features]
+        self, candidates: Callable[[X], Iterable[Y]], features: Callable[[X, Y], Features]
     ) -> None:
         self.candidates, self.features = candidates, features
         self.weights: dict[Hashable, float] = {}
         self.mistakes = 0
 
-    def _vector(self, x: _X, y: _Y) -> Mapping[Hashable, float]:
+    def _vector(self, x: X, y: Y) -> Mapping[Hashable, float]:
         features = self.features(x, y)
         return features if isinstance(features, Mapping) else Counter(features)
 
-    def _update(self, x: _X, truth: _Y, guess: _Y) -> Iterator[tuple[Hashable, float]]:
+    def _update(self, x: X, truth: Y, guess: Y) -> Iterator[tuple[Hashable, float]]:
         for sign, answer in (1, truth), (-1, guess):
             for key, value in self._vector(x, answer).items():
                 yield key, sign * value
 
-    def score(self, x: _X, y: _Y) -> float:
+    def score(self, x: X, y: Y) -> float:
         return sum(self.weights.get(key, 0) * value for key, value in self._vector(x, y).items())
 
-    def predict(self, x: _X) -> _Y:
+    def predict(self, x: X) -> Y:
         """The candidate with the highest score, and of equal ones the first."""
         if not (candidates := list(self.candidates(x))):
             raise ConceptLearnError(f"the generator gave no candidate for {x!r}.")
         return max(candidates, key=lambda y: self.score(x, y))
 
     def fit(
-        self, examples: Iterable[tuple[_X, _Y]], epochs: int = 20, averaged: bool = False
+        self, examples: Iterable[tuple[X, Y]], epochs: int = 20, averaged: bool = False
     ) -> Self:
         """Learn the weights. With `averaged`, they are the mean over all steps."""
         self.weights, self.mistakes = {}, 0

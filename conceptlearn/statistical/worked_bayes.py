@@ -45,7 +45,7 @@ def _probability_rows(model: NaiveBayes) -> Iterator[list[Span]]:
             if row.any():
                 yield [
                     f"P({name} = {show(value)} | class)",
-                    *map(_fraction_equation, row, counts.sum(axis=0)),
+                    *map(_fraction_equation, row, counts.sum(axis=0), strict=False),
                 ]
 
 

@@ -1,7 +1,5 @@
 """EM worked out: the responsibilities of each E step, and the parameters of each M step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING

@@ -97,7 +97,7 @@ class Forest(PartsModel):
         )
 
     @classmethod
-    def restore(cls, schema: Schema, parts: Parts) -> "Forest":
+    def restore(cls, schema: Schema, parts: Parts) -> Forest:
         nodes, branches = np.zeros(len(parts["parent"]), NODE), np.zeros(len(parts["code"]), BRANCH)
         for records, names in (nodes, _SAVED_FIELDS), (branches, ("code", "child")):
             for name in names:

@@ -1,7 +1,5 @@
 """A tree as boxes and arrows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

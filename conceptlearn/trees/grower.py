@@ -67,7 +67,7 @@ class _Grower:
             shares = self._assign_to_threads(pending)
             jobs = zip(self.workspaces, shares, strict=False)
             parts = in_parallel(self._grow_batch, jobs, self.rows)
-            pending = np.concatenate(list(map(self._merge, shares, parts)))
+            pending = np.concatenate(list(map(self._merge, shares, parts, strict=False)))
 
     def _assign_to_threads(self, pending: Array) -> list[Array]:
         """Deal the nodes to the threads, largest first."""

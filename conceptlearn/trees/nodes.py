@@ -48,7 +48,7 @@ class RowBlock(NamedTuple):
     values: Array
 
     @classmethod
-    def of(cls, table: Table, reads: Collection[int]) -> "RowBlock":
+    def of(cls, table: Table, reads: Collection[int]) -> RowBlock:
         slots = np.zeros(len(table.columns), np.int32)
         slots[list(reads)] = range(len(reads))
         lines = [ordinal_ranks(table.schema.attributes[n], table.columns[n]) for n in reads]

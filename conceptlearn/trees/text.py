@@ -1,7 +1,5 @@
 """A tree as indented text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -142,7 +142,7 @@ class Tree(RuleModel):
         codes = [code for code, count in enumerate(self.counts(node), 1) if count]
         return codes if len(codes) > 1 and not self.nodes["children"][node] else []
 
-    def with_rows_counted(self, table: Table) -> "Tree":
+    def with_rows_counted(self, table: Table) -> Tree:
         """A copy that reports the unweighted number of these rows at each node."""
         rows = np.zeros(self.totals.shape)
         nodes = self.route(table).astype(int)

@@ -5,20 +5,17 @@ negatives for G, and the positives for S (Hirsh 1992; Hirsh, Mishra and Pitt 199
 never larger than the examples, and the members are derived from it when they are asked for.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import chain
-from typing import Generic, TypeAlias
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.version_spaces.changes import Change, Fate
-from conceptlearn.version_spaces.space import Example, H, Space
+from conceptlearn.version_spaces.space import Example, Space
 
 MAX_MEMBERS = 1_000
 
 
-class _Listed(Generic[H]):
+class _Listed[H]:
     """A boundary as the list of its members. With `changes`, it records what happens to them."""
 
     name: str
@@ -59,7 +56,7 @@ class _Listed(Generic[H]):
                     self.members.append(h)
 
 
-class ListedS(_Listed[H]):
+class ListedS[H](_Listed[H]):
     """The most specific hypotheses."""
 
     name = "S"
@@ -84,7 +81,7 @@ class ListedS(_Listed[H]):
         return Fate.KEPT if is_above else Fate.BELOW_S
 
 
-class ListedG(_Listed[H]):
+class ListedG[H](_Listed[H]):
     """The most general hypotheses."""
 
     name = "G"
@@ -109,7 +106,7 @@ class ListedG(_Listed[H]):
         return Fate.KEPT if is_below else Fate.ABOVE_G
 
 
-class _Implicit(Generic[H]):
+class _Implicit[H]:
     """A boundary as the examples that bound it."""
 
     def __init__(self, space: Space[H]) -> None:
@@ -123,7 +120,7 @@ class _Implicit(Generic[H]):
         """No member is stored. Those that are derived later stay within the other boundary."""
 
 
-class Positives(_Implicit[H]):
+class Positives[H](_Implicit[H]):
     """S as its positives: a hypothesis is above some member of S just if it covers them all."""
 
     def generalize(self, positive: Example, within: GeneralBoundary[H]) -> None:
@@ -135,7 +132,7 @@ class Positives(_Implicit[H]):
         return Fate.KEPT if covers_all else Fate.MISSES_A_POSITIVE
 
 
-class Negatives(_Implicit[H]):
+class Negatives[H](_Implicit[H]):
     """G as its negatives: a hypothesis is below some member of G just if it covers none of them."""
 
     def specialize(self, negative: Example, within: SpecificBoundary[H]) -> None:
@@ -147,5 +144,5 @@ class Negatives(_Implicit[H]):
         return Fate.COVERS_A_NEGATIVE if covers_one else Fate.KEPT
 
 
-SpecificBoundary: TypeAlias = ListedS[H] | Positives[H]
-GeneralBoundary: TypeAlias = ListedG[H] | Negatives[H]
+type SpecificBoundary[H] = ListedS[H] | Positives[H]
+type GeneralBoundary[H] = ListedG[H] | Negatives[H]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from conceptlearn.version_spaces.boundaries import GeneralBoundary, SpecificBoundary
-from conceptlearn.version_spaces.space import Example, H
+from conceptlearn.version_spaces.space import Example
 
 
-def candidate_elimination(
+def candidate_elimination[H](
     examples: Iterable[Example], specific: SpecificBoundary[H], general: GeneralBoundary[H]
 ) -> Iterator[Example]:
     """Update S and G, and yield each example once it is taken in.

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic
-
-from conceptlearn.version_spaces.space import H
 
 
 class Fate(Enum):
@@ -19,7 +16,7 @@ class Fate(Enum):
 
 
 @dataclass(frozen=True)
-class Change(Generic[H]):
+class Change[H]:
     """A member of S or G that had to go, and the fate of each candidate to replace it."""
 
     boundary: str

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from conceptlearn.version_spaces.space import Example, H, Space
+from conceptlearn.version_spaces.space import Example, Space
 
 
-def find_s(examples: Iterable[Example], space: Space[H]) -> Iterator[H]:
+def find_s[H](examples: Iterable[Example], space: Space[H]) -> Iterator[H]:
     """The most specific hypothesis after each example. Negative examples change nothing.
 
     Where a value has several parents, there may be several such hypotheses, and an earlier choice

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from conceptlearn.version_spaces.boundaries import GeneralBoundary, Positives
-from conceptlearn.version_spaces.space import Example, H
+from conceptlearn.version_spaces.space import Example
 
 
-def general_to_specific(
+def general_to_specific[H](
     examples: Iterable[Example], positives: Positives[H], general: GeneralBoundary[H]
 ) -> Iterator[Example]:
     """Update G, and yield each example once it is taken in.

@@ -1,7 +1,5 @@
 """A version space in pictures: as a lattice, and as rectangles in the plane."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice

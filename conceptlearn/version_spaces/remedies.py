@@ -1,7 +1,5 @@
 """What would fit examples that have collapsed a version space."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING

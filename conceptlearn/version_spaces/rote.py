@@ -51,7 +51,7 @@ class Rote(RuleModel):
         columns = enumerate(column.tolist() for column in self.known.columns)
         tests = zip(*([self._test(n, cell) for cell in cells] for n, cells in columns), strict=True)
         own_counts = map(tuple, counts[self.kinds[self.rows]].tolist())
-        rules = map(Rule, tests, self.known.labels.tolist(), own_counts)
+        rules = map(Rule, tests, self.known.labels.tolist(), own_counts, strict=False)
         unknown = Rule((), len(self.outcomes.values), fallback=True)
         return DecisionList(replace(self.schema, target=self.outcomes), [*rules, unknown])
 

@@ -6,7 +6,7 @@ answer takes only the examples that can change it, positives first, and keeps G 
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from conceptlearn.version_spaces.version_space import VersionSpace
 # Past this many negatives, testing S against each in turn is slower than testing them in bulk.
 NEGATIVES_FOR_A_LISTED_S = 2_000
 
-AnySpace: TypeAlias = AttributeSpace | ClauseSpace
+type AnySpace = AttributeSpace | ClauseSpace
 
 
 class Algorithm(NamedTuple):
@@ -125,4 +125,12 @@ def _can_list_s(space: AnySpace, negatives: int) -> bool:
 
 
 def _all_examples(space: Space[Any], table: Table) -> list[Example]:
-    return list(map(Example, range(len(table)), space.instances(table), table.positives().tolist()))
+    return list(
+        map(
+            Example,
+            range(len(table)),
+            space.instances(table),
+            table.positives().tolist(),
+            strict=False,
+        )
+    )

@@ -1,12 +1,11 @@
 """The protocol of a hypothesis space: all that the four algorithms know of their hypotheses."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from conceptlearn.data.table import Mask, Table
 from conceptlearn.logic.terms import Term
 
-H = TypeVar("H")
 # What an instance is depends on the space: a row of coded values, or a clause.
 Instance = Any
 
@@ -17,7 +16,7 @@ class Example(NamedTuple):
     is_positive: bool
 
 
-class Language(Protocol[H]):
+class Language[H](Protocol):
     """Hypotheses, ordered from `bottom`, which covers nothing, to `top`."""
 
     top: H
@@ -29,7 +28,7 @@ class Language(Protocol[H]):
     def term(self, hypothesis: H) -> Term: ...
 
 
-class Space(Language[H], Protocol[H]):
+class Space[H](Language[H], Protocol):
     """A language that can be searched."""
 
     def instances(self, table: Table) -> Sequence[Instance]: ...

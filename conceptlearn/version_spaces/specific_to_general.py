@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from conceptlearn.version_spaces.boundaries import Negatives, SpecificBoundary
-from conceptlearn.version_spaces.space import Example, H
+from conceptlearn.version_spaces.space import Example
 
 
-def specific_to_general(
+def specific_to_general[H](
     examples: Iterable[Example], specific: SpecificBoundary[H], negatives: Negatives[H]
 ) -> Iterator[Example]:
     """Update S, and yield each example once it is taken in.

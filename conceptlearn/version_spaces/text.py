@@ -1,7 +1,5 @@
 """A version space as text: its boundaries, or why it has collapsed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

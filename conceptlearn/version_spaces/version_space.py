@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 from random import Random
-from typing import Any, Generic, Protocol, cast
+from typing import Any, Protocol, cast
 
 from conceptlearn.data.table import Mask
 from conceptlearn.errors import ConceptLearnError
-from conceptlearn.version_spaces.space import H, Language, Space
+from conceptlearn.version_spaces.space import Language, Space
 
 
 class Status(StrEnum):
@@ -37,7 +37,7 @@ class Tally(Protocol):
     def sample(self, random: Random) -> Any: ...
 
 
-class VersionSpace(ABC, Generic[H]):
+class VersionSpace[H](ABC):
     """A version space, known by its most specific and its most general members."""
 
     space: Language[H]

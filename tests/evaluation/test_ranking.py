@@ -127,7 +127,9 @@ def test_lift_takes_tied_examples_evenly():
 def test_the_calibration_curve_is_scikit_learns():
     frame = noisy(1)
     model = cl.load(frame).learn("naive_bayes")
-    observed, predicted = calibration_curve(*one_against_rest(model, frame, "b"), n_bins=10)
+    observed, predicted = calibration_curve(
+        *one_against_rest(model, frame, "b"), n_bins=10, strategy="uniform"
+    )
     assert np.allclose(drawn(model.evaluate(frame), "calibration"), [predicted, observed])
 
 

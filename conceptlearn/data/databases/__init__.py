@@ -1,7 +1,5 @@
 """Several tables as one source: a folder, a SQLite or DuckDB file, or a database's URL."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Named tables, whatever holds them, with the keys that their schema states."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,7 +1,5 @@
 """Following keys: the rows of each table on a path, joined."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

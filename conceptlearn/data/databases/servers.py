@@ -94,7 +94,7 @@ def _connection(url: str) -> Iterator[Any]:
             if statement := _READ_ONLY.get(engine.dialect.name):
                 connection.exec_driver_sql(statement)
             yield connection
-    except (ConceptLearnError, MemoryError):
+    except ConceptLearnError, MemoryError:
         raise
     except Exception as error:  # Each driver has errors of its own, and not all are wrapped.
         cause = _without_secrets(str(getattr(error, "orig", None) or error), url)
@@ -126,7 +126,7 @@ def _engine(url: str) -> Any:
             f"'{scheme}' is no kind of database that SQLAlchemy knows here. Write a URL such as"
             f" {_FORM}, or download the file and give its path."
         )
-    except (exc.SQLAlchemyError, ValueError, TypeError):
+    except exc.SQLAlchemyError, ValueError, TypeError:
         message = f"this is not a database URL. Write one such as {_FORM}."
     raise ConceptLearnError(message, Location(url))
 

@@ -61,6 +61,6 @@ def _unpacked(content: bytes, name: str) -> bytes:
                 message = f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GiB."
                 raise ResourceError(message, Location(name))
         return gzip.decompress(content)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         message = "this gzip file is damaged. Fetch it again."
         raise ConceptLearnError(message, Location(name)) from None

@@ -164,7 +164,7 @@ def _cells(
             f"this row has {plural(len(tokens), 'value')}, and not {len(readers)}. Write ? for a"
             " missing value, and quote one that holds a space, comma, quote, brace or %."
         )
-    return list(map(call, readers, tokens))
+    return list(map(call, readers, tokens, strict=False))
 
 
 def _sparse_cells(

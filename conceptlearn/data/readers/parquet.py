@@ -11,7 +11,7 @@ from conceptlearn.errors import ConceptLearnError, Location
 def read_parquet(content: bytes, name: str) -> Sheet:
     try:
         table = parquet.ParquetFile(pa.BufferReader(content)).read()
-    except (pa.ArrowException, OSError, ValueError):
+    except pa.ArrowException, OSError, ValueError:
         message = "this Parquet file is damaged. Fetch it again."
         raise ConceptLearnError(message, Location(name)) from None
     return frame_sheet(table, name)

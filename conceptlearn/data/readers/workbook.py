@@ -23,7 +23,7 @@ def read_workbook(content: bytes, name: str, options: TableOptions) -> Sheet:
     try:
         sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, options.sheet)
         grid: Sequence[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, ValueError):
+    except CalamineError, ValueError:
         message = "this is not a workbook that can be read. Save it as xlsx or CSV."
         raise ConceptLearnError(message, Location(name)) from None
     rows = [Row(line, list(map(_cell, cells))) for line, cells in enumerate(grid, 1)]

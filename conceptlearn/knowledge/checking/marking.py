@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeAlias
 
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.knowledge.checking.answers import read_hypotheses, read_program
@@ -14,7 +13,7 @@ from conceptlearn.knowledge.checking.tree_text import position_named, read_path,
 from conceptlearn.knowledge.checking.trees import TreeChecker
 from conceptlearn.knowledge.state import State
 
-Mark: TypeAlias = Callable[[str], list[Mistake]]
+type Mark = Callable[[str], list[Mistake]]
 
 HEADINGS = "hypothesis, clause, S, G, S2, empty, tree, entropy or gain ATTRIBUTE"
 _OF_SPACES = re.compile(r"(?i)(hypothesis|clause|empty|S|G)(?:\s+after\s)?[\s_]*([0-9]{1,9})?")

@@ -23,7 +23,7 @@ class Node:
     """A leaf has the code of its class, and any other node has branches."""
 
     label: int | None = None
-    branches: list[tuple[Test, "Node"]] = field(default_factory=list)
+    branches: list[tuple[Test, Node]] = field(default_factory=list)
 
 
 def read_tree(text: str, schema: Schema) -> Node:

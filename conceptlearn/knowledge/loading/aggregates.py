@@ -75,7 +75,7 @@ def _measure(term: Term, tables: Sequence[str]) -> tuple[Any, ColumnName | None]
     match term:
         case "count":
             return "count", None
-        case Struct(name, (column,)) if name in get_args(Function) and name != "count":
+        case Struct(name, (column,)) if name in get_args(Function.__value__) and name != "count":
             return name, column_from(column, tables)
     raise ConceptLearnError(
         f"{brief(term)} is not an aggregate. Write count, or sum, mean, min or max of a column,"
@@ -85,7 +85,7 @@ def _measure(term: Term, tables: Sequence[str]) -> tuple[Any, ColumnName | None]
 
 def _test(term: Term, tables: Sequence[str]) -> RowTest:
     match term:
-        case Struct(name, (column, value)) if name in get_args(Relation):
+        case Struct(name, (column, value)) if name in get_args(Relation.__value__):
             relation: Any = name
             value = plain_text(value) if type(value) is String else value
             if (type(value) is str and value != MISSING) or is_number(value):

@@ -7,7 +7,6 @@ or a predicate that has rules. Values such as `red` are shared, and are not what
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from conceptlearn.errors import ConceptLearnError, Location, near_miss, notify
 from conceptlearn.knowledge.base import Knowledge
@@ -29,9 +28,9 @@ from conceptlearn.logic.terms import (
 
 HIERARCHY = ("is_a", 2)
 
-Background: TypeAlias = dict[Indicator, list[Clause]]
+type Background = dict[Indicator, list[Clause]]
 # A predicate, and the position of one of its arguments.
-_Argument: TypeAlias = tuple[Indicator, int]
+type _Argument = tuple[Indicator, int]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Snapshot:
     goals: list[Term] = field(compare=False)
 
     @classmethod
-    def of(cls, knowledge: Knowledge) -> "Snapshot":
+    def of(cls, knowledge: Knowledge) -> Snapshot:
         database = knowledge.database
         clauses = {
             key: (database.is_tabled(key), list(database.procedure(key).clauses()))

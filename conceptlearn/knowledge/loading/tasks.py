@@ -77,7 +77,9 @@ def _popper_bias(source: Source, target: Indicator | None) -> Iterator[Sentence]
         types = declared.get(("type", name, arity))
         directions = declared.get(("direction", name, arity)) or [""] * arity
         signs = [{"in": "+", "out": "const"}.get(own, "any") for own in directions]
-        mode = struct("mode", struct(name, *map(struct, signs, types or ["term"] * arity)))
+        mode = struct(
+            "mode", struct(name, *map(struct, signs, types or ["term"] * arity, strict=False))
+        )
         facts = [mode] if found[1] == "body_pred" else []
         facts += [struct("argument_types", struct(name, *types))] if types else []
         yield from (Sentence(fact, {}, source, *found.span(1)) for fact in facts if arity)

@@ -131,15 +131,13 @@ def _positions(schema: Schema, attribute: Term) -> Iterable[int]:
     return range(len(schema.attributes)) if type(attribute) is Var else [schema.position(attribute)]
 
 
-def _gains(
-    knowledge: Knowledge, attribute: Term, conditions: list[Term]
-) -> list[tuple[str, "Gain"]]:
+def _gains(knowledge: Knowledge, attribute: Term, conditions: list[Term]) -> list[tuple[str, Gain]]:
     schema = knowledge.state.schema
     gains = _score(knowledge.state.problem, conditions)[1]
     return [(schema.attributes[n].name, gains[n]) for n in _positions(schema, attribute)]
 
 
-def _score(problem: Problem, conditions: list[Term]) -> tuple[float, list["Gain"]]:
+def _score(problem: Problem, conditions: list[Term]) -> tuple[float, list[Gain]]:
     from conceptlearn.trees.gains import score
     from conceptlearn.trees.options import Id3Options
 

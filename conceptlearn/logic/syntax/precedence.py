@@ -1,7 +1,7 @@
 """Grouping a flat run of operands and operators into one term, by priority."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from conceptlearn.errors import near_miss
 from conceptlearn.logic.operators import TERM_PRIORITY, Operator, Operators
@@ -33,7 +33,7 @@ class Misplaced(Exception):
 
 
 # An operator that has yet to get its right operand: its name, its priorities and its left operand.
-_Waiting: TypeAlias = tuple[str, Operator, tuple[Term, ...]]
+type _Waiting = tuple[str, Operator, tuple[Term, ...]]
 
 
 def group(items: Sequence[Item], operators: Operators) -> Term:

@@ -31,7 +31,7 @@ class Source:
         self.encoding = encoding
 
     @classmethod
-    def from_file(cls, path: Path, encoding: str | None = None) -> "Source":
+    def from_file(cls, path: Path, encoding: str | None = None) -> Source:
         return cls(decode(read_bytes(path), str(path), encoding), str(path), path, encoding)
 
     @cached_property

@@ -1,10 +1,7 @@
 """A derived attribute as a list of cases, of which the first that holds gives its value."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from conceptlearn.model.conditions import Test
 from conceptlearn.model.decision_list import DecisionList
@@ -39,8 +36,8 @@ class NotAll:
     guards: tuple[Guard, ...]
 
 
-Expression: TypeAlias = int | float | Column | Operation
-Guard: TypeAlias = Test | Comparison | NotAll
+type Expression = int | float | Column | Operation
+type Guard = Test | Comparison | NotAll
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,8 @@ under which the solver would take it. The paths are in the solver's order, so th
 conditions hold gives the value.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 from conceptlearn.data.schema import MISSING, Attribute, Kind, Schema, tidy_number
 from conceptlearn.errors import ConceptLearnError
@@ -63,7 +60,7 @@ class _Row:
     """The instance that the clauses are asked about."""
 
 
-_Value: TypeAlias = Term | Column | Operation | _Row
+type _Value = Term | Column | Operation | _Row
 
 
 def derivations(model: DecisionList, database: Database, language: str) -> dict[int, list[Case]]:

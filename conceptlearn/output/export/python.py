@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TypeAlias, assert_never
+from typing import assert_never
 
 import numpy as np
 
@@ -33,7 +33,7 @@ from conceptlearn.output.export.python_runtime import (
 )
 
 # Each rule with the source of its conditions, which is empty if it has none.
-Bodies: TypeAlias = Sequence[tuple[Rule, str]]
+type Bodies = Sequence[tuple[Rule, str]]
 
 _PREDICT = '''
 

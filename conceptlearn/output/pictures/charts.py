@@ -1,7 +1,5 @@
 """Learning curves, the confusion matrix and dendrograms."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

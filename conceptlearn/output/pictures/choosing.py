@@ -92,7 +92,7 @@ def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
 
 
 @picture_style()
-def draw_evaluation(evaluations: "Sequence[Evaluation]", kind: str | None = None) -> Picture:
+def draw_evaluation(evaluations: Sequence[Evaluation], kind: str | None = None) -> Picture:
     kind = kind or ("curve" if evaluations[0].curve else "confusion")
     _check_kind(kind, ["curve", "confusion", *RANKING_KINDS])
     if kind in RANKING_KINDS:

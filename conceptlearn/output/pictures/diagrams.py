@@ -60,7 +60,7 @@ def _lay_out(graph: Graph, labels: list[list[str]]) -> tuple[list[_BoxBounds], f
         tallest = max(height for box, height in enumerate(heights) if layout.rows[box] == row)
         tops.append(tops[-1] + tallest + row_gap)
     box_tops = [tops[row] for row in layout.rows]
-    places = list(map(_BoxBounds, layout.centres, box_tops, widths, heights))
+    places = list(map(_BoxBounds, layout.centres, box_tops, widths, heights, strict=False))
     right = max(x + width / 2 for x, width in zip(layout.centres, full_widths, strict=True))
     return places, right + GAP, tops[-1] - row_gap + GAP
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from importlib.resources import files
 from itertools import islice
 from string import Template
-from typing import TypeVar
 
 from conceptlearn.errors import ConceptLearnError, harmless
 from conceptlearn.evaluation.metrics import Classification
@@ -29,7 +28,6 @@ from conceptlearn.output.tables import column_rows
 from conceptlearn.output.text import model_blocks
 from conceptlearn.registry import find_learner
 
-_T = TypeVar("_T")
 COLUMNS_SHOWN = 200
 STEPS_SHOWN = 200
 # Chosen so that a report stays quick: a large table gets one hold-out, and no learning curve.
@@ -99,7 +97,7 @@ def _evaluation_section(evaluations: list[Evaluation], why_not: str) -> Iterator
         yield Grid([row[:4] for row in class_rows(evaluation.figures)])
 
 
-def _figure(draw: Callable[[_T, str], Picture], subject: _T, kind: str) -> Iterator[str]:
+def _figure[T](draw: Callable[[T, str], Picture], subject: T, kind: str) -> Iterator[str]:
     with suppress(ConceptLearnError):  # Not every picture applies to every model.
         picture = draw(subject, kind)
         data = base64.b64encode(picture.svg().encode()).decode()

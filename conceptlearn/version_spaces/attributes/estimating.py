@@ -11,7 +11,7 @@ from itertools import accumulate
 from operator import or_
 from random import Random
 from statistics import fmean, stdev
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from conceptlearn.data.bits import all_bits, union
 from conceptlearn.version_spaces.attributes.choices import (
@@ -29,7 +29,7 @@ RUNS = 12
 STUDENT_T = 3.106  # For 99% and RUNS - 1 degrees of freedom.
 
 # Weights, by the negatives still covered and the constraint of the attribute in hand.
-_Groups: TypeAlias = dict[tuple[int, Element], float]
+type _Groups = dict[tuple[int, Element], float]
 
 
 class Estimate(NamedTuple):

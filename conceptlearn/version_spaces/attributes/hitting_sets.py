@@ -65,7 +65,7 @@ class HittingSets:
         while bound.rise():
             yield from (h for h in self._search(bound) if bound.cost(h) == bound.height)
 
-    def _search(self, bound: "_CostLimit | None") -> Iterator[Conjunction]:
+    def _search(self, bound: _CostLimit | None) -> Iterator[Conjunction]:
         if not self.size:
             yield self.space.top
             return

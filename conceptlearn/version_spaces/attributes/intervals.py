@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Element, Fa
 MAX_LISTED_BOUNDS = 100_000
 
 # A number, and -1, 0 or 1 for just below it, at it or just above it. These compare as tuples do.
-Bound: TypeAlias = tuple[float, int]
+type Bound = tuple[float, int]
 
 
 class Interval(NamedTuple):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from conceptlearn.logic.terms import Term
 from conceptlearn.model.conditions import Test
 
 # A set of codes or an interval, as each order sees fit. Every order shares the two ends.
-Element: TypeAlias = Any
+type Element = Any
 ANY: Element = None
 EMPTY: Element = frozenset()
 
@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
 # Choices that are made independently of other factors, such as an interval's lower bound. The
 # first is always ANY, and a constraint is the meet of one choice from each factor.
-Factor: TypeAlias = list[Option]
+type Factor = list[Option]
 
 
 class Order(ABC):

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -27,8 +27,8 @@ from conceptlearn.version_spaces.attributes.patterns import (
     read_tests,
 )
 
-Conjunction: TypeAlias = tuple[Element, ...]
-Columns: TypeAlias = Sequence[Array]
+type Conjunction = tuple[Element, ...]
+type Columns = Sequence[Array]
 
 MAX_GENERALIZATIONS = 10_000
 
@@ -154,7 +154,9 @@ class AttributeSpace:
                 hull = order.hull(np.array([positive[order.position] for positive in positives]))
             return ANY if hull is ANY else order.closures(hull)[0]
 
-        return tuple(map(least, self.orders, self.widened_to(hypothesis, positives[-1])))
+        return tuple(
+            map(least, self.orders, self.widened_to(hypothesis, positives[-1]), strict=False)
+        )
 
     def specializations(self, hypothesis: Conjunction, instance: Point) -> list[Conjunction]:
         return [

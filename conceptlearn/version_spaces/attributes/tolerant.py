@@ -34,7 +34,7 @@ class TolerantSpace(VersionSpace[Conjunction]):
         return fitting(self.space, self.space.bottom, self.columns, self.positive, self.errors)
 
     @cached_property
-    def _listed(self) -> "_Listed":
+    def _listed(self) -> _Listed:
         members = list(islice(self.members(), MAX_MEMBERS + 1))
         if len(members) > MAX_MEMBERS:
             raise ResourceError(

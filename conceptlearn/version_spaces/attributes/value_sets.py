@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from conceptlearn.version_spaces.attributes.order import (
     chain,
 )
 
-Codes: TypeAlias = frozenset[int]
+type Codes = frozenset[int]
 
 
 class Node(NamedTuple):
@@ -176,7 +176,7 @@ class Family(ValueSets):
         elements = [ANY, *self.above(seed)]
         index = {element: n for n, element in enumerate(elements)}
         parents = (tuple(index[p] for p in self.neighbours(e, upward=True)) for e in elements)
-        return [list(map(Option, elements, parents))]
+        return [list(map(Option, elements, parents, strict=False))]
 
     def neighbours(self, element: Element, upward: bool) -> Iterable[Element]:
         if not upward:

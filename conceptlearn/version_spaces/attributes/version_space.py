@@ -4,8 +4,6 @@ Its members are the hypotheses that lie above the seed and cover no negative. Th
 members of S have in common. G, counts and the class of an instance all follow without listing G.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from itertools import accumulate, chain

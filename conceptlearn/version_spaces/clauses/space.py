@@ -1,7 +1,5 @@
 """Nested terms and conjunctions of literals, ordered by theta-subsumption modulo the taxonomy."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

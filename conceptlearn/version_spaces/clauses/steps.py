@@ -40,7 +40,7 @@ class Vocabulary(NamedTuple):
     names: list[str]
 
     @classmethod
-    def of(cls, clauses: Iterable[Term]) -> "Vocabulary":
+    def of(cls, clauses: Iterable[Term]) -> Vocabulary:
         values: dict[Slot, dict[Term, None]] = {}
         predicates: dict[Indicator | None, None] = {}
         names: dict[str, None] = {}

@@ -1,7 +1,5 @@
 """A version space of clauses, from S and from G's negatives."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain

@@ -45,7 +45,7 @@ class Engine(NamedTuple):
     def refuses(self, model, cell):
         try:
             return self.answers(model, [cell]) == [None]
-        except (duckdb.ConversionException, psycopg.DataError):
+        except duckdb.ConversionException, psycopg.DataError:
             return True
 
 
