@@ -2,6 +2,7 @@
 
 import textwrap
 
+from conceptlearn.errors import plural
 from conceptlearn.model.shapes import Bars
 from conceptlearn.output.pictures.charts import new_axes
 from conceptlearn.output.pictures.picture import GREY, Picture, color, truncate
@@ -20,4 +21,16 @@ def draw_bars(bars: Bars) -> Picture:
     axes.margins(x=0.12)
     axes.invert_yaxis()
     axes.set_xlabel(truncate(bars.title, 60))
-    return Picture(figure, "scorecard")
+    return Picture(figure, "scorecard", _bars_text(bars))
+
+
+def _bars_text(bars: Bars) -> str:
+    drawn = list(zip(bars.lengths, bars.labels, strict=True))[:BARS_DRAWN]
+    text = f"A scorecard with {plural(len(drawn), 'bar')} of {truncate(bars.title, 60)}."
+    if not drawn:
+        return text
+    for word, extreme, sign in ("gain", max, 1), ("loss", min, -1):
+        length, label = extreme(drawn, key=lambda bar: bar[0])
+        if length * sign > 0:
+            text += f" The largest {word} is {length:+d}, for {truncate(label, 110)}."
+    return text

@@ -11,11 +11,12 @@ from conceptlearn.knowledge.predicates.reasoning import proofs
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.model.shapes import Bars, Graph
-from conceptlearn.output.pictures import charts, structures
+from conceptlearn.output.pictures import charts, graph_text, structures
 from conceptlearn.output.pictures.bars import draw_bars
 from conceptlearn.output.pictures.diagrams import draw_graph
 from conceptlearn.output.pictures.picture import Picture, picture_style
-from conceptlearn.output.pictures.regions import choose_axes, draw_regions
+from conceptlearn.output.pictures.plane import choose_axes
+from conceptlearn.output.pictures.regions import draw_regions
 
 if TYPE_CHECKING:
     from conceptlearn.evaluation.validation import Evaluation
@@ -45,34 +46,39 @@ def draw_model(
     kind = kind or ("regions" if x or y else kinds[0])
     _check_kind(kind, kinds)
     if kind == "proof":
-        return draw_graph(_proof_of_a_positive(learned.knowledge), kind)
+        return _draw_proof(_proof_of_a_positive(learned.knowledge))
     if kind == "regions":
         has_own_classes = model.outcomes.name != model.schema.target.name
         are_clusters = has_own_classes or learned.fidelity is not None
         examples = learned.state.problem.table
-        plane = choose_axes(model, x, y)
+        plane = choose_axes(model, examples, x, y)
         return draw_regions(model, examples, plane, are_clusters, learned.options is not None)
     shape = model.picture(LEAVES_DRAWN)
     if isinstance(shape, Bars):
         return draw_bars(shape)
-    return (
-        draw_graph(shape, shape.title)
-        if isinstance(shape, Graph)
-        else charts.draw_dendrogram(shape)
-    )
+    if not isinstance(shape, Graph):
+        return charts.draw_dendrogram(shape)
+    if kind == "lattice":
+        return draw_graph(shape, shape.title, graph_text.lattice_text(shape))
+    return draw_graph(shape, shape.title, graph_text.model_text(shape, model.schema))
 
 
 @picture_style()
 def draw_knowledge(knowledge: Knowledge, kind: str, goal: str | None = None) -> Picture:
     _check_kind(kind, ["hierarchy", "proof"])
     if kind == "hierarchy":
-        return draw_graph(structures.hierarchy_graph(knowledge.state), kind)
+        graph = structures.hierarchy_graph(knowledge.state)
+        return draw_graph(graph, kind, graph_text.hierarchy_text(graph))
     if goal is None:
-        return draw_graph(_proof_of_a_positive(knowledge), kind)
+        return _draw_proof(_proof_of_a_positive(knowledge))
     term = read_term(goal, knowledge.database.operators)
     for _, proof in proofs(knowledge, term):
-        return draw_graph(structures.proof_graph(proof), kind)
+        return _draw_proof(structures.proof_graph(proof))
     raise ConceptLearnError(f"{brief(term)} has no proof.")
+
+
+def _draw_proof(graph: Graph) -> Picture:
+    return draw_graph(graph, "proof", graph_text.proof_text(graph))
 
 
 def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
@@ -93,13 +99,17 @@ def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
 
 @picture_style()
 def draw_evaluation(evaluations: Sequence[Evaluation], kind: str | None = None) -> Picture:
-    kind = kind or ("curve" if evaluations[0].curve else "confusion")
-    _check_kind(kind, ["curve", "confusion", *RANKING_KINDS])
-    if kind in RANKING_KINDS:
-        from conceptlearn.output.pictures import ranking  # It imports scikit-learn, which is slow.
+    # These import scikit-learn, which is slow.
+    from conceptlearn.evaluation.metrics import Classification
+    from conceptlearn.output.pictures import predicted, ranking
 
+    first = evaluations[0]
+    of_answers = "confusion" if isinstance(first.figures, Classification) else "predicted"
+    kind = kind or ("curve" if first.curve else of_answers)
+    _check_kind(kind, ["curve", "confusion", "predicted", *RANKING_KINDS])
+    if kind in RANKING_KINDS:
         drawers = ranking.draw_roc, ranking.draw_lift, ranking.draw_calibration
         return drawers[RANKING_KINDS.index(kind)](evaluations)
     if kind == "curve":
         return charts.draw_curves(evaluations)
-    return charts.draw_confusion(evaluations[0])
+    return charts.draw_confusion(first) if kind == "confusion" else predicted.draw_predicted(first)

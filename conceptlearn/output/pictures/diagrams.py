@@ -25,7 +25,7 @@ class _BoxBounds(NamedTuple):
     height: float
 
 
-def draw_graph(graph: Graph, title: str) -> Picture:
+def draw_graph(graph: Graph, title: str, description: str) -> Picture:
     boxes = list(map(_truncate_box, graph.boxes))
     labels = [textwrap.wrap(truncate(arrow.label, 60), 22) for arrow in graph.arrows]
     places, right, bottom = _lay_out(Graph(boxes, graph.arrows), labels)
@@ -36,7 +36,7 @@ def draw_graph(graph: Graph, title: str) -> Picture:
         _draw_arrow(axes, places[arrow.source], places[arrow.target], label)
     for box, place in zip(boxes, places, strict=True):
         _draw_box(axes, box, place)
-    return Picture(figure, title)
+    return Picture(figure, title, description)
 
 
 def _truncate_box(box: Box) -> Box:

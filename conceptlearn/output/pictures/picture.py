@@ -52,12 +52,17 @@ def truncate(text: str, width: int = 40) -> str:
 
 
 class Picture:
-    def __init__(self, figure: Figure, title: str) -> None:
+    """`description` says in words what it shows, for a reader who cannot see it."""
+
+    def __init__(self, figure: Figure, title: str, description: str) -> None:
         self.figure, self.title = figure, title
+        self.description = harmless(description)
 
     def _render(self, form: str) -> bytes:
         dpi = min(DPI, MAX_PIXELS / max(self.figure.get_size_inches()))
-        metadata = {"Date": None, "Creator": None} if form == "svg" else {}
+        metadata: dict[str, str | None] = {"Description": self.description}
+        if form == "svg":
+            metadata |= {"Date": None, "Creator": None}
         buffer = io.BytesIO()
         with picture_style(ignored=Warning):
             self.figure.savefig(buffer, format=form, dpi=dpi, metadata=metadata, facecolor="white")

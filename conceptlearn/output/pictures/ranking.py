@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
@@ -10,15 +11,19 @@ from conceptlearn.errors import ConceptLearnError
 from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.evaluation.ranking import calibration_points, lift_points, roc_points
 from conceptlearn.evaluation.validation import Evaluation
-from conceptlearn.output.pictures.charts import MARKERS, new_axes
+from conceptlearn.model.plain import share_text
+from conceptlearn.output.pictures.charts import MARKERS, SQUARE, new_axes
 from conceptlearn.output.pictures.picture import GREY, Picture, color, truncate
 
 # Lines differ in more than colour, for print.
 LINE_STYLES = ("-", "--", "-.")
-SQUARE = 5.2, 5.2
 # The area of the marker for a bin that holds every example, and the least that stays visible.
 LARGEST_MARKER = 400
 SMALLEST_MARKER = 12
+# A description gives the lift in this top share of the examples.
+TOP_SHARE = 0.1
+# The gap in a bin with a smaller share of the examples is mostly chance. Chosen default.
+WELL_FILLED_SHARE = 0.05
 
 
 def draw_roc(evaluations: Sequence[Evaluation]) -> Picture:
@@ -30,27 +35,44 @@ def draw_roc(evaluations: Sequence[Evaluation]) -> Picture:
     axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", label="chance")
     axes.set(xlabel="false positive rate", ylabel=f"true positive rate (recall of {label})")
     axes.legend(frameon=False, loc="lower right")
-    return Picture(figure, "ROC curve")
+    areas = ", ".join(f"{figures.auc:.3f} for {each.name}" for each, figures in drawn)
+    description = (
+        f"ROC curve for the class {label}. The area under it is {areas}, where chance gives 0.5."
+    )
+    return Picture(figure, "ROC curve", description)
 
 
 def draw_lift(evaluations: Sequence[Evaluation]) -> Picture:
     drawn, label = _drawable(evaluations, "lift curve")
     figure, axes = new_axes()
+    lifts = []
     for number, (evaluation, _) in enumerate(drawn):
-        _line(axes, lift_points(evaluation.scores), number, truncate(evaluation.name))
+        points = lift_points(evaluation.scores)
+        _line(axes, points, number, truncate(evaluation.name))
+        lifts.append(f"{np.interp(TOP_SHARE, *points):.1f} for {evaluation.name}")
     axes.axhline(1, color=GREY, linestyle=":", label="chance")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=f"examples taken, those likeliest to be {label} first", xlim=(0, 1))
     axes.set(ylabel=f"lift (rate of {label} over its overall rate)", ylim=(0, None))
     axes.legend(frameon=False)
-    return Picture(figure, "lift curve")
+    description = (
+        f"Lift curve for the class {label}. In the top {share_text(TOP_SHARE)} of the examples"
+        f" the lift is {', '.join(lifts)}, where chance gives 1."
+    )
+    return Picture(figure, "lift curve", description)
 
 
 def draw_calibration(evaluations: Sequence[Evaluation]) -> Picture:
     drawn, label = _drawable(evaluations, "calibration curve", needs_order=False)
     figure, axes = new_axes(*SQUARE)
+    gaps = []
     for number, (evaluation, figures) in enumerate(drawn):
         predicted, observed, shares = calibration_points(evaluation.scores)
+        worst = np.where(shares >= WELL_FILLED_SHARE, abs(predicted - observed), -1).argmax()
+        gaps.append(
+            f"{share_text(predicted[worst])} predicted against {share_text(observed[worst])}"
+            f" observed for {evaluation.name}"
+        )
         name = f"{truncate(evaluation.name)}, Brier score {figures.brier:.3f}"
         _line(axes, (predicted, observed), number, name)
         areas = SMALLEST_MARKER + LARGEST_MARKER * shares
@@ -60,7 +82,11 @@ def draw_calibration(evaluations: Sequence[Evaluation]) -> Picture:
     axes.set_xlabel(f"predicted probability of {label} (larger marks hold more examples)")
     axes.set_ylabel(f"observed share of {label}")
     figure.legend(frameon=False, loc="outside upper left")  # A curve may pass through any corner.
-    return Picture(figure, "calibration curve")
+    description = (
+        f"Calibration curve for the class {label}. Among bins with at least"
+        f" {share_text(WELL_FILLED_SHARE)} of the examples, the largest gap is {', '.join(gaps)}."
+    )
+    return Picture(figure, "calibration curve", description)
 
 
 def _line(axes: Axes, points: tuple[Array, Array], number: int, name: str) -> None:
@@ -74,7 +100,7 @@ def _drawable(
     """Those that have this picture, with their figures, and the class that it is about."""
     classified = [(e, e.figures) for e in evaluations if isinstance(e.figures, Classification)]
     if not classified:
-        raise ConceptLearnError(f"numbers have no {title}. Draw the curve.")
+        raise ConceptLearnError(f"numbers have no {title}. Draw the picture 'predicted'.")
     if all(figures.log_loss is None for _, figures in classified):
         raise ConceptLearnError(
             f"a {title} needs probabilities of two classes, and there are none."

@@ -1,50 +1,55 @@
 """A model's decision regions over two attributes, with the examples as a scatter plot."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import cycle, groupby
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import PathCollection
 from matplotlib.colors import ListedColormap
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Rectangle
 
 from conceptlearn.data.schema import Attribute, Kind
-from conceptlearn.data.table import Array, Table, code_type, is_missing
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.data.table import Array, Table, code_type, is_missing, same_rows
+from conceptlearn.errors import ConceptLearnError, listing
 from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.model.model import Model
+from conceptlearn.model.plain import number_text, share_text
 from conceptlearn.model.shapes import Margin, Outline
 from conceptlearn.output.colors import COLORS
 from conceptlearn.output.pictures.charts import MARKERS, new_axes
 from conceptlearn.output.pictures.picture import GREY, Picture, color, tint, truncate
+from conceptlearn.output.pictures.sampling import painting_order, random_rows, stratified_rows
 
-POINTS_DRAWN = 800
 GRID_STEPS = 120
 MAX_NOMINAL_STEPS = 1_200
 # Less than half the distance between codes, so that a point stays in its own cell.
 JITTER = 0.3
+# Whole numbers are jittered if they span no more than this, and this many points share each value.
+MAX_JITTERED_SPAN = 40
+CROWDED = 5
+# Clusters are known only by predicting, so a rare one is sought among this many examples.
+ROWS_CLUSTERED = 8_000
+CAPTION_WIDTH = 80
+CLASSES_DESCRIBED = 6
 VALUES_LABELLED = 20
 CLASSES_NAMED = 16
 REGION_TINT = 0.22
 SECONDS_PER_DAY = 86_400
 
 
-def choose_axes(model: Model, x: str | None, y: str | None) -> list[int]:
-    """The positions of the x and y attributes. One that is not named is chosen by importance."""
-    named = [model.schema.position(name) for name in (x, y) if name]
-    others = [position for position in _by_importance(model) if position not in named]
-    plane = [*named, *others][:2]
-    return plane[::-1] if y and not x else plane
+class _Sample(NamedTuple):
+    """The rows that are drawn, with their classes or numbers."""
 
-
-def _by_importance(model: Model) -> list[int]:
-    """The attributes, with those that decide most examples first."""
-    weight = model.importance()
-    attributes = model.schema.attributes
-    return sorted(range(model.schema.arity), key=lambda n: (-weight[n], attributes[n].is_coded))
+    rows: Array
+    labels: Array
+    favours_rare_classes: bool = False
 
 
 def draw_regions(
@@ -57,17 +62,14 @@ def draw_regions(
         raise ConceptLearnError(
             "this picture needs examples, two attributes, and none that is derived."
         )
-    steps = [_axis_values(examples.schema.attributes[n], examples.columns[n]) for n in plane]
+    sample = _sample(model, examples, are_clusters)
+    points, steps = _points_and_steps(examples, plane, sample.rows)
     grid = _grid(examples, plane, steps)
     answers = model.predict(grid).reshape(-1, len(steps[0]))
-    rows = _sample_rows(examples)
-    shown = examples.take(rows)
-    points = np.array([_jitter(shown.columns[n], seed) for seed, n in enumerate(plane)])
     figure, axes = new_axes(7, 4.6)
     if model.outcomes.is_coded:
         _shade_classes(axes, steps, answers, len(model.outcomes.values))
-        labels = model.predict(shown) if are_clusters else truth_for(model, shown)[1]
-        _mark_classes(axes, model.outcomes, points, labels, answers)
+        _mark_classes(axes, model.outcomes, points, sample.labels, answers)
     else:
         mesh = axes.pcolormesh(*steps, answers, cmap="cividis", shading="nearest", rasterized=True)
         figure.colorbar(mesh, label=truncate(model.outcomes.name))
@@ -75,39 +77,80 @@ def draw_regions(
     if margin := model.drawn_margin():
         _draw_margin(axes, margin, grid, plane, steps)
         if are_its_own:
-            _ring_support_vectors(axes, points[:, np.isin(rows, margin.support)])
+            _ring_support_vectors(axes, points[:, np.isin(sample.rows, margin.support)])
     for axis, position in zip((axes.xaxis, axes.yaxis), plane, strict=True):
         _label_axis(axis, examples.schema.attributes[position])
     _draw_outlines(axes, model.outlines(*plane))
     if model.outcomes.is_coded:
         figure.legend(loc="outside right upper", frameon=False)
-    axes.set_title("; ".join(_caveats(model, examples, plane)), size=9, color=GREY)
-    return Picture(figure, "regions")
+    caveats = list(_caveats(model, examples, plane, sample, points))
+    _set_caption(axes, caveats)
+    return Picture(figure, "regions", _regions_text(model, plane, answers, caveats))
 
 
 def _draw_along_one_axis(model: Model, examples: Table, are_clusters: bool) -> Picture:
     """With a single attribute, a number is a curve over it, and classes are bands along it."""
     attribute = examples.schema.attributes[0]
-    steps = _axis_values(attribute, examples.columns[0])
+    sample = _sample(model, examples, are_clusters)
+    points, (steps,) = _points_and_steps(examples, [0], sample.rows)
     answers = model.predict(_grid(examples, [0], [steps]))
-    shown = examples.take(_sample_rows(examples))
-    across = _jitter(shown.columns[0], 0)
-    level = np.zeros(len(shown))
+    across, level = points[0], np.zeros(len(sample.rows))
     figure, axes = new_axes(7, 2.2 if model.outcomes.is_coded else 4.6)
     if model.outcomes.is_coded:
         bands = np.array([answers, answers])
         _shade_classes(axes, [steps, np.array([-1, 1])], bands, len(model.outcomes.values))
-        labels = model.predict(shown) if are_clusters else truth_for(model, shown)[1]
-        _mark_classes(axes, model.outcomes, np.array([across, level]), labels, answers)
+        _mark_classes(axes, model.outcomes, np.array([across, level]), sample.labels, answers)
         axes.set_yticks([])
         figure.legend(loc="outside right upper", frameon=False)
     else:
         axes.plot(steps, answers, color=color(0))
-        axes.scatter(across, level if are_clusters else shown.labels, s=18, color="black", zorder=3)
+        axes.scatter(
+            across, level if are_clusters else sample.labels, s=18, color="black", zorder=3
+        )
         axes.set_ylabel(truncate(model.outcomes.name))
     _label_axis(axes.xaxis, attribute)
-    axes.set_title("; ".join(_caveats(model, examples, [0])), size=9, color=GREY)
-    return Picture(figure, "regions")
+    caveats = list(_caveats(model, examples, [0], sample, points))
+    _set_caption(axes, caveats)
+    return Picture(figure, "regions", _regions_text(model, [0], answers, caveats))
+
+
+def _sample(model: Model, examples: Table, are_clusters: bool) -> _Sample:
+    if not model.outcomes.is_coded:
+        rows = random_rows(len(examples))
+        return _Sample(rows, examples.labels[rows])
+    if are_clusters:
+        pool = random_rows(len(examples), ROWS_CLUSTERED)
+        labels = model.predict(examples.take(pool))
+    else:
+        pool = np.arange(len(examples))
+        labels = truth_for(model, examples)[1]
+    chosen, favours_rare_classes = stratified_rows(labels)
+    return _Sample(pool[chosen], labels[chosen], favours_rare_classes)
+
+
+def _points_and_steps(examples: Table, plane: list[int], rows: Array) -> tuple[Array, list[Array]]:
+    """Where these rows are drawn, and the values on each axis at which the model is asked."""
+    shown = [examples.columns[position][rows] for position in plane]
+    some_coincide = len(np.unique(same_rows(shown))) < len(rows)
+    points, steps = [], []
+    for seed, (position, column) in enumerate(zip(plane, shown, strict=True)):
+        attribute = examples.schema.attributes[position]
+        values = _axis_values(attribute, examples.columns[position])
+        wholes = _few_whole_numbers(examples.columns[position])
+        is_crowded = len(wholes) > 1 and (some_coincide or len(rows) >= CROWDED * len(wholes))
+        if is_crowded and attribute.kind is Kind.NUMERIC:
+            values = wholes  # A cell for each, so that no jittered point crosses a boundary.
+        points.append(_jitter(column, seed) if attribute.is_coded or is_crowded else column)
+        steps.append(values)
+    return np.array(points), steps
+
+
+def _few_whole_numbers(column: Array) -> Array:
+    """Each whole number in a column's range. Empty if there are many, or it has fractions."""
+    known = column[~is_missing(column)].astype(float)
+    if not len(known) or np.ptp(known) > MAX_JITTERED_SPAN or (known % 1).any():
+        return np.empty(0)
+    return np.arange(known.min(), known.max() + 1)
 
 
 def _axis_values(attribute: Attribute, column: Array) -> Array:
@@ -124,13 +167,13 @@ def _axis_values(attribute: Attribute, column: Array) -> Array:
 def _grid(examples: Table, plane: list[int], steps: list[Array]) -> Table:
     """An instance for each point of the plane, with the other attributes at typical values."""
     size = math.prod(map(len, steps))
-    columns = [np.full(size, _median_or_mode(column), column.dtype) for column in examples.columns]
+    columns = [np.full(size, median_or_mode(column), column.dtype) for column in examples.columns]
     for position, values in zip(plane, np.meshgrid(*steps), strict=True):
         columns[position] = values.ravel().astype(code_type(examples.schema.attributes[position]))
     return Table.unlabelled(examples.schema, columns, size)
 
 
-def _median_or_mode(column: Array) -> float:
+def median_or_mode(column: Array) -> float:
     """The median of a numeric column, or the mode of a nominal one."""
     known = column[~is_missing(column)]
     if not len(known):
@@ -140,14 +183,8 @@ def _median_or_mode(column: Array) -> float:
     return float(np.bincount(known).argmax())
 
 
-def _sample_rows(examples: Table) -> Array:
-    return np.sort(np.random.default_rng(0).permutation(len(examples))[:POINTS_DRAWN])
-
-
 def _jitter(column: Array, seed: int) -> Array:
-    """Add noise to nominal codes, so that equal examples do not hide each other."""
-    if column.dtype.kind == "f":
-        return column
+    """Add noise to codes or whole numbers, so that equal examples do not hide each other."""
     noise = np.random.default_rng(seed).uniform(-JITTER, JITTER, len(column))
     return np.where(is_missing(column), np.nan, column + noise)
 
@@ -163,19 +200,33 @@ def _mark_classes(
 ) -> None:
     """Plot the examples, with a marker for each class so that colour is never the only cue."""
     present = np.union1d(labels, answers)
-    for place, code in enumerate(present[present <= len(outcomes.values)].tolist()):
-        # A label that starts with _ would be left out of the legend.
-        name = " " + truncate(plain_text(outcomes.term_of(code)), 20)
-        label = name if place < CLASSES_NAMED else None
-        x, y = points[:, labels == code]
-        number = code - 1
-        if len(x):
-            # When the colours come round again, each gets another shape.
-            marker = MARKERS[(number + number // len(COLORS)) % len(MARKERS)]
-            dots = axes.scatter(x, y, s=26, marker=marker, color=color(number), label=label)
-            dots.set(edgecolor="black", linewidth=0.4, zorder=3)
+    codes = present[present <= len(outcomes.values)].tolist()
+    # When the colours come round again, each gets another shape.
+    markers = {c: MARKERS[(c - 1 + (c - 1) // len(COLORS)) % len(MARKERS)] for c in codes}
+    for code in codes[:CLASSES_NAMED]:
+        label = " " + _class_name(outcomes, code)  # A legend skips a label that starts with _.
+        if code in labels:
+            _scatter(axes, np.empty((2, 0)), [color(code - 1)], [markers[code]]).set_label(label)
         else:
-            axes.fill([], [], color=tint(number, REGION_TINT), label=label)
+            axes.fill([], [], color=tint(code - 1, REGION_TINT), label=label)
+    drawable = np.flatnonzero(np.isin(labels, codes) & ~np.isnan(points).any(axis=0))
+    order = drawable[painting_order(labels[drawable])]
+    if painted := labels[order].tolist():
+        colors = [color(code - 1) for code in painted]
+        _scatter(axes, points[:, order], colors, [markers[code] for code in painted])
+
+
+def _scatter(axes: Axes, points: Array, colors: list[str], markers: list[str]) -> PathCollection:
+    """One collection with a shape for each point, since separate ones would cover each other."""
+    dots = axes.scatter(points[0], points[1], s=26, zorder=3)
+    styles = {marker: MarkerStyle(marker) for marker in set(markers)}
+    paths = {m: style.get_path().transformed(style.get_transform()) for m, style in styles.items()}
+    dots.set(paths=[paths[m] for m in markers], facecolor=colors, edgecolor="black", linewidth=0.4)
+    return dots
+
+
+def _class_name(outcomes: Attribute, code: int) -> str:
+    return truncate(plain_text(outcomes.term_of(code)), 20)
 
 
 def _draw_margin(
@@ -221,8 +272,36 @@ def _draw_outlines(axes: Axes, outlines: Iterable[Outline]) -> None:
             axes.add_patch(rectangle)
 
 
-def _caveats(model: Model, examples: Table, plane: list[int]) -> Iterator[str]:
-    if len(examples) > POINTS_DRAWN:
-        yield f"{POINTS_DRAWN} of {len(examples):,} examples"
+def _caveats(
+    model: Model, examples: Table, plane: list[int], sample: _Sample, points: Array
+) -> Iterator[str]:
+    if len(examples) > len(sample.rows):
+        bias = ", with more than their share of rare classes" * sample.favours_rare_classes
+        yield f"{len(sample.rows)} of {len(examples):,} examples{bias}"
+    for position, drawn in zip(plane, points, strict=True):
+        attribute = examples.schema.attributes[position]
+        is_exact = np.array_equal(drawn, examples.columns[position][sample.rows], equal_nan=True)
+        if not (attribute.is_coded or is_exact):
+            yield f"{truncate(attribute.name)} jittered"
     if set(model.reads) - set(plane):
         yield "the other attributes at typical values"
+
+
+def _set_caption(axes: Axes, caveats: list[str]) -> None:
+    axes.set_title(textwrap.fill("; ".join(caveats), CAPTION_WIDTH), size=9, color=GREY)
+
+
+def _regions_text(model: Model, plane: list[int], answers: Array, caveats: list[str]) -> str:
+    names = [truncate(model.schema.attributes[position].name) for position in plane]
+    where = f"along {names[0]}" if len(names) == 1 else f"over {names[0]} across and {names[1]} up"
+    if model.outcomes.is_coded:
+        codes, cells = np.unique(answers, return_counts=True)
+        shares = (
+            f"{_class_name(model.outcomes, codes[n])} on {share_text(cells[n] / answers.size)}"
+            for n in np.argsort(-cells, kind="stable")
+        )
+        finding = f"It answers {listing(shares, CLASSES_DESCRIBED)} of the area."
+    else:
+        finding = f"They run from {number_text(answers.min())} to {number_text(answers.max())}."
+    note = f" Drawn with {'; '.join(caveats)}." if caveats else ""
+    return f"The model's answers {where}, with the examples as points. {finding}{note}"

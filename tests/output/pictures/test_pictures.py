@@ -60,6 +60,13 @@ def test_a_large_lattice_counts_what_it_leaves_out():
     assert f"{2**12:,} in all" in found and len(found) < 30
 
 
+def test_an_abstention_has_a_column_but_no_row_in_the_confusion_matrix():
+    base = conceptlearn.load(EXAMPLES / "enjoy_sport.cl")
+    axes = base.evaluate("candidate_elimination", folds=4).draw("confusion").figure.axes[0]
+    assert [tick.get_text() for tick in axes.get_yticklabels()] == ["positive", "negative"]
+    assert axes.get_xticklabels()[-1].get_text() == "unknown"
+
+
 def test_a_large_hierarchy_counts_what_it_leaves_out():
     links = " ".join(f"is_a(v{n}, thing)." for n in range(300))
     found = labels(conceptlearn.loads(f"pos(row(v0)). {links}").draw().svg())
