@@ -2,7 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 EXCERPT_WIDTH = 100
@@ -57,7 +59,19 @@ class Notice(UserWarning):
     """Something that was decided for the user, who should know."""
 
 
+_records = ContextVar[tuple[list[str], ...]]("records", default=())
+
+
+@contextmanager
+def recording(notices: list[str]) -> Iterator[None]:
+    """Meanwhile, every new notice also joins this list."""
+    with _records.set((*_records.get(), notices)):
+        yield
+
+
 def notify(message: str) -> None:
+    for notices in _records.get():
+        notices += [] if message in notices else [message]
     warnings.warn(harmless(message), Notice, stacklevel=2)
 
 

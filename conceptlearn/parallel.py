@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Any
 
 # With fewer rows, starting threads is likely to cost more than it saves. Chosen default.
@@ -80,6 +81,7 @@ def in_parallel[T, R](function: Callable[[T], R], items: Iterable[T], rows: int)
 
     pool = ThreadPoolExecutor(CORES)
     try:
-        return list(pool.map(function, items))
+        futures = [pool.submit(copy_context().run, function, item) for item in items]
+        return [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)

@@ -25,7 +25,7 @@ def test_a_lesson_is_worked_drawn_and_reported(lesson):
     if lesson.stem not in WITHOUT_STEPS:
         assert model.worked().strip()
     assert ElementTree.fromstring(model.draw().svg()).tag.endswith("svg")
-    with patch("conceptlearn.output.pictures.report.FOLDS", 2):  # Each fold learns again.
+    with patch("conceptlearn.output.report.subject.FOLDS", 2):  # Each fold learns again.
         assert "<figure>" in model.report()
 
 

@@ -10,6 +10,7 @@ from conceptlearn.evaluation.validation import Evaluation
 from conceptlearn.model.blocks import Block, Grid, paragraph
 from conceptlearn.output.documents import render
 from conceptlearn.output.evaluations import (
+    abstention_notes,
     class_rows,
     evaluation_json,
     evaluation_lines,
@@ -48,7 +49,7 @@ class Evaluations(Tabular):
         return list(map(evaluation_json, self.results))
 
     def draw(self, kind: str | None = None) -> Picture:
-        """The learning `curve`, the `confusion` matrix, or `roc`, `lift` or `calibration`."""
+        """One of `curve`, `confusion`, `predicted`, `roc`, `lift` and `calibration`."""
         from conceptlearn.output.pictures.choosing import draw_evaluation
 
         return draw_evaluation(self.results, kind)
@@ -59,7 +60,7 @@ class Evaluations(Tabular):
     def _repr_html_(self) -> str:
         first, *others = self.results
         blocks: list[Block] = [paragraph(f"By {first.method}."), Grid(summary_rows(self.results))]
-        blocks += map(paragraph, ranking_notes(self.results))
+        blocks += map(paragraph, [*ranking_notes(self.results), *abstention_notes(self.results)])
         if not others and isinstance(first.figures, Classification):
             blocks.append(Grid(class_rows(first.figures)))
         return render(blocks, "html")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,35 +10,30 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from conceptlearn.api.frames import Tabular
-from conceptlearn.api.inputs import ProgramSheet, instance_term, is_term, sheet_of
+from conceptlearn.api.inputs import instance_term, is_term
+from conceptlearn.api.rows import asked_rows, coded_rows, labelled_rows, sheet_for
 from conceptlearn.data.aggregates import need_same_aggregates
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import named_class
-from conceptlearn.data.instances import with_derived
 from conceptlearn.data.labels import labels, python_value
-from conceptlearn.data.new_rows import (
-    check_values,
-    conform_sheet,
-    named_by_position,
-    read_cells,
-    with_labels,
-)
+from conceptlearn.data.new_rows import read_cells
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.schema import MISSING
 from conceptlearn.data.table import Array, Table
-from conceptlearn.errors import Location
+from conceptlearn.errors import harmless, recording
 from conceptlearn.files import protecting, write_text
 from conceptlearn.knowledge.arguments import as_row
 from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.knowledge.loading.new_facts import need_same_derivations, with_background
+from conceptlearn.knowledge.loading.new_facts import need_same_derivations
 from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import Term
 from conceptlearn.model import rules
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.learner import Exercise
 from conceptlearn.model.listing import RulePrinter, laid_out
+from conceptlearn.model.plain import plain_conjunction
 from conceptlearn.model.wording import condition_text
 from conceptlearn.output.documents import render
 from conceptlearn.output.explanations import explanations
@@ -65,6 +60,11 @@ class Rule:
     @property
     def conditions(self) -> tuple[str, ...]:
         return tuple(condition_text(self._model.schema, c) for c in self._rule.conditions)
+
+    @property
+    def plain(self) -> str:
+        """All its conditions in plain words."""
+        return plain_conjunction(self._model.schema, self._rule.conditions)
 
     @property
     def label(self) -> Any:
@@ -123,14 +123,14 @@ class Model(Tabular):
 
     def predict(self, table: Any, **options: Any) -> Array:
         """A label for each row of a frame or a table file. The options are those of `load`."""
-        learned, rows = self._asked(table, options)
+        learned, rows = asked_rows(self.learned, table, options)
         return labels(learned.model.outcomes, learned.model.predict(rows))
 
     def columns_for(
         self, table: Any, explain: bool, probabilities: bool = False, **options: Any
     ) -> dict[str, Array]:
         """The columns that the command `predict` adds, from one reading of the rows."""
-        learned, rows = self._asked(table, options)
+        learned, rows = asked_rows(self.learned, table, options)
         model = learned.model
         added = {"prediction": labels(model.outcomes, model.predict(rows))}
         if probabilities:
@@ -143,7 +143,7 @@ class Model(Tabular):
         return added | ({"explanation": explanations(model, rows)} if explain else {})
 
     def probabilities(self, table: Any, **options: Any) -> Array:
-        learned, rows = self._asked(table, options)
+        learned, rows = asked_rows(self.learned, table, options)
         return learned.model.probabilities(rows)
 
     def classify(self, instance: object) -> Any:
@@ -151,13 +151,17 @@ class Model(Tabular):
         model = self.learned.model
         return labels(model.outcomes, model.predict(self.code_one(instance))).tolist()[0]
 
+    def plain(self) -> str:
+        """The model in plain words. Only rules, trees and scorecards differ from `str`."""
+        return harmless("\n".join(self.learned.model.plain_lines()))
+
     def trace(self) -> Iterator[str]:
         """The lines that tell how the model came about."""
         return step_lines(self.learned)
 
     def explain(self, table: Any, **options: Any) -> Array:
-        """For each row, a line that gives the rule that fired, and why not another class."""
-        learned, rows = self._asked(table, options)
+        """For each row, a line that says why it gets its answer."""
+        learned, rows = asked_rows(self.learned, table, options)
         return explanations(learned.model, rows)
 
     def evaluate(
@@ -170,30 +174,14 @@ class Model(Tabular):
         """
         from conceptlearn.api.evaluation import Evaluations
         from conceptlearn.api.scoring import compare_models, named_models
-        from conceptlearn.evaluation.predictions import with_positive
         from conceptlearn.evaluation.validation import score_model
 
         if against is not None:
             models = named_models(self, against)
             return compare_models(models, table, class_weights=class_weights, **options)
-        given = TableOptions.of(**options)
-        sheet = self.sheet(table, **options)
-        learned, rows = self._asked(sheet, options)
-        own = sheet.knowledge.state.schema if isinstance(sheet, ProgramSheet) else None
-        if own and not given.target and rows.schema.target.name not in sheet.columns:
-            given = replace(given, target=own.target.name)
-        labelled = with_labels(named_by_position(sheet, rows.schema), rows, given)
-        positive = own.positive if own and given.positive is None else given.positive
-        if learned.model.gives_verdicts:
-            labelled = with_positive(learned.model, labelled, positive)
-        elif (known := learned.model.outcomes) == rows.schema.target:
-            check_values(
-                known, labelled.schema.target, labelled.labels, lambda _: False, sheet.name
-            )
-        if positive is not None and not learned.model.gives_verdicts:
-            labelled = labelled.with_schema(positive=named_class(labelled.schema.target, positive))
+        learned, rows = labelled_rows(self.learned, table, options)
         name = learned.name or "model"
-        return Evaluations([score_model(name, learned.model, labelled, class_weights)])
+        return Evaluations([score_model(name, learned.model, rows, class_weights)])
 
     def refit(self, table: Any, extend: bool = False, **options: Any) -> Model:
         """A new model with the same rules, counted afresh on labelled rows.
@@ -210,7 +198,7 @@ class Model(Tabular):
         source, inputs = self, self.learned.knowledge.files
         if extend and (wider := refitting.with_other_columns(self.learned, sheet, given)):
             source = _reopened(model_text(wider), None, inputs)
-        learned, rows = source._asked(sheet, reading, every_column=extend)
+        learned, rows = asked_rows(source.learned, sheet, reading, every_column=extend)
         labelled = refitting.labelled_table(sheet, rows, given)
         model = refitting.refitted(learned.model.decision_list(), labelled, settings)
         # In a knowledge base of its own, its queries see the new classes and values too.
@@ -232,7 +220,7 @@ class Model(Tabular):
     ) -> Model:
         learned, rows = self.learned, None
         if table is not None:
-            learned, rows = self._asked(table, reading, every_column=True)
+            learned, rows = asked_rows(self.learned, table, reading, every_column=True)
         return Model(learned.described(rows, list(map(cell_term, names)), options))
 
     @property
@@ -281,11 +269,20 @@ class Model(Tabular):
 
         return draw_model(self.learned, kind, x, y)
 
-    def report(self, title: str = "Report") -> str:
-        """One HTML page with the data, the model, its evaluation and pictures."""
-        from conceptlearn.output.pictures.report import report
+    def report(self, title: str = "Report", table: Any = None, **options: Any) -> str:
+        """One HTML page that tells what the model says, and how well it does.
 
-        return report(self.learned, title)
+        With a labelled `table`, it is tried on those rows. The options are those of `load`.
+        """
+        from conceptlearn.output.report import subject
+        from conceptlearn.output.report.page import page
+
+        if table is None:
+            return page(subject.on_own_examples(self.learned), title)
+        read = labelled_rows if subject.predicts_the_target(self.learned) else asked_rows
+        with recording(notices := list[str]()):
+            learned, rows = read(self.learned, table, options)
+        return page(subject.on_table(learned, rows, notices), title)
 
     def export(
         self,
@@ -310,38 +307,11 @@ class Model(Tabular):
         return _reopened, (model_text(learned), learned.fidelity, learned.knowledge.files)
 
     def sheet(self, source: Any, **options: Any) -> Sheet:
-        with protecting(self.learned.knowledge.files):
-            return sheet_of(source, TableOptions.of(**options), self.learned.model.schema.reading)
+        return sheet_for(self.learned, source, options)
 
-    def code(self, source: Any, every_column: bool = False, **options: Any) -> Table:
+    def code(self, source: Any, **options: Any) -> Table:
         """A frame or a table file, typed as the model's examples were."""
-        model, given = self.learned.model, TableOptions.of(**options)
-        schema = model.schema
-        derived = [position for position in model.reads if position >= schema.arity]
-        needed = range(schema.arity) if derived or every_column else model.reads
-        sheet = named_by_position(self.sheet(source, **options), schema)
-        computed: dict[int, Array] = {}
-        if schema.reading.aggregates:
-            from conceptlearn.data.databases.new_rows import aggregate_columns
-
-            computed = aggregate_columns(sheet, schema, needed, given)
-        table = conform_sheet(sheet, schema, set(needed) - computed.keys(), given)
-        columns = (computed.get(n, column) for n, column in enumerate(table.columns))
-        table = replace(table, columns=tuple(columns))
-        for n in sorted(set(model.reads) - set(derived)):
-            known, grown = schema.attributes[n], table.schema.attributes[n]
-            check_values(known, grown, table.columns[n], partial(model.can_place, n), sheet.name)
-        return with_derived(table, derived, self.learned.knowledge.derive, strict=False)
-
-    def _asked(
-        self, source: Any, options: dict[str, Any], every_column: bool = False
-    ) -> tuple[Learned, Table]:
-        """The rows, and the model as it stands with any background that comes with them."""
-        learned, sheet = self.learned, self.sheet(source, **options)
-        if isinstance(sheet, ProgramSheet):
-            learned = with_background(learned, sheet.knowledge, Location(sheet.name))
-            sheet = sheet.named_like(learned.model.schema)
-        return learned, Model(learned).code(sheet, every_column, **options)
+        return coded_rows(self.learned, self.sheet(source, **options), options)
 
     def code_one(self, instance: object) -> Table:
         schema = self.learned.model.schema
@@ -354,7 +324,7 @@ class Model(Tabular):
         parts = ("label", "support", "confidence", own)
         return [
             {
-                "conditions": " and ".join(rule.conditions),
+                "conditions": rule.plain,
                 **{part: getattr(rule, part) for part in parts},
                 "clause": repr(rule),
             }

@@ -58,9 +58,10 @@ def learners() -> None:
 @options.learner
 @options.settings
 @click.option("--trace", is_flag=True, help="Show every step.")
+@click.option("--plain", is_flag=True, help="Show the model in plain words, not as clauses.")
 @options.output("MODEL.cl", "Save the model.")
 @options.table
-def learn(trace: bool, output: str | None, **given: Any) -> None:
+def learn(trace: bool, plain: bool, output: str | None, **given: Any) -> None:
     """Learn a model from a table, a database or a .cl file, and show it."""
     task = Task(**given)
     model = task.learn(task.load(output))
@@ -68,7 +69,7 @@ def learn(trace: bool, output: str | None, **given: Any) -> None:
         model.save(output)
     if trace:
         say(model.trace())
-    say(model_lines(model.learned))
+    say([model.plain()] if plain else model_lines(model.learned))
 
 
 @click.command(

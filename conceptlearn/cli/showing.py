@@ -5,20 +5,20 @@ from typing import Any
 
 import click
 
-from conceptlearn.api import KnowledgeBase
+from conceptlearn.api import KnowledgeBase, load_model
 from conceptlearn.api.inputs import is_program
 from conceptlearn.api.model import Model
 from conceptlearn.cli import options
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import Task, learner_options
 from conceptlearn.errors import harmless, without_password
-from conceptlearn.files import write_text
+from conceptlearn.files import note_input, write_text
 from conceptlearn.knowledge.named_learner import textbook_learner
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.logic.terms import is_struct, subterms
 from conceptlearn.output.documents import FORMS
 
-_OF_EVALUATIONS = ["curve", "confusion", "roc", "lift", "calibration"]
+_OF_EVALUATIONS = ["curve", "confusion", "predicted", "roc", "lift", "calibration"]
 PICTURES = ["lattice", "tree", "regions", "dendrogram", "hierarchy", "proof", *_OF_EVALUATIONS]
 _LEARNER_FOR = {"dendrogram": "hierarchical", "lattice": "candidate_elimination", "tree": "tree"}
 
@@ -102,17 +102,29 @@ def _model_to_draw(task: Task, base: KnowledgeBase, picture: str | None) -> Mode
     return model
 
 
-@click.command(epilog=examples("report loans.csv -o loans.html"))
+@click.command(
+    epilog=examples("report loans.csv -o loans.html", "report new.csv --model model.cl -o new.html")
+)
 @options.file
 @options.learner
+@click.option(
+    "--model", "saved", type=click.Path(), metavar="MODEL.cl", help="Try this model on FILE."
+)
 @click.option("-o", "--output", required=True, type=click.Path(), metavar="REPORT.html")
 @options.settings
 @options.table
-def report(output: str, **given: Any) -> None:
-    """Write one HTML page. It has the data, the model, its evaluation and pictures."""
+def report(output: str, saved: str | None, **given: Any) -> None:
+    """Write one HTML page that tells what a model says, and how well it does."""
     task = Task(**given)
-    model = task.learn(task.load(output))
     name = click.format_filename(without_password(task.file).rstrip("/"), shorten=True)
-    title = f"{name}: {model.learned.name}"
-    write_text(Path(output), model.report(title))
+    if saved is None:
+        model = task.learn(task.load(output))
+        page = model.report(f"{name}: {model.learned.name}")
+    elif task.learner or task.settings:
+        raise click.UsageError("--model takes a model as it is. Leave --learner and --set out.")
+    else:
+        title = f"{click.format_filename(saved, shorten=True)} on {name}"
+        note_input(Path(saved))
+        page = load_model(saved).report(title, task.file, **task.options)
+    write_text(Path(output), page)
     click.echo(f"Wrote {harmless(output)}.", err=True)

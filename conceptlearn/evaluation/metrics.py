@@ -15,6 +15,7 @@ from conceptlearn.evaluation.ranking import Ranking, Scores, class_ranking, macr
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.model import Model
+from conceptlearn.model.verdicts import UNKNOWN
 
 
 class Predictions(NamedTuple):
@@ -24,19 +25,25 @@ class Predictions(NamedTuple):
     truth: Array
     answers: Array
     probabilities: Array | None
+    # How many of the answers are `unknown`.
+    abstentions: int = 0
 
     @classmethod
     def of(cls, model: Model, table: Table, with_probabilities: bool = True) -> Predictions:
         probabilities = None
         if with_probabilities and model.has_probabilities and not model.gives_verdicts:
             probabilities = model.probabilities(table)
-        return cls(*truth_for(model, table), model.predict(table), probabilities)
+        answers = model.predict(table)
+        abstentions = int(np.sum(answers == UNKNOWN)) if model.gives_verdicts else 0
+        return cls(*truth_for(model, table), answers, probabilities, abstentions)
 
     @classmethod
     def concatenate(cls, parts: Sequence[Predictions]) -> Predictions:
-        outcomes, truth, answers, probabilities = zip(*parts, strict=True)
+        outcomes, truth, answers, probabilities, abstentions = zip(*parts, strict=True)
         shares = None if probabilities[0] is None else np.concatenate(probabilities)
-        return cls(outcomes[0], np.concatenate(truth), np.concatenate(answers), shares)
+        return cls(
+            outcomes[0], np.concatenate(truth), np.concatenate(answers), shares, sum(abstentions)
+        )
 
     def scores_for(self, label: Term) -> Scores:
         """One class against the rest. A class that the model never saw has probability 0."""
@@ -82,6 +89,14 @@ class Classification:
     cost: float | None
     classes: list[ClassFigures]
     confusion: list[list[int]]
+    abstentions: int
+
+    @property
+    def accuracy_of_answers(self) -> float | None:
+        """The accuracy on the examples where the model did not abstain."""
+        size = sum(own.examples for own in self.classes)
+        answered = size - self.abstentions
+        return round(self.accuracy * size) / answered if answered else None
 
 
 @dataclass(frozen=True)
@@ -134,7 +149,7 @@ def _ranking(folds: Sequence[Predictions], positive: Term | None) -> Ranking:
 
 
 def _regression(predictions: Predictions) -> Regression:
-    _, truth, answers, _ = predictions
+    _, truth, answers, *_ = predictions
     absolute = float(metrics.mean_absolute_error(truth, answers))
     rmse = predictions.score
     r_squared = float(metrics.r2_score(truth, answers)) if truth.var() else None
@@ -146,7 +161,7 @@ def _classification(
 ) -> Classification:
     """Build the confusion matrix once, and derive the metrics of the answers from it."""
     predictions = Predictions.concatenate(folds)
-    outcomes, truth, answers, _ = predictions
+    outcomes, truth, answers, *_ = predictions
     codes = np.union1d(truth, answers)
     if len(codes) > 1:
         confusion = metrics.confusion_matrix(truth, answers, labels=codes)
@@ -167,6 +182,7 @@ def _classification(
         cost=None if costs is None else float(np.mean(costs * (truth != answers))),
         classes=_class_figures([plain_text(outcomes.term_of(code)) for code in codes], confusion),
         confusion=confusion.tolist(),
+        abstentions=predictions.abstentions,
     )
 
 
@@ -188,7 +204,7 @@ def _none_if_nan(share: float) -> float | None:
 
 
 def _log_loss(predictions: Predictions) -> float | None:
-    outcomes, truth, _, shares = predictions
+    outcomes, truth, _, shares, _ = predictions
     if shares is None or len(outcomes.values) < 2:
         return None
     padded = np.pad(shares, ((0, 0), (0, len(outcomes.values) - shares.shape[1]))).clip(0, 1)

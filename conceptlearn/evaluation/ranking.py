@@ -65,7 +65,7 @@ def roc_points(folds: Sequence[Scores]) -> tuple[Array, Array]:
     return np.insert(false_rates, 0, 0), np.insert(true_rates, 0, 0)
 
 
-def lift_points(folds: Sequence[Scores]) -> tuple[Array, Array]:
+def lift_points(folds: Sequence[Scores], shares: Array = LIFT_SHARES) -> tuple[Array, Array]:
     """Shares of the examples from the top, and the class's rate in each over its overall rate."""
     gains = []
     for fold in folds:
@@ -74,8 +74,8 @@ def lift_points(folds: Sequence[Scores]) -> tuple[Array, Array]:
             prevalence = fold.is_member.mean()
             taken = prevalence * true_rates + (1 - prevalence) * false_rates
             # Interpolating takes tied examples evenly, and not in the order of their rows.
-            gains.append(np.interp(LIFT_SHARES, taken, true_rates))
-    return LIFT_SHARES, np.mean(gains, axis=0) / LIFT_SHARES
+            gains.append(np.interp(shares, taken, true_rates))
+    return shares, np.mean(gains, axis=0) / shares
 
 
 def calibration_points(folds: Sequence[Scores]) -> tuple[Array, Array, Array]:

@@ -57,6 +57,8 @@ class Evaluation:
     rules: list[RuleScore] = field(default_factory=list)
     # With two classes, each fold's probabilities of the positive one, to draw from.
     scores: list[Scores] = field(default_factory=list, repr=False, compare=False)
+    # The true labels and the answers that the figures come from.
+    predictions: Predictions | None = field(default=None, repr=False, compare=False)
 
 
 class _Trial(NamedTuple):
@@ -100,7 +102,8 @@ def evaluate(
         mean_rules = fmean(sizes) if sizes else None
         curve = list(map(_curve_point, stages, trials, strict=False)) if plan.curve else []
         scores = class_scores(folds, positive)
-        evaluations.append(Evaluation(name, method, figures, mean_rules, curve, scores=scores))
+        pooled = Predictions.concatenate(folds)
+        evaluations.append(Evaluation(name, method, figures, mean_rules, curve, [], scores, pooled))
     return evaluations
 
 
@@ -126,7 +129,7 @@ def score_model(name: str, model: Model, table: Table, class_weights: object = N
     )
     figures = measure([predictions], positive, costs)
     scores = class_scores([predictions], positive)
-    return Evaluation(name, method, figures, rules=rules, scores=scores)
+    return Evaluation(name, method, figures, rules=rules, scores=scores, predictions=predictions)
 
 
 def _rule_scores(model: DecisionList, table: Table, predictions: Predictions) -> list[RuleScore]:

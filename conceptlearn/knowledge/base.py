@@ -11,7 +11,7 @@ from conceptlearn.data.coding import named_class
 from conceptlearn.data.instances import BadInstance
 from conceptlearn.data.schema import MISSING, Attribute, Schema
 from conceptlearn.data.table import positive_class
-from conceptlearn.errors import ConceptLearnError
+from conceptlearn.errors import ConceptLearnError, recording
 from conceptlearn.files import protecting
 from conceptlearn.knowledge.declarations import DECLARATIONS, Declarations
 from conceptlearn.knowledge.examples import Examples, Inputs, TableSource, Written, assemble
@@ -45,6 +45,8 @@ class Knowledge:
         # All that were ever on the agenda, and the files that the program came from.
         self.goals: list[Term] = []
         self.files: set[Path] = set()
+        # What users were told while the examples were read.
+        self.notices: list[str] = []
         # Earlier models that a Python caller still holds.
         self.followers: WeakSet[Learned] = WeakSet()
         self._inputs = Inputs()
@@ -93,7 +95,7 @@ class Knowledge:
         try:
             declarations = Declarations(self.database)
             self._taxonomy = declarations.bias.taxonomy
-            with protecting(self.files):
+            with protecting(self.files), recording(self.notices):
                 examples = assemble(declarations, inputs, labelled, self.derive, self._set_draft)
         finally:
             self._building = False
@@ -149,14 +151,15 @@ class Knowledge:
             state.problem.need_labels(name)
         elif self._inputs.tables:
             state = self._build(self._inputs, labelled=False)
-        model, old = learn_model(name, state.problem, typed), self.current
+        with recording(notices := list(self.notices)):
+            model, old = learn_model(name, state.problem, typed), self.current
         if state.problem.joins:  # The examples now have the model's aggregates, for queries too.
             examples = state.examples.with_table(table_for(model, state.problem))
             state = self._state = State(state.declarations, examples)
         if self._inputs.is_judged:
             is_from_file = old and not (old.options or old.fidelity)
             note_unused_by(name, model, state, self.goals, bool(is_from_file))
-        return self.adopt(Learned(self, name, typed, model, state))
+        return self.adopt(Learned(self, name, typed, model, state, notices))
 
     def adopt(self, learned: Learned) -> Learned:
         if self.current and (old := self.current.program):

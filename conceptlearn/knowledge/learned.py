@@ -36,6 +36,7 @@ class Learned:
         options: Any,
         model: Model,
         state: State | None = None,
+        notices: Sequence[str] = (),
     ) -> None:
         self.knowledge, self.name, self.options = knowledge, name, options
         self._state, self._model = state or knowledge.state, model
@@ -43,6 +44,8 @@ class Learned:
         self._failure: ConceptLearnError | None = None
         self._stamp = self._changes_to_facts()
         self.wants_trace = False
+        # What users were told about its examples, and while it was learned.
+        self.notices = list(notices)
         # Set where this model describes another.
         self.fidelity: Fidelity | None = None
 

@@ -22,7 +22,7 @@ from conceptlearn.model.listing import decision_list_lines
 from conceptlearn.model.model import Model
 from conceptlearn.model.rule_counts import count_lines
 from conceptlearn.model.rule_graph import rule_graph
-from conceptlearn.model.rule_text import rule_blocks, rule_lines
+from conceptlearn.model.rule_text import plain_rule_lines, rule_blocks, rule_lines
 from conceptlearn.model.rules import Condition, Goal, Rule, holds
 from conceptlearn.model.saving import Origin, background_lines, schema_lines
 from conceptlearn.model.shapes import Graph
@@ -43,6 +43,9 @@ class RuleModel(Model):
 
     def lines(self, most_rules: int | None = None) -> Iterator[str]:
         return rule_lines(self.decision_list(), most_rules)
+
+    def plain_lines(self) -> Iterator[str]:
+        return plain_rule_lines(self.decision_list())
 
     def grounds(self, table: Table) -> dict[str, Array]:
         return {"rule": self.decision_list().deciding(table).astype(int) + 1}
@@ -97,6 +100,11 @@ class DecisionList(RuleModel):
     @property
     def rule_count(self) -> int:
         return len(self.rules)
+
+    @property
+    def is_tree(self) -> bool:
+        """Only a tree leaves fallback clauses behind."""
+        return 1 < sum(not rule.fallback for rule in self.rules) < len(self.rules)
 
     def graph(self, most_leaves: int | None = None) -> Graph:
         return rule_graph(self, most_leaves)

@@ -24,7 +24,7 @@ def figures(schema: Schema, rule: Rule, rare: int | None = None) -> str:
     if rule.fallback or not rule.counts:
         return "fallback" if rule.fallback else ""
     if not schema.target.is_coded:
-        return f"mean of {_rounded(rule.support)}"
+        return f"{_rounded(rule.support)} {'row' if rule.support == 1 else 'rows'}"
     text = f"{_rounded(rule.correct)} of {_rounded(rule.support)}"
     if rare:
         risk = rule.weights[rare - 1] / sum(rule.weights)

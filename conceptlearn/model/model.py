@@ -87,6 +87,10 @@ class Model(ABC):
         return None
 
     @property
+    def is_tree(self) -> bool:
+        return False
+
+    @property
     def program(self) -> Program | None:
         """The model as a logic program, or None if it is not one."""
         return None
@@ -119,6 +123,10 @@ class Model(ABC):
 
     @abstractmethod
     def lines(self, most_rules: int | None = None) -> Iterable[str]: ...
+
+    def plain_lines(self) -> Iterable[str]:
+        """In words that need no Prolog, if `lines` does."""
+        return self.lines()
 
     def blocks(self, most_rules: int) -> Iterable[Block]:
         """The model on a page."""

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from conceptlearn.errors import plural
-from conceptlearn.logic.printing import show
 from conceptlearn.model.blocks import Block, Grid, paragraph
 from conceptlearn.model.declaring import lines_that_clauses_need
+from conceptlearn.model.figures import rare_class
 from conceptlearn.model.listing import decision_list_lines
+from conceptlearn.model.plain import (
+    class_text,
+    definitions,
+    outcome_text,
+    plain_conjunction,
+    share_text,
+)
 from conceptlearn.model.rules import Rule
-from conceptlearn.model.wording import condition_text
 
 if TYPE_CHECKING:
     from conceptlearn.model.decision_list import DecisionList
@@ -31,19 +37,46 @@ def rule_lines(model: DecisionList, most: int | None) -> Iterator[str]:
     yield f"% {summary}."
 
 
+def plain_rule_lines(model: DecisionList) -> Iterator[str]:
+    """The rules as sentences."""
+    yield "The first rule that holds decides."
+    name, rare = model.outcomes.name, rare_class(model.schema, model.rules)
+    for number, rule in enumerate(model.rules, 1):
+        body = plain_conjunction(model.schema, rule.conditions)
+        answer = f"{name} is {outcome_text(model.outcomes, rule.outcome)}"
+        yield f"{number}. {f'If {body}, then' if body else 'Otherwise'} {answer}."
+        if evidence := _evidence(model, rule, rare):
+            yield f"{' ' * len(f'{number}.')} {evidence}"
+    yield from definitions(model.schema)
+
+
+def _evidence(model: DecisionList, rule: Rule, rare: int | None) -> str:
+    if rule.fallback:
+        return "For a value that is missing or new."
+    if not rule.support:
+        return ""
+    rows = plural(round(rule.support), "row")
+    if not model.outcomes.is_coded:
+        return f"The mean of {rows}."
+    code = rare or int(rule.outcome)
+    share = share_text(rule.counts[code - 1] / rule.support)
+    return f"{rows}, {share} of them {class_text(model.outcomes, code)}."
+
+
 def rule_blocks(model: DecisionList, most: int) -> Iterator[Block]:
     note = "The first rule that holds decides."
     if len(model.rules) > most:
         note += f" {len(model.rules) - most:,} more are not shown."
     yield paragraph(note)
-    rows = [["rule", "if", f"then {show(model.outcomes.name)} is", "support", "confidence"]]
+    rows = [["rule", "if", f"then {model.outcomes.name} is", "support", "confidence"]]
     for number, rule in enumerate(model.rules[:most], 1):
         rows.append([str(number), *_rule_cells(model, rule)])
     yield Grid(rows)
+    yield from map(paragraph, definitions(model.schema))
 
 
 def _rule_cells(model: DecisionList, rule: Rule) -> list[str]:
-    body = " and ".join(condition_text(model.schema, c) for c in rule.conditions) or "otherwise"
+    body = plain_conjunction(model.schema, rule.conditions) or "otherwise"
     support = confidence = ""
     if rule.fallback:
         support = "fallback"
@@ -51,4 +84,4 @@ def _rule_cells(model: DecisionList, rule: Rule) -> list[str]:
         support = f"{rule.support:,.10g}"
     if rule.support and model.outcomes.is_coded:
         confidence = f"{rule.correct / rule.support:.1%}"
-    return [body, show(model.outcomes.term_of(rule.outcome)), support, confidence]
+    return [body, outcome_text(model.outcomes, rule.outcome), support, confidence]

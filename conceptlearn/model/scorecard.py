@@ -17,16 +17,18 @@ from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Mask, Table
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.database import Database
-from conceptlearn.logic.printing import plain_text, show
+from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import String, Struct, Term, make_clause, struct
 from conceptlearn.model.blocks import Block
 from conceptlearn.model.clauses import condition_goals
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.goals import GoalWriter
 from conceptlearn.model.model import Model
+from conceptlearn.model.plain import plain_conjunction
 from conceptlearn.model.rules import Goal, Rule, holds
 from conceptlearn.model.saving import Origin, background_lines, schema_lines
 from conceptlearn.model.scorecard_text import (
+    plain_scorecard_lines,
     scorecard_blocks,
     scorecard_clause_lines,
     scorecard_lines,
@@ -147,6 +149,9 @@ class Scorecard(Model):
     def lines(self, most_rules: int | None = None) -> Iterator[str]:
         return scorecard_lines(self)
 
+    def plain_lines(self) -> Iterator[str]:
+        return plain_scorecard_lines(self)
+
     def blocks(self, most_rules: int) -> Iterator[Block]:
         return scorecard_blocks(self)
 
@@ -155,8 +160,8 @@ class Scorecard(Model):
         return "scorecard"
 
     def picture(self, most_leaves: int) -> Bars:
-        names = [show(self.name_of(rule.outcome)) for rule in self.rules]
-        labels = [conditions_text(self.schema, rule.conditions) for rule in self.rules]
+        names = [plain_text(self.name_of(rule.outcome)) for rule in self.rules]
+        labels = [plain_conjunction(self.schema, rule.conditions) for rule in self.rules]
         if len(self.scored) > 1:
             labels = [f"{name}: {label}" for name, label in zip(names, labels, strict=True)]
             return Bars(

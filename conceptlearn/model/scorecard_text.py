@@ -9,7 +9,7 @@ from conceptlearn.data.schema import tidy_number
 from conceptlearn.data.table import Array
 from conceptlearn.errors import listing
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY
-from conceptlearn.logic.printing import brief, show
+from conceptlearn.logic.printing import plain_text, show
 from conceptlearn.logic.terms import Term, make_list, struct
 from conceptlearn.model.blocks import Block, Grid, paragraph
 from conceptlearn.model.clauses import predicate_name
@@ -17,7 +17,7 @@ from conceptlearn.model.conditions import Not
 from conceptlearn.model.declaring import fact, lines_that_clauses_need
 from conceptlearn.model.grid import aligned
 from conceptlearn.model.listing import RulePrinter, laid_out
-from conceptlearn.model.wording import condition_text
+from conceptlearn.model.plain import definitions, plain_conjunction
 
 if TYPE_CHECKING:
     from conceptlearn.model.scorecard import Scorecard
@@ -40,30 +40,46 @@ def scorecard_clause_lines(model: Scorecard) -> Iterator[str]:
         yield laid_out(
             f"points({'X' if rule.conditions else '_'}, {name}, {points})", *printer.body(rule)
         )
-    yield f"% {_meaning(model)}"
-    rows = _total_rows(model)
-    yield from aligned(rows, right=range(1, TOTALS_SHOWN + 1), indent="% ")
-    yield from (f"% {remark}" for remark in _remarks(model))
+    # A class's name may have a line break, after which the comment must go on.
+    notes = "\n".join(_notes(model, "clauses"))
+    yield from (f"% {line}" for line in notes.splitlines())
+
+
+def plain_scorecard_lines(model: Scorecard) -> Iterator[str]:
+    yield from aligned(_point_rows(model), right={0})
+    yield from definitions(model.schema)
+    yield from _notes(model, "rules")
+
+
+def _notes(model: Scorecard, parts: str) -> Iterator[str]:
+    yield meaning(model, parts)
+    yield from aligned(total_rows(model), right=range(1, TOTALS_SHOWN + 1))
+    yield from remarks(model)
 
 
 def scorecard_blocks(model: Scorecard) -> Iterator[Block]:
-    rows = [["if", "points", "for"]]
-    for rule, points in zip(model.rules, model.points, strict=True):
-        body = " and ".join(condition_text(model.schema, c) for c in rule.conditions) or "always"
-        rows.append([body, f"{points:+d}", show(model.name_of(rule.outcome))])
-    yield Grid(rows)
-    yield paragraph(_meaning(model))
-    if totals := _total_rows(model):
+    yield Grid(_point_rows(model))
+    yield from map(paragraph, definitions(model.schema))
+    yield paragraph(meaning(model, "rules"))
+    if totals := total_rows(model):
         yield Grid(totals)
-    yield from map(paragraph, _remarks(model))
+    yield from map(paragraph, remarks(model))
 
 
-def _remarks(model: Scorecard) -> Iterator[str]:
+def _point_rows(model: Scorecard) -> list[list[str]]:
+    rows = [["points", "for", "if"]]
+    for rule, points in zip(model.rules, model.points, strict=True):
+        body = plain_conjunction(model.schema, rule.conditions) or "always"
+        rows.append([f"{points:+d}", plain_text(model.name_of(rule.outcome)), body])
+    return rows
+
+
+def remarks(model: Scorecard) -> Iterator[str]:
     """What a reader with a pencil could not guess."""
     if model.costs and len(model.scored) == 1:
         code, totals = model.scored[0], _all_totals(model)
         if len(deciding := totals[model.answers_for(totals) == code, code - 1]):
-            name = show(model.name_of(code))
+            name = plain_text(model.name_of(code))
             side, total = ("from", deciding[0]) if model.unit > 0 else ("up to", deciding[-1])
             yield f"With these costs, the answer is {name} {side} a total of {total}."
     if len(model.scored) > 1 and (never := _classes_never_named(model)):
@@ -82,7 +98,7 @@ def _classes_never_named(model: Scorecard) -> list[str]:
         is_own = np.equal(codes, rule.outcome)
         extremes[:, int(rule.outcome) - 1] += np.where(is_own, max(points, 0), min(points, 0))
     winners = zip(codes, model.answers_for(extremes), strict=True)
-    return [show(model.name_of(code)) for code, winner in winners if winner != code]
+    return [plain_text(model.name_of(code)) for code, winner in winners if winner != code]
 
 
 def _all_totals(model: Scorecard) -> Array:
@@ -104,8 +120,8 @@ def _directive(model: Scorecard) -> Term:
     return struct("scorecard", struct("/", predicate_name(model.schema), 2), make_list(options))
 
 
-def _meaning(model: Scorecard) -> str:
-    start = "Add up the points of all the clauses that hold."
+def meaning(model: Scorecard, parts: str) -> str:
+    start = f"Add up the points of all the {parts} that hold."
     if not model.outcomes.is_coded:
         base, unit = (show(tidy_number(number)) for number in (model.bases[0], model.unit))
         return f"{start} The answer is {base}, plus {unit} for each point."
@@ -114,7 +130,7 @@ def _meaning(model: Scorecard) -> str:
     return start
 
 
-def _total_rows(model: Scorecard) -> list[list[str]]:
+def total_rows(model: Scorecard) -> list[list[str]]:
     """Where one class gets points, some of its totals with their probabilities."""
     if not model.outcomes.is_coded or len(model.scored) != 1:
         return []
@@ -129,5 +145,5 @@ def _total_rows(model: Scorecard) -> list[list[str]]:
         labels[0] += " or less"
     return [
         ["total", *labels],
-        [f"P({brief(model.name_of(column + 1), 16)})", *(f"{share:.1%}" for share in shares)],
+        [f"P({plain_text(model.name_of(column + 1))})", *(f"{share:.1%}" for share in shares)],
     ]

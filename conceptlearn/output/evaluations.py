@@ -40,6 +40,18 @@ def ranking_notes(evaluations: Sequence[Evaluation]) -> list[str]:
     return [f"AUC, average precision and Brier score are {s}." for s in dict.fromkeys(subjects)]
 
 
+def abstention_notes(evaluations: Sequence[Evaluation]) -> Iterator[str]:
+    """Accuracy counts only right answers, which is unfair to a model that gives no wrong ones."""
+    for evaluation in evaluations:
+        if isinstance(figures := evaluation.figures, Classification) and figures.abstentions:
+            size = sum(own.examples for own in figures.classes)
+            right = round(figures.accuracy * size)
+            yield (
+                f"{harmless(evaluation.name)} abstains on {figures.abstentions:,} of {size:,}."
+                f" It gets {right:,} right and {size - right - figures.abstentions:,} wrong."
+            )
+
+
 def _summary(figures: Classification | Regression, has_costs: bool) -> dict[str, str]:
     if isinstance(figures, Regression):
         names = "mean absolute error", "mean squared error", "root mean squared error", "R squared"
@@ -67,7 +79,8 @@ def class_rows(figures: Classification) -> list[list[str]]:
     rows = [["true class", "precision", "recall", "F", *answers]]
     for label, own, counts in zip(labels, figures.classes, figures.confusion, strict=True):
         scores = map(_format_number, (own.precision, own.recall, own.f_measure))
-        rows.append([label, *scores, *map(str, counts[:shown])])
+        if own.examples or not figures.abstentions:  # No example is truly unknown.
+            rows.append([label, *scores, *map(str, counts[:shown])])
     return rows
 
 
@@ -76,6 +89,7 @@ def evaluation_lines(evaluations: Sequence[Evaluation]) -> Iterator[str]:
     yield f"{method[0].upper()}{method[1:]}:"
     yield from _table(summary_rows(evaluations))
     yield from ranking_notes(evaluations)
+    yield from abstention_notes(evaluations)
     for evaluation in evaluations:
         name = harmless(evaluation.name)
         measure = "root mean squared error"

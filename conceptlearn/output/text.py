@@ -13,15 +13,15 @@ RULES_ON_A_PAGE = 200
 
 def model_lines(learned: Learned, most_rules: int | None = None) -> Iterator[str]:
     yield from learned.model.lines(most_rules)
-    yield from (f"% {line}" for line in _fidelity_lines(learned))
+    yield from (f"% {line}" for line in fidelity_lines(learned))
 
 
 def model_blocks(learned: Learned) -> Iterator[Block]:
     yield from learned.model.blocks(RULES_ON_A_PAGE)
-    yield from map(paragraph, _fidelity_lines(learned))
+    yield from map(paragraph, fidelity_lines(learned))
 
 
-def _fidelity_lines(learned: Learned) -> Iterator[str]:
+def fidelity_lines(learned: Learned) -> Iterator[str]:
     if fidelity := learned.fidelity:
         is_share = learned.model.outcomes.is_coded
         score = f"{fidelity.score:.1%}" if is_share else f"R squared {fidelity.score:.3f}"

@@ -153,9 +153,11 @@ class Tree(RuleModel):
             nodes, classes = nodes[nodes != NONE], classes[nodes != NONE]
         return replace(self, rows=rows)
 
-    def walk(self, opened: Collection[int] | None = None) -> Iterator[Visit]:
+    def walk(
+        self, opened: Collection[int] | None = None, start: Visit | None = None
+    ) -> Iterator[Visit]:
         """Every node, each before its children. With `opened`, only those nodes' children."""
-        pending, children = [Visit(0, ())], self.nodes["children"]
+        pending, children = [start or Visit(0, ())], self.nodes["children"]
         while pending:
             yield (visit := pending.pop())
             is_open = children[visit.node] if opened is None else visit.node in opened
@@ -167,6 +169,10 @@ class Tree(RuleModel):
             yield from (f"% {line}" for line in tree_lines(self))
             yield ""
         yield from super().lines(most_rules)
+
+    @property
+    def is_tree(self) -> bool:
+        return True
 
     def graph(self, most_leaves: int | None = None) -> Graph:
         return tree_graph(self, most_leaves)

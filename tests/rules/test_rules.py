@@ -61,7 +61,7 @@ def test_a_high_penalty_shortens_the_list():
 def test_support_and_confidence_count_the_rows_that_a_rule_decides():
     frame = planted(two_rules, 300, 0.2)
     model = cl.load(frame).learn("rules")
-    fired = pl.Series([int(text.split()[1]) for text in model.explain(frame)])
+    fired = pl.Series(model.columns_for(frame, False, True)["rule"])
     for number, rule in enumerate(model.rules, 1):
         labels = frame["label"].filter(fired == number)
         assert rule.support == len(labels)

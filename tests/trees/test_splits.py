@@ -26,8 +26,8 @@ GAINS = {"gain": gain, "gini": gini_gain}
 def leaves_of(model, frame):
     """The rows, grouped by the rule that fires."""
     groups = {}
-    for row, text in enumerate(model.explain(frame)):
-        groups.setdefault(text.split()[1], []).append(row)
+    for row, rule in enumerate(model.columns_for(frame, False, True)["rule"]):
+        groups.setdefault(rule, []).append(row)
     return sorted(groups.values())
 
 

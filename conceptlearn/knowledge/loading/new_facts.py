@@ -22,9 +22,9 @@ _NOT_BACKGROUND -= {HIERARCHY, PRIOR}
 def with_background(learned: Learned, other: Knowledge, place: Location) -> Learned:
     """The model in a copy of its knowledge base, which has the other's background too."""
     _check_predicate(learned, other, place)
-    if not (new := _background(learned, other)):
+    if not (new := background_of(learned, other)):
         return learned
-    old = _background(learned, learned.knowledge)
+    old = background_of(learned, learned.knowledge)
     added = {key: more for key in new if (more := besides(old.get(key, []), new[key]))}
     check_for_clashes(learned, other, old, new, place)
     if learned.is_incremental and HIERARCHY in added:
@@ -55,7 +55,7 @@ def _derivations(learned: Learned) -> list[Clause]:
     return [c for found in learned.knowledge.database.reachable(derived) for c in found.clauses()]
 
 
-def _background(learned: Learned, knowledge: Knowledge) -> Background:
+def background_of(learned: Learned, knowledge: Knowledge) -> Background:
     """The clauses of a knowledge base that could change this model's answers."""
     model, database = learned.model, knowledge.database
     keys = [key for key in database.own_keys() if key not in _NOT_BACKGROUND]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError, suggestion
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
@@ -40,8 +41,13 @@ def _check_kind(kind: str, kinds: Sequence[str]) -> None:
 
 @picture_style()
 def draw_model(
-    learned: Learned, kind: str | None = None, x: str | None = None, y: str | None = None
+    learned: Learned,
+    kind: str | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    examples: Table | None = None,
 ) -> Picture:
+    """Regions are drawn with the `examples`, or else with the model's own."""
     model, kinds = learned.model, kinds_for(learned)
     kind = kind or ("regions" if x or y else kinds[0])
     _check_kind(kind, kinds)
@@ -50,9 +56,12 @@ def draw_model(
     if kind == "regions":
         has_own_classes = model.outcomes.name != model.schema.target.name
         are_clusters = has_own_classes or learned.fidelity is not None
-        examples = learned.state.problem.table
+        own = learned.state.problem.table
+        examples = own if examples is None else examples
         plane = choose_axes(model, examples, x, y)
-        return draw_regions(model, examples, plane, are_clusters, learned.options is not None)
+        return draw_regions(
+            model, examples, plane, are_clusters, bool(learned.options) and examples is own
+        )
     shape = model.picture(LEAVES_DRAWN)
     if isinstance(shape, Bars):
         return draw_bars(shape)

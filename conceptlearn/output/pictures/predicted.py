@@ -20,7 +20,7 @@ def draw_predicted(evaluation: Evaluation) -> Picture:
             "the picture 'predicted' is for a numeric target. Draw the confusion matrix."
         )
     assert evaluation.predictions is not None
-    outcomes, truth, answers, _ = evaluation.predictions
+    outcomes, truth, answers, *_ = evaluation.predictions
     rows = random_rows(len(truth))
     target, learner = truncate(outcomes.name), truncate(evaluation.name)
     figure, axes = new_axes(*SQUARE)
