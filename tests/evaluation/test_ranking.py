@@ -1,7 +1,6 @@
 """The baseline, the ranking figures, the cost and their pictures follow their definitions."""
 
 import json
-import re
 
 import numpy as np
 import polars as pl
@@ -145,4 +144,4 @@ def test_the_command_draws_them_for_two_classes_only(kind, tmp_path):
 
 def test_a_report_on_three_classes_leaves_them_out():
     page = cl.load(noisy(-1, 1)).learn("naive_bayes").report()
-    assert "ROC curve" not in re.findall('<img alt="(.*?)"', page)
+    assert "ROC curve" not in page and "Confusion matrix" in page

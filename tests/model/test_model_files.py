@@ -84,12 +84,12 @@ def test_a_row_that_no_rule_covers_is_an_error(tmp_path):
         cl.load_model(written(tmp_path, BY_HAND.replace("play(_, yes).", ""))).predict(TENNIS)
 
 
-def test_predict_explains_the_rule_that_fired_and_the_nearest_other():
+def test_predict_gives_a_reason():
     out = run("predict", FORMAT_1 / "decision_list.cl", TENNIS, "--explain").out
     row = list(csv.DictReader(out.splitlines()))[4]
     assert (row["outlook"], row["wind"], row["prediction"]) == ("rain", "weak", "yes")
-    assert row["explanation"].startswith("Rule 4 (3 of 3): outlook = rain, wind = weak.")
-    assert row["explanation"].endswith("Not no: rule 5 needs wind = strong.")
+    reason = "yes, because outlook is rain and wind is weak (rule 4, right for 3 of 3 examples)."
+    assert row["explanation"] == reason
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.table import Array
-from conceptlearn.errors import listing, plural
+from conceptlearn.errors import ConceptLearnError, listing, plural
 from conceptlearn.evaluation.ranking import lift_points
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.model.plain import (
@@ -80,9 +80,9 @@ def _overall(subject: Subject) -> Iterator[str]:
         if len(subject.table) and outcomes.is_coded and not subject.learned.fidelity:
             yield f"It divides them into {_sizes(subject, model.predict(subject.table))}."
     elif model.gives_verdicts:
-        positives, right = truth == subject.focus, model.predict(subject.table) == truth
+        positives = truth == subject.focus
         yield f"{positives.sum():,} of them are positive, and {(~positives).sum():,} negative."
-        yield "It fits them all." if right.all() else f"It fits {right.sum():,} of them."
+        yield _fit(subject)
     elif subject.focus:
         share, name = float(np.mean(truth == subject.focus)), outcome_text(outcomes, subject.focus)
         yield f"In {share_text(share)} of them, {outcomes.name} is {name}."
@@ -91,6 +91,14 @@ def _overall(subject: Subject) -> Iterator[str]:
     else:
         low, mean, high = (number_text(float(f(truth))) for f in (np.min, np.mean, np.max))
         yield f"In them, {outcomes.name} runs from {low} to {high}, with a mean of {mean}."
+
+
+def _fit(subject: Subject) -> str:
+    try:
+        right = subject.model.predict(subject.table) == subject.truth
+    except ConceptLearnError:  # A version space may have collapsed.
+        return "It has no answers for them."
+    return "It fits them all." if right.all() else f"It fits {right.sum():,} of them."
 
 
 def _sizes(subject: Subject, codes: Array) -> str:
