@@ -58,7 +58,7 @@ def learners() -> None:
 @options.learner
 @options.settings
 @click.option("--trace", is_flag=True, help="Show every step.")
-@click.option("--plain", is_flag=True, help="Show the model in plain words, not as clauses.")
+@click.option("--plain", is_flag=True, help="Show rules, a tree or a scorecard in plain words.")
 @options.output("MODEL.cl", "Save the model.")
 @options.table
 def learn(trace: bool, plain: bool, output: str | None, **given: Any) -> None:

@@ -13,6 +13,8 @@ def rare_class(schema: Schema, rules: Sequence[Rule]) -> int | None:
     counted = [rule for rule in rules if rule.counts]
     if not all(len(rule.counts) == len(rule.weights) == 2 for rule in counted):
         return None
+    if schema.positive is None and not all(rule.counts or rule.fallback for rule in rules):
+        return None  # After an edit, the counts that are left cannot tell which is rarer.
     if all(rule.correct == rule.support for rule in counted):
         return None
     if schema.positive is not None:

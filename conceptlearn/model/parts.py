@@ -6,12 +6,14 @@ a list of a million numbers would.
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
 from conceptlearn.data.schema import MAX_EXACT
 from conceptlearn.data.table import Array
 from conceptlearn.logic.terms import Struct, Term, make_list, split_list, struct
+from conceptlearn.model.blocks import Block, Grid, Verbatim
 from conceptlearn.model.declaring import fact
 from conceptlearn.model.grid import aligned
 from conceptlearn.model.model import Model
@@ -34,6 +36,11 @@ class PartsModel(Model):
         rows = [row for row in summary if isinstance(row, list)]
         table = iter(aligned(rows, right=range(1, max(map(len, rows), default=0))))
         return [line if isinstance(line, str) else next(table) for line in summary]
+
+    def blocks(self, most_rules: int) -> Iterator[Block]:
+        for are_rows, group in groupby(self.summary(), lambda line: isinstance(line, list)):
+            lines = list(group)
+            yield Grid(lines) if are_rows else Verbatim(list(map(str, lines)))
 
     def saved_lines(self, origin: Origin) -> Iterator[str]:
         yield from schema_lines(self.schema)

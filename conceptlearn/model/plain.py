@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, assert_never
 
 from conceptlearn.data.schema import Attribute, Kind, Schema
+from conceptlearn.data.words import number_in
 from conceptlearn.logic.printing import Style, plain_text, show
 from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.model.conditions import Compare, Missing, NoneOf, Not, OneOf, opposite
@@ -58,7 +59,9 @@ def outcome_text(outcomes: Attribute, outcome: float) -> str:
 def class_text(outcomes: Attribute, outcome: float) -> str:
     """Alone in a sentence, a class such as 1 would be read as a figure, so it gets its name."""
     text = outcome_text(outcomes, outcome)
-    is_figure = outcomes.is_coded and not text[:1].isalpha()
+    is_figure = (
+        outcomes.is_coded and (len(text) < 2 or number_in(text) is not None) and not text.isalpha()
+    )
     return f"{outcomes.name} = {text}" if is_figure else text
 
 

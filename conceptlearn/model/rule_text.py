@@ -44,7 +44,8 @@ def plain_rule_lines(model: DecisionList) -> Iterator[str]:
     for number, rule in enumerate(model.rules, 1):
         body = plain_conjunction(model.schema, rule.conditions)
         answer = f"{name} is {outcome_text(model.outcomes, rule.outcome)}"
-        yield f"{number}. {f'If {body}, then' if body else 'Otherwise'} {answer}."
+        start = f"If {body}, then" if body else "Otherwise" if number > 1 else "In every case,"
+        yield f"{number}. {start} {answer}."
         if evidence := _evidence(model, rule, rare):
             yield f"{' ' * len(f'{number}.')} {evidence}"
     yield from definitions(model.schema)

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 TOTALS_SHOWN = 11
 # The table of totals spans the probabilities from this to 1 less this.
 LEAST_PROBABILITY_SHOWN = 0.005
+MISSING_IN_WORDS = (
+    'A missing value meets only a condition that says "missing", "is not" or "none of".'
+)
 
 
 def scorecard_lines(model: Scorecard) -> Iterator[str]:
@@ -43,12 +46,17 @@ def scorecard_clause_lines(model: Scorecard) -> Iterator[str]:
     # A class's name may have a line break, after which the comment must go on.
     notes = "\n".join(_notes(model, "clauses"))
     yield from (f"% {line}" for line in notes.splitlines())
+    if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
+        yield "% A missing value fails a test, and so passes its negation."
+    elif model.rules:
+        yield "% A missing value fails a test, and so gets none of its points."
 
 
 def plain_scorecard_lines(model: Scorecard) -> Iterator[str]:
     yield from aligned(_point_rows(model), right={0})
     yield from definitions(model.schema)
     yield from _notes(model, "rules")
+    yield MISSING_IN_WORDS
 
 
 def _notes(model: Scorecard, parts: str) -> Iterator[str]:
@@ -63,7 +71,7 @@ def scorecard_blocks(model: Scorecard) -> Iterator[Block]:
     yield paragraph(meaning(model, "rules"))
     if totals := total_rows(model):
         yield Grid(totals)
-    yield from map(paragraph, remarks(model))
+    yield from map(paragraph, [*remarks(model), MISSING_IN_WORDS])
 
 
 def _point_rows(model: Scorecard) -> list[list[str]]:
@@ -84,10 +92,6 @@ def remarks(model: Scorecard) -> Iterator[str]:
             yield f"With these costs, the answer is {name} {side} a total of {total}."
     if len(model.scored) > 1 and (never := _classes_never_named(model)):
         yield f"No total makes the answer {listing(never)}. Try a lower penalty, or class_weights."
-    if any(isinstance(test, Not) for rule in model.rules for test in rule.conditions):
-        yield "A missing value fails a test, and so passes its negation."
-    elif model.rules:
-        yield "A missing value fails a test, and so gets none of its points."
 
 
 def _classes_never_named(model: Scorecard) -> list[str]:

@@ -1,13 +1,14 @@
 """Why a model gives each row its answer, in a line of words."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
 from conceptlearn.data.table import Array, Table, same_rows
 from conceptlearn.errors import plural
 from conceptlearn.logic.operators import ARGUMENT_PRIORITY
-from conceptlearn.logic.printing import plain_text, show
+from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Struct, Term
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.figures import rare_class
@@ -19,6 +20,7 @@ from conceptlearn.model.sufficient_reasons import sufficient_reasons
 
 # This bounds the memory of the cache of printed terms.
 TERMS_REMEMBERED = 250_000
+UNMET_RULES_NAMED = 3
 
 
 def explanations(model: Model, table: Table) -> Array:
@@ -72,28 +74,45 @@ def _evidence(model: DecisionList, rule: Rule, rare: int | None) -> str:
 
 
 def _scorecard_lines(card: Scorecard, table: Table) -> Array:
-    """The rules that hold, with the weightiest first."""
-    order = sorted(range(len(card.rules)), key=lambda n: -abs(card.points[n]))
-    fired = [fires(card.rules[n], table) for n in order]
-    texts = []
-    for n in order:
-        rule = card.rules[n]
-        whose = f" for {plain_text(card.name_of(rule.outcome))}" * (len(card.scored) > 1)
-        body = plain_conjunction(card.schema, rule.conditions) or "always"
-        texts.append(f"{body} ({card.points[n]:+d}{whose})")
+    """Rows on which the same rules hold share a line."""
+    fired = [fires(rule, table) for rule in card.rules]
     alike = same_rows([np.zeros(len(table), int), *fired])
     _, samples, kinds = np.unique(alike, return_index=True, return_inverse=True)
     totals = card.totals(table.take(samples))
-    answers = card.answers_for(totals).tolist()
-    chances = card.probabilities_for(totals)
+    answers, chances = card.answers_for(totals).tolist(), card.probabilities_for(totals)
+    order = sorted(range(len(card.rules)), key=lambda n: -abs(card.points[n]))
+    held = np.array([fired[n][samples] for n in order], bool).reshape(len(order), len(samples))
+    parts_for = cache(lambda answer: [_scored_rule(card, n, answer) for n in order])
     lines = []
-    for row, answer, total, chance in zip(samples, answers, totals, chances, strict=True):
+    for answer, total, chance, own in zip(answers, totals, chances, held.T.tolist(), strict=True):
         start = class_text(card.outcomes, answer)
-        if len(card.scored) == 1:
-            start += f", with {plural(int(total.sum()), 'point')}"
         if len(card.scored) == 1 and card.outcomes.is_coded:
-            name = class_text(card.outcomes, card.scored[0])
-            start += f" ({share_text(chance[card.scored[0] - 1])} chance of {name})"
-        held = [text for text, own in zip(texts, fired, strict=True) if own[row]]
-        lines.append(f"{start}: {'; '.join(held) or 'nothing that scores applies'}.")
+            name, share = class_text(card.outcomes, card.scored[0]), chance[card.scored[0] - 1]
+            start += f" (a total of {total.sum()} puts the chance of {name} at {share_text(share)})"
+        is_coded = card.outcomes.is_coded
+        lines.append(f"{start}.{_grounds(parts_for(answer if is_coded else 0), own, is_coded)}")
     return np.array(lines, object).take(kinds)
+
+
+def _scored_rule(card: Scorecard, number: int, answer: int) -> tuple[str, bool]:
+    """Its text, and whether it counts for this answer or, for a number, raises it."""
+    rule, points = card.rules[number], card.points[number]
+    whose = f" for {class_text(card.outcomes, rule.outcome)}" * (len(card.scored) > 1)
+    body = plain_conjunction(card.schema, rule.conditions) or "always"
+    is_own = rule.outcome == answer or not card.outcomes.is_coded
+    return f"{body} ({points:+d}{whose})", is_own == (points * card.unit > 0)
+
+
+def _grounds(rules: list[tuple[str, bool]], held: list[bool], are_classes: bool) -> str:
+    """An answer may rest as much on points that were missed as on those that were scored."""
+
+    def those(holds: bool, counts_for: bool) -> list[str]:
+        pairs = zip(rules, held, strict=True)
+        return [text for (text, side), own in pairs if (own, side) == (holds, counts_for)]
+
+    groups = {"Raised by": those(True, True), "Lowered by": those(True, False)}
+    if are_classes:
+        groups = {"For this answer": those(True, True)}
+        groups["Not met, and would count against it"] = those(False, False)[:UNMET_RULES_NAMED]
+        groups["Against it"] = those(True, False)
+    return "".join(f" {name}: {'; '.join(texts)}." for name, texts in groups.items() if texts)

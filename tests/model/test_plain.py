@@ -89,6 +89,20 @@ def test_or_stands_in_brackets_and_classes_that_are_figures_get_their_name():
     ]
 
 
+def test_a_scorecards_reason_names_the_points_that_were_missed():
+    card = cl.loads("""
+        :- scorecard(risk/2, [base([bad-0.5, good-0]), unit(1)]).
+        points(X, bad, -3) :- income(X, I), I > 50.
+        points(X, bad, 1) :- arrears(X, yes).
+    """).model
+    assert card.explain({"income": [20, 90], "arrears": ["no", "yes"]}).tolist() == [
+        "bad (a total of 0 puts the chance of bad at 62.2%)."
+        " Not met, and would count against it: income > 50 (-3).",
+        "good (a total of -2 puts the chance of bad at 18.2%)."
+        " For this answer: income > 50 (-3). Against it: arrears is yes (+1).",
+    ]
+
+
 def test_the_command_prints_sentences():
     lines = run("learn", EXAMPLES / "play_tennis.csv", "--plain").out.splitlines()
     assert lines[1] == "1. If outlook is sunny and humidity is high, then play is no."

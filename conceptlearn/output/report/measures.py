@@ -74,10 +74,10 @@ def _of_answers(figures: Classification) -> Iterator[Measure]:
 def _of_probabilities(figures: Classification) -> Iterator[Measure]:
     name = f"“{figures.positive}”" if figures.positive else "a class"
     meanings = {
-        "AUC": f"The chance that a row of {name} is ranked above another row. A coin has 0.5,"
-        " and the best is 1.",
+        "AUC": f"The chance that a row of {name} is ranked above another row. Guessing at"
+        " random scores 0.5, and the best is 1.",
         "Average precision": f"The share of {name} among the rows that are ranked highest,"
-        " averaged over the cut-offs. A coin has its share among all rows.",
+        " averaged over the cut-offs. Guessing at random scores its share of the table.",
         "Brier score": "The mean squared error of the probabilities. The best is 0.",
         "Log loss": "Like the Brier score, but harsher on a confident mistake.",
     }

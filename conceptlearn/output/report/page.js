@@ -26,6 +26,12 @@ for (const button of document.querySelectorAll(".enlarge")) {
   };
 }
 
+// Text that is set in columns shrinks to fit a narrow screen, before it wraps.
+for (const text of document.querySelectorAll("pre")) {
+  const widest = text.textContent.split("\n").reduce((most, line) => Math.max(most, line.length), 1);
+  text.style.setProperty("--columns", widest);
+}
+
 // The steps of a version space
 
 function startStepper(slider) {
@@ -73,7 +79,8 @@ function valueOf(field, control) {
 
 function byFirstRule(model, held) {
   const [first, ...later] = held;
-  const line = (number, note, className) => [`rule ${number + 1}`, number, note, className];
+  const line = (number, note, className) =>
+    model.numbered ? [`rule ${number + 1}`, number, note, className] : ["since", number, "", ""];
   const others = later.filter((n) => model.rules[n].tests.length && !model.rules[n].quiet);
   return {
     ...model.list[first],

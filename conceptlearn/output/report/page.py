@@ -10,21 +10,22 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from conceptlearn.data.table import is_missing
-from conceptlearn.errors import ConceptLearnError, harmless, listing, plural
+from conceptlearn.errors import ConceptLearnError, harmless, plural
 from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.knowledge.loading.new_facts import background_of
-from conceptlearn.logic.terms import Term
+from conceptlearn.logic.printing import plain_text
+from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.model.blocks import Block, Grid, Verbatim, paragraph
 from conceptlearn.model.listing import clause_text
-from conceptlearn.model.plain import definitions, share_text
-from conceptlearn.model.scorecard_text import meaning, remarks, total_rows
+from conceptlearn.model.plain import definitions, number_text
+from conceptlearn.model.scorecard_text import MISSING_IN_WORDS, meaning, remarks, total_rows
 from conceptlearn.output.documents import render
 from conceptlearn.output.evaluations import class_rows
 from conceptlearn.output.pictures.choosing import draw_evaluation, draw_knowledge, draw_model
-from conceptlearn.output.pictures.picture import Picture
+from conceptlearn.output.pictures.picture import Picture, truncate
 from conceptlearn.output.report.baseline import comparison
 from conceptlearn.output.report.measures import CAPTIONS, CLASS_TERMS, measures
+from conceptlearn.output.report.notices import notices
 from conceptlearn.output.report.rule_rows import rule_rows
 from conceptlearn.output.report.segments import Segment, segments
 from conceptlearn.output.report.subject import Subject
@@ -36,8 +37,6 @@ from conceptlearn.output.text import fidelity_lines, model_blocks
 COLUMNS_SHOWN = 200
 STEPS_SHOWN = 200
 FACTS_SHOWN = 12
-# An attribute that the model reads is pointed out if it is missing in this share of the rows.
-SHARE_OF_GAPS_NOTED = 0.05
 
 
 class Figure(NamedTuple):
@@ -61,7 +60,7 @@ def page(subject: Subject, title: str) -> str:
         subject=subject,
         summary=summary(subject, found),
         comparison=comparison(subject),
-        notices=list(_notices(subject)),
+        notices=notices(subject, found),
         model_figures=_model_figures(subject, found),
         rules=rule_rows(subject, found) if found else None,
         model=_html(_model_blocks(subject, found)),
@@ -79,19 +78,6 @@ def _html(blocks: Iterable[Block]) -> Markup:
     return Markup(render(blocks, "html").strip())
 
 
-def _notices(subject: Subject) -> Iterator[str]:
-    yield from dict.fromkeys(subject.notices)
-    table = subject.table
-    shares = {n: is_missing(table.columns[n]).mean() for n in subject.model.reads if len(table)}
-    gaps = [
-        f"{table.schema.attributes[n].name} ({share_text(shares[n])})"
-        for n in sorted(shares, key=lambda n: -shares[n])
-        if shares[n] >= SHARE_OF_GAPS_NOTED
-    ]
-    if gaps:
-        yield f"The model uses values that are often missing: {listing(gaps, 6)}."
-
-
 def _model_blocks(subject: Subject, found: Sequence[Segment]) -> Iterator[Block]:
     """What follows the rules, or else the whole model."""
     if not found:
@@ -102,7 +88,7 @@ def _model_blocks(subject: Subject, found: Sequence[Segment]) -> Iterator[Block]
         yield paragraph(meaning(card, "rules"))
         if totals := total_rows(card):
             yield Grid(list(zip(*totals, strict=True)))
-        yield from map(paragraph, remarks(card))
+        yield from map(paragraph, [*remarks(card), MISSING_IN_WORDS])
     yield from map(paragraph, fidelity_lines(subject.learned))
 
 
@@ -119,11 +105,15 @@ def _column_blocks(subject: Subject) -> Iterator[Block]:
         return
     if not subject.is_own_table:  # Only these were read.
         table = table.select(sorted(subject.model.reads))
-    header, *attributes, target = column_rows(table)
+    header, *attributes, target = column_rows(table, _value_text)
     yield paragraph(f"{plural(len(table), 'row')} of {plural(len(table.columns), 'attribute')}:")
     yield Grid([header, *attributes[:COLUMNS_SHOWN], *[target] * subject.is_labelled])
     if len(table.columns) > COLUMNS_SHOWN:
         yield paragraph("The other attributes are listed by conceptlearn describe.")
+
+
+def _value_text(value: Term, width: int) -> str:
+    return number_text(value, 6) if is_number(value) else truncate(plain_text(value), width)
 
 
 def _fact_blocks(subject: Subject) -> Iterator[Block]:

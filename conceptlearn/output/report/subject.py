@@ -99,8 +99,10 @@ def on_own_examples(learned: Learned) -> Subject:
         obstacle = "It has no target, so there is nothing to test it against."
         return Subject(learned, problem.table, notices, obstacle=obstacle)
     size, is_search = len(problem.table), learned.model.uses_facts or bool(problem.joins)
+    if size < 2:
+        return Subject(learned, problem.table, notices, obstacle="There is no example to hold out.")
     plan = Plan(
-        min(FOLDS_OF_A_SEARCH if is_search else FOLDS, max(size, 2)),
+        min(FOLDS_OF_A_SEARCH if is_search else FOLDS, size),
         HOLDOUT_SHARE if size > MAX_ROWS_FOR_FOLDS else None,
         curve=MIN_ROWS_FOR_CURVE <= size <= MAX_ROWS_FOR_CURVE and not is_search,
     )

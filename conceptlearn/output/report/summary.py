@@ -43,7 +43,7 @@ class Summary(NamedTuple):
 
 
 def summary(subject: Subject, segments: Sequence[Segment]) -> Summary:
-    heading, top = _top(subject, [s for s in segments if s.rule.conditions])
+    heading, top = _top(subject, segments if segments[1:] or subject.model.scorecard else [])
     picks = [_pick(subject, segment) for segment in top]
     opening = " ".join([_opening(subject, segments), *_overall(subject)])
     return Summary(opening, heading, picks, " ".join(_ranking(subject, top)))
@@ -81,7 +81,7 @@ def _overall(subject: Subject) -> Iterator[str]:
             yield f"It divides them into {_sizes(subject, model.predict(subject.table))}."
     elif model.gives_verdicts:
         positives = truth == subject.focus
-        yield f"{positives.sum():,} of them are positive, and {(~positives).sum():,} negative."
+        yield f"Positive: {positives.sum():,}. Negative: {(~positives).sum():,}."
         yield _fit(subject)
     elif subject.focus:
         share, name = float(np.mean(truth == subject.focus)), outcome_text(outcomes, subject.focus)
@@ -110,7 +110,11 @@ def _sizes(subject: Subject, codes: Array) -> str:
 
 def _top(subject: Subject, segments: Sequence[Segment]) -> tuple[str, list[Segment]]:
     if subject.model.scorecard:
-        weightiest = sorted(segments, key=lambda s: (-abs(s.points or 0), -s.rows))
+        size = len(subject.table)
+        # Points that nearly every row gets, or nearly none, tell few rows apart.
+        spreads = (math.sqrt(s.rows * (size - s.rows)) if size else 1 for s in segments)
+        weights = {s.number: abs(s.points or 0) * n for s, n in zip(segments, spreads, strict=True)}
+        weightiest = sorted(segments, key=lambda segment: -weights[segment.number])
         return "What counts most:", weightiest[:TOP_RULES]
     used = [segment for segment in segments if segment.rows]
     if not subject.outcomes.is_coded:
@@ -141,9 +145,13 @@ def _pick(subject: Subject, segment: Segment) -> Pick:
     if segment.rows:
         figures = f"{plural(segment.rows, 'row')}, {rate_text(subject, segment)}"
     if segment.points is not None:
-        return Pick(f"{segment.points:+d}", who, figures)
-    if not subject.is_labelled or fires(segment.rule, subject.table).sum() > segment.rows:
+        return Pick(f"{segment.points:+d}", who or "always", figures)
+    if not who:
+        who = "no other rule holds"
+    elif not subject.is_labelled or fires(segment.rule, subject.table).sum() > segment.rows:
         who += "" if segment.number == 1 else ", unless an earlier rule holds"
+    if subject.outcomes.is_coded:
+        who += f" →\u00a0{outcome_text(subject.outcomes, segment.rule.outcome)}"
     return Pick(f"rule {segment.number}", who, figures)
 
 
@@ -159,9 +167,12 @@ def _ranking(subject: Subject, top: Sequence[Segment]) -> Iterator[str]:
         share = rows / len(subject.table)
         found = hits / (overall * len(subject.table))
         yield (
-            f"That picks {plural(rows, 'row')}, or {share_text(share)}, and among them"
-            f" {share_text(found)} of all the cases of {name}."
+            f"In the table, that picks {plural(rows, 'row')}, or {share_text(share)}, and among"
+            f" them {share_text(found)} of all the cases of {name}."
         )
+        if any(segment.rule.outcome != subject.focus for segment in top):
+            answered = int(np.sum(subject.model.predict(subject.table) == subject.focus))
+            yield f"The model's own answer is {name} for {plural(answered, 'row')}."
     if min(np.ptp(fold.probability) for fold in scores) > 0:
         rate = min(float(lift_points(scores, np.array([share]))[1][0]) * overall, 1)
         yield (

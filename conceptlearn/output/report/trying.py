@@ -15,6 +15,7 @@ from conceptlearn.model.model import Model
 from conceptlearn.model.plain import class_text, code_text, outcome_text, plain_conjunction
 from conceptlearn.model.rules import Rule
 from conceptlearn.model.scorecard import Scorecard
+from conceptlearn.model.verdicts import POSITIVE, UNKNOWN
 from conceptlearn.output.export.probabilities import (
     exports_probabilities,
     log_costs,
@@ -43,7 +44,7 @@ def panel(model: Model, table: Table) -> dict[str, Any] | None:
     # A quiet rule is shown only when it decides.
     rules = [
         {"tests": [numbers[test] for test in own], "quiet": rule.fallback or model.gives_verdicts}
-        | {"text": harmless(plain_conjunction(bodies.schema, own))}
+        | {"text": harmless(_text(model, rule, own))}
         for rule, own in pairs
     ]
     outcomes = model.outcomes
@@ -54,8 +55,15 @@ def panel(model: Model, table: Table) -> dict[str, Any] | None:
         "fields": [_field(model, table, position, tests) for position in positions],
         "tests": [{"field": positions.index(test.attribute), **_test(test)} for test in tests],
         "rules": rules,
+        "numbered": not model.gives_verdicts,
         **({"scorecard": _points(card)} if card else {"list": _answers(model, bodies)}),
     }
+
+
+def _text(model: Model, rule: Rule, tests: Sequence[Test]) -> str:
+    if model.gives_verdicts and rule.outcome != POSITIVE:
+        return "its hypotheses disagree" if rule.outcome == UNKNOWN else "no hypothesis covers it"
+    return plain_conjunction(model.schema, tests)
 
 
 def _test(test: Test) -> dict[str, object]:
@@ -94,7 +102,8 @@ def _points(card: Scorecard) -> dict[str, object]:
 
 def _field(model: Model, table: Table, position: int, tests: Sequence[Test]) -> dict[str, object]:
     """It starts at a typical value of the table."""
-    attribute, column = model.schema.attributes[position], table.columns[position]
+    schema = model.schema if model.gives_verdicts else table.schema  # That may have more values.
+    attribute, column = schema.attributes[position], table.columns[position]
     typical = None if is_missing(column).all() else median_or_mode(column)
     field: dict[str, object] = {"name": harmless(attribute.name)}
     if attribute.is_coded:
