@@ -165,7 +165,7 @@ def _ranking(subject: Subject, top: Sequence[Segment]) -> Iterator[str]:
     if top and all(s.points is None and (s.rate or 0) > overall for s in top):
         rows, hits = sum(s.rows for s in top), sum(s.rows * (s.rate or 0) for s in top)
         share = rows / len(subject.table)
-        found = hits / (overall * len(subject.table))
+        found = round(hits) / round(overall * len(subject.table))
         yield (
             f"In the table, that picks {plural(rows, 'row')}, or {share_text(share)}, and among"
             f" them {share_text(found)} of all the cases of {name}."
