@@ -28,7 +28,7 @@ def test_the_tutorial_runs_in_an_empty_folder(tmp_path, monkeypatch):
     assert "6 hypotheses" in shown["space"]["text/html"]
     assert "sky = sunny" in shown["lattice"]["image/svg+xml"]
     assert "<td>outlook is overcast</td>" in shown["tree"]["text/html"]
-    assert "outlook = overcast" in shown["rules"]["text/html"]
+    assert "outlook is overcast" in shown["rules"]["text/html"]
     assert "<td>naive_bayes</td>" in shown["evaluation"]["text/html"]
     assert "0.940" in shown["worked"]["text/markdown"]
 
