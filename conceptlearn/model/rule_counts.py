@@ -33,8 +33,7 @@ from conceptlearn.model.rules import Condition, Goal, Rule
 if TYPE_CHECKING:
     from conceptlearn.model.decision_list import DecisionList
 
-# As many as a CRC-32 needs.
-_LETTERS_OF_A_CHECKSUM = 7
+_PAIRS_OF_LETTERS = [low + high for high in ascii_lowercase for low in ascii_lowercase]
 
 
 def count_lines(model: DecisionList, database: Database) -> Iterator[str]:
@@ -69,7 +68,8 @@ def with_counts(
     listed, outcomes = need_list(classes), model.outcomes
     places = {label: place for place, label in enumerate(listed)}
 
-    def by_class(numbers: Sequence[Term]) -> tuple[float, ...]:
+    @cache
+    def by_class(*numbers: Term) -> tuple[float, ...]:
         counts = [float(number) for number in numbers if is_number(number) and number >= 0]
         if len(counts) != len(numbers) or len(counts) not in (0, len(listed) or 1):
             message = "these counts are damaged. Remove this directive, or learn the model again."
@@ -83,11 +83,11 @@ def with_counts(
             case Struct(_, (saved, *_)) if saved != checksum:
                 return rule
             case Struct("rows", (_, *counts)):
-                return Rule(rule.conditions, rule.outcome, by_class(counts))
+                return Rule(rule.conditions, rule.outcome, by_class(*counts))
             case Struct("fallback", (_, *weights)):
-                return replace(rule, fallback=True, weights=by_class(weights))
+                return Rule(rule.conditions, rule.outcome, (), True, by_class(*weights))
             case Struct("weighted", (_, rows, weighed)):
-                counts_, weights_ = by_class(need_list(rows)), by_class(need_list(weighed))
+                counts_, weights_ = by_class(*need_list(rows)), by_class(*need_list(weighed))
                 return replace(rule, counts=counts_, weights=weights_)
         raise ConceptLearnError(f"{brief(entry)} is not a rule's counts. Remove this directive.")
 
@@ -103,11 +103,22 @@ def _checksums(model: DecisionList, database: Database) -> Iterator[str]:
     """Neither layout, nor the names of variables, nor the order of a rule's tests matters."""
     schema = model.schema
     parts_of = cache(lambda test: list(map(_crc, _meaning(schema, database, test))))
+    # Rules share their tests, and an identity is found sooner than a hash.
+    tests = {id(test): test for rule in model.rules for test in rule.conditions}
+    parts = {identity: parts_of(test) for identity, test in tests.items()}
+    label_of = cache(lambda outcome: show(model.outcomes.term_of(outcome)))
     so_far = _crc(sorted(schema.reading.missing))
     for rule in model.rules:
-        so_far = _crc(sorted({part for test in rule.conditions for part in parts_of(test)}), so_far)
-        number = _crc(show(model.outcomes.term_of(rule.outcome)), so_far)
-        yield "".join(ascii_lowercase[number // 26**n % 26] for n in range(_LETTERS_OF_A_CHECKSUM))
+        own = {part for test in rule.conditions for part in parts[id(test)]}
+        so_far = _crc(sorted(own), so_far)
+        yield _letters(_crc(label_of(rule.outcome), so_far))
+
+
+def _letters(number: int) -> str:
+    """A CRC-32 as seven digits of base 26, the least first."""
+    pairs, base = _PAIRS_OF_LETTERS, len(_PAIRS_OF_LETTERS)
+    low, middle, high = number % base, number // base % base, number // base**2 % base
+    return pairs[low] + pairs[middle] + pairs[high] + ascii_lowercase[number // base**3]
 
 
 def _crc(value: object, start: int = 0) -> int:
