@@ -12,21 +12,19 @@ from conceptlearn.logic.unification import unify
 FEW_CLAUSES = 4
 
 
-def _is_data(head: Term, body: Term) -> bool:
-    return body == "true" and type(head) is Struct and head.ground
-
-
 class Clause:
     """A stored clause. `erased` is the generation of its procedure at which it was retracted."""
 
     __slots__ = ("body", "enter", "erased", "head", "origin", "procedure")
 
-    def __init__(self, head: Term, body: Term, procedure: Procedure, origin: object) -> None:
+    def __init__(
+        self, head: Term, body: Term, procedure: Procedure, origin: object, is_data: bool
+    ) -> None:
         self.head, self.body, self.procedure = head, body, procedure
         self.origin = origin
         self.erased = math.inf
         self.enter: Callable[[Frame, Machine, int], Frame]
-        self.enter = self._match_fact if _is_data(head, body) else self._compile
+        self.enter = self._match_fact if is_data else self._compile
 
     @property
     def term(self) -> Term:
@@ -59,11 +57,11 @@ class _Index:
         value = arguments(clause.head)[self.position]
         if type(value) is Var:
             self.unkeyed = _extended(self.unkeyed, clause, first)
-            keys = list(self.buckets)
+            for key, bucket in self.buckets.items():
+                self.buckets[key] = _extended(bucket, clause, first)
         else:
-            keys = [value.name if type(value) is Struct else value]
-        for key in keys:
-            bucket = self.buckets.get(key) or list(self.unkeyed)
+            key = value.name if type(value) is Struct else value
+            bucket = self.buckets.get(key) or self.unkeyed.copy()
             self.buckets[key] = _extended(bucket, clause, first)
 
 
@@ -110,15 +108,17 @@ class Procedure:
     def add(self, head: Term, body: Term, first: bool = False, origin: object = None) -> None:
         if not self.defined:
             self.define()
-        clause = Clause(head, body, self, origin)
+        is_data = body == "true" and type(head) is Struct and head.ground
+        clause = Clause(head, body, self, origin, is_data)
         self.changes += 1
-        self.has_only_data &= _is_data(head, body)
+        self.has_only_data &= is_data
         self._has_keys = self._has_keys or any(type(arg) is not Var for arg in arguments(head))
         self.sole_functors.clear()
         self.completed.clear()
         self._clauses = _extended(self._clauses, clause, first)
-        for index in filter(None, self._indexes):
-            index.add(clause, first)
+        for index in self._indexes:
+            if index:
+                index.add(clause, first)
 
     def erase(self, clause: Clause) -> None:
         self.changes += 1

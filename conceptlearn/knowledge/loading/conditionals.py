@@ -28,7 +28,7 @@ class Conditionals:
         """Whether to load the file's next sentence."""
         match sentence.term:
             case Struct(":-", (Struct("if", (condition,)),)):
-                self._blocks.append(_Block(sentence, is_settled=not self._is_loading()))
+                self._blocks.append(_Block(sentence, is_settled=not self.is_loading()))
                 self._branch(sentence, condition)
             case Struct(":-", (Struct("elif", (condition,)),)):
                 self._branch(sentence, condition)
@@ -38,14 +38,14 @@ class Conditionals:
                 self._innermost(sentence)
                 self._blocks.pop()
             case _:
-                return self._is_loading()
+                return self.is_loading()
         return False
 
     def check_closed(self) -> None:
         if self._blocks:
             raise self._blocks[-1].opening.error("this if is never closed. Add ':- endif.'")
 
-    def _is_loading(self) -> bool:
+    def is_loading(self) -> bool:
         return not self._blocks or self._blocks[-1].is_taken
 
     def _innermost(self, sentence: Sentence) -> _Block:

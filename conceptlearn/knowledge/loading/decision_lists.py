@@ -1,9 +1,10 @@
 """Clauses as a decision list, whether they were saved or written by hand."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from conceptlearn.data.coding import INSTANCE_NAME
 from conceptlearn.data.dates import looks_like_date
@@ -12,13 +13,15 @@ from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, near_miss, notify, suggestion
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.declarations import facts
+from conceptlearn.knowledge.loading.steps import KnownSteps
 from conceptlearn.knowledge.querying import located
 from conceptlearn.logic.arithmetic import COMPARISONS
 from conceptlearn.logic.builtins import CORE
 from conceptlearn.logic.control import TRANSPARENT
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import brief, plain_text
-from conceptlearn.logic.syntax import Sentence
+from conceptlearn.logic.syntax import Sentence, UnreadRule, as_sentence, read_goal
+from conceptlearn.logic.syntax.reader import Run
 from conceptlearn.logic.taxonomy import Taxonomy
 from conceptlearn.logic.terms import (
     Struct,
@@ -42,14 +45,11 @@ from conceptlearn.model.goals import GoalReader, UnlistedValue, respelt
 from conceptlearn.model.rules import Condition, Goal, Rule
 
 
-def read_decision_list(knowledge: Knowledge, clauses: Sequence[Sentence]) -> DecisionList:
+def read_decision_list(knowledge: Knowledge, clauses: Run) -> DecisionList:
     if not knowledge.state.has_schema:
-        _declare_attributes(knowledge.database, clauses)
+        _declare_attributes(knowledge.database, map(as_sentence, clauses))
     reader = _RuleReader(knowledge.state.schema, knowledge.database, knowledge.taxonomy)
-    rules = []
-    for sentence in clauses:
-        with located(sentence):
-            rules.append(reader.rule(sentence))
+    rules = list(map(reader.rule, clauses))
     return DecisionList(reader.schema, rules)
 
 
@@ -60,9 +60,28 @@ class _RuleReader:
         self.schema, self.database, self.taxonomy = schema, database, taxonomy
         self.goals = GoalReader(schema, taxonomy, respells=True)
         self.outcome = cache(self._read_outcome)
+        self._head = cache(self._read_head)
+        self._steps = cache(lambda instance: KnownSteps(self.goals, instance))
         self.reserved = {name for name in schema.taken if is_reserved(name) and name != "missing"}
 
-    def rule(self, sentence: Sentence) -> Rule:
+    def rule(self, clause: Sentence | UnreadRule) -> Rule:
+        if type(clause) is UnreadRule and (head := self._head(clause.head)):
+            outcome, steps = head
+            if all(tests := list(map(steps.__getitem__, clause.steps))):
+                return Rule(tuple(chain.from_iterable(tests)), outcome)
+        with located(sentence := as_sentence(clause)):
+            return self._read_rule(sentence)
+
+    def _read_head(self, text: str) -> tuple[float, KnownSteps] | None:
+        """None if it is at fault, which its whole clause will show."""
+        head = read_goal(f"{text}.")
+        (instance,) = head.names
+        try:
+            return self.outcome(arguments(head.term)[1]), self._steps(instance)
+        except ConceptLearnError:
+            return None
+
+    def _read_rule(self, sentence: Sentence) -> Rule:
         head, body = split_clause(sentence.term)
         instance, label = arguments(head)
         outcome = self.outcome(label)
@@ -81,6 +100,8 @@ class _RuleReader:
 
     def _extend(self, schema: Schema) -> None:
         self.schema, self.goals = schema, GoalReader(schema, self.taxonomy, respells=True)
+        self._head.cache_clear()
+        self._steps.cache_clear()
 
     def _list_values_below(self, instance: Var, body: list[Term]) -> None:
         """An open domain gets the nodes that a rule names, and all that is written below them."""
@@ -189,7 +210,7 @@ def _with_value(schema: Schema, unlisted: UnlistedValue, sentence: Sentence) -> 
     return replace(schema, attributes=tuple(attributes))
 
 
-def _declare_attributes(database: Database, clauses: Sequence[Sentence]) -> None:
+def _declare_attributes(database: Database, clauses: Iterable[Sentence]) -> None:
     """A model written by hand may leave its attributes to be read off its clauses."""
     kinds: dict[Term, str] = {}
     for sentence in clauses:

@@ -9,16 +9,16 @@ from conceptlearn.logic.database import Database
 from conceptlearn.logic.grammar_rules import expanded
 from conceptlearn.logic.operators import Operators
 from conceptlearn.logic.printing import plain_text
-from conceptlearn.logic.syntax import Sentence, Source
+from conceptlearn.logic.syntax import Sentence, Source, UnreadRule
 from conceptlearn.logic.syntax.notation import Notation
-from conceptlearn.logic.syntax.reader import read_each
+from conceptlearn.logic.syntax.reader import Run, read_each
 from conceptlearn.logic.terms import String, Struct, Term, is_struct, split_list
 
 MAX_INCLUDE_DEPTH = 50
 _SAVED_MODEL_START = ":- model_format("
 
 
-def read_program(source: Source, database: Database) -> list[Sentence]:
+def read_program(source: Source, database: Database) -> list[Sentence | UnreadRule]:
     """The sentences, with each file's in place of the first directive that includes it.
 
     Grammar rules come as clauses, and the operators that are declared go to the database.
@@ -53,7 +53,7 @@ def named_path(
 
 class _ProgramReader:
     def __init__(self, database: Database) -> None:
-        self.sentences: list[Sentence] = []
+        self.sentences: list[Sentence | UnreadRule] = []
         self.is_empty = True
         self._database = database
         self._included: set[Path] = set()
@@ -69,7 +69,12 @@ class _ProgramReader:
             if conditionals.admits(sentence):
                 self._take(sentence, notation, chain)
 
-        read_each(source, notation, take)
+        def take_run(run: Run) -> None:
+            if conditionals.is_loading():
+                self.sentences += run
+                self.is_empty = False
+
+        read_each(source, notation, take, take_run)
         conditionals.check_closed()
         return operators.updated(notation.operators.changes()) if is_saved else notation.operators
 

@@ -1,7 +1,6 @@
 """Opening a model of format 1, which kept its counts in comments and no order of Booleans."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +8,8 @@ from conceptlearn.data.coding import INSTANCE_NAME
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, notify
 from conceptlearn.logic.database import Database
-from conceptlearn.logic.syntax import ParseError, Sentence, read_term
+from conceptlearn.logic.syntax import ParseError, read_term
+from conceptlearn.logic.syntax.reader import Run
 from conceptlearn.logic.terms import Term, arguments, is_number, split
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.goals import respelt
@@ -36,7 +36,7 @@ def check_booleans(model: Model) -> None:
     notify(f"'{name}' is taken to be declared boolean. If it came from Parquet, learn again.")
 
 
-def with_counts_from_comments(model: DecisionList, clauses: Sequence[Sentence]) -> DecisionList:
+def with_counts_from_comments(model: DecisionList, clauses: Run) -> DecisionList:
     """A rule without its comment was edited, so the counts after it no longer hold."""
     rules = list(model.rules)
     for number, sentence in enumerate(clauses):

@@ -1,6 +1,6 @@
 """Opening a model that was saved, or written by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from conceptlearn.data.frames import numbered
@@ -14,7 +14,7 @@ from conceptlearn.knowledge.loading.migration import check_booleans, with_counts
 from conceptlearn.knowledge.loading.scorecards import read_scorecard
 from conceptlearn.knowledge.querying import located
 from conceptlearn.logic.printing import brief
-from conceptlearn.logic.syntax import Sentence
+from conceptlearn.logic.syntax import Sentence, UnreadRule, as_sentence
 from conceptlearn.logic.terms import Indicator, Struct, Term, arguments, struct
 from conceptlearn.model.model import Model
 from conceptlearn.model.parts import unpack
@@ -32,7 +32,7 @@ class SavedModel:
     version: int | None = None
     directive: Sentence | None = None
     key: Indicator | None = None
-    clauses: list[Sentence] = field(default_factory=list)
+    clauses: list[Sentence | UnreadRule] = field(default_factory=list)
     counts: Sentence | None = None
 
 
@@ -48,18 +48,19 @@ def checked_format(version: Term) -> int:
 def open_model(knowledge: Knowledge, directive: Sentence, saved: SavedModel) -> None:
     """Make the model that a directive declares the current one."""
     learner, clauses = None, saved.clauses
+    sentences = map(as_sentence, clauses)
     model: Model
     match arguments(directive.term)[0]:
         case Struct("model", (str(name),)):
-            learner, model = name, _from_parts(knowledge.state.schema, name, directive, clauses)
+            learner, model = name, _from_parts(knowledge.state.schema, name, directive, sentences)
             if saved.version == 1:
                 with located(directive):
                     check_booleans(model)
         case Struct("program", (Struct("/", (str(name), int(arity))),)):
-            model = _program(knowledge, (name, arity), clauses)
+            model = _program(knowledge, (name, arity), sentences)
         case Struct("scorecard", _):
             with located(directive):
-                model = read_scorecard(knowledge, directive, clauses)
+                model = read_scorecard(knowledge, directive, list(sentences))
         case _ if clauses:
             model = read_decision_list(knowledge, clauses)
             if saved.version == 1:
@@ -73,7 +74,7 @@ def open_model(knowledge: Knowledge, directive: Sentence, saved: SavedModel) -> 
     knowledge.adopt(Learned(knowledge, learner, None, model))
 
 
-def _from_parts(schema: Schema, name: str, directive: Sentence, facts: Sequence[Sentence]) -> Model:
+def _from_parts(schema: Schema, name: str, directive: Sentence, facts: Iterable[Sentence]) -> Model:
     if (restore := find_learner(name).restore) is None:
         raise directive.error(f"a model of {name} is not saved as facts.")
     try:
@@ -84,7 +85,7 @@ def _from_parts(schema: Schema, name: str, directive: Sentence, facts: Sequence[
     return model
 
 
-def _program(knowledge: Knowledge, key: Indicator, clauses: Sequence[Sentence]) -> Program:
+def _program(knowledge: Knowledge, key: Indicator, clauses: Iterable[Sentence]) -> Program:
     database = knowledge.database
     if not knowledge.state.has_schema:
         database.add(struct("concept", struct(key[0], *map(numbered, range(key[1])))))

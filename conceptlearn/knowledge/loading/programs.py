@@ -1,8 +1,10 @@
 """Loading programs and tables into a knowledge base."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
@@ -27,10 +29,13 @@ from conceptlearn.knowledge.querying import located, run_directive
 from conceptlearn.knowledge.unused import note_near_misses
 from conceptlearn.knowledge.values import options_from
 from conceptlearn.logic.control import answers
+from conceptlearn.logic.exceptions import need_callable
 from conceptlearn.logic.proofs import CONSTRAINT
-from conceptlearn.logic.syntax import Sentence, Source
+from conceptlearn.logic.syntax import Sentence, Source, as_sentence
+from conceptlearn.logic.syntax.reader import Run
 from conceptlearn.logic.terms import (
     NIL,
+    Indicator,
     Struct,
     Term,
     arguments,
@@ -43,6 +48,7 @@ from conceptlearn.logic.terms import (
 from conceptlearn.parallel import collector_paused
 
 _FORMS = {"pos": "pos(Instance)", "neg": "neg(Instance)", "example": "example(Instance, Class)"}
+_COMMANDS = ((":-", 1), ("?-", 1))
 _LABELS = {"pos": "positive", "neg": "negative"}
 
 
@@ -94,20 +100,16 @@ class _Loader:
         self.model = SavedModel()
         self.model_target: str | None = None
 
-    def load(self, sentences: Sequence[Sentence]) -> None:
-        knowledge, clauses = self.knowledge, list[Sentence]()
-        for sentence in sentences:
-            if is_struct(sentence.term, ":-", 1):
-                with located(sentence):
-                    self._directive(sentence, sentence.term.args[0])
-            elif is_struct(sentence.term, "?-", 1):
-                knowledge.agenda.append(sentence)
-            else:
-                clauses.append(sentence)
+    def load(self, sentences: Run) -> None:
+        knowledge = self.knowledge
+        runs = [(key, list(run)) for key, run in groupby(sentences, attrgetter("key"))]
+        for key, run in runs:
+            if key in _COMMANDS:
+                run[:] = [own for own in map(as_sentence, run) if not self._command(own)]
         # A saved model repeats the background of its source, which may be loaded already.
         known = _known_clauses(knowledge) if self.model.version else ()
-        for sentence in clauses:
-            self._clause(sentence, known)
+        for key, run in runs:
+            self._clauses(key, run, known)
         knowledge.goals += (sentence.term for sentence in knowledge.agenda)
         if self.model_target and not knowledge.database.defines(("target", 1)):
             knowledge.database.add(struct("target", self.model_target))
@@ -117,11 +119,22 @@ class _Loader:
         if declared := self.model.directive:
             open_model(knowledge, declared, self.model)
         if self.examples or (knowledge.state.has_schema and not (self.sources or declared)):
-            _check_arities(clauses)
+            _check_arities(runs)
         # Faults in the examples are found now, and not at first use.
         state = knowledge.state
         if knowledge.inputs.is_judged:
             note_near_misses(state, knowledge.goals)
+
+    def _command(self, sentence: Sentence) -> bool:
+        """Take a directive or a query. Returns whether it is one."""
+        if is_struct(sentence.term, ":-", 1):
+            with located(sentence):
+                self._directive(sentence, sentence.term.args[0])
+        elif is_struct(sentence.term, "?-", 1):
+            self.knowledge.agenda.append(sentence)
+        else:
+            return False
+        return True
 
     def _directive(self, sentence: Sentence, goal: Term) -> None:
         knowledge, model = self.knowledge, self.model
@@ -166,18 +179,33 @@ class _Loader:
             case _:
                 knowledge.agenda.append(sentence)
 
-    def _clause(self, sentence: Sentence, known: Collection[object]) -> None:
-        term = sentence.term
-        key = indicator(term.args[0] if is_struct(term, ":-", 2) else term)
-        if key == ("false", 0) and is_struct(term, ":-", 2):  # An integrity constraint
-            term = Struct(":-", (CONSTRAINT[0], term.args[1]))
+    def _clauses(self, key: Indicator | None, run: Run, known: Collection[object]) -> None:
+        """Take successive clauses of one predicate."""
         if key in EXAMPLE_PREDICATES:
-            self.examples.append(sentence)
+            self.examples += map(as_sentence, run)
         elif key and key == self.model.key:
-            self.model.clauses.append(sentence)
-        elif not known or variant_key(term) not in known:
+            self.model.clauses += run
+        else:
+            self._store(map(as_sentence, run), key == ("false", 0), known)
+
+    def _store(
+        self, sentences: Iterable[Sentence], are_constraints: bool, known: Collection[object]
+    ) -> None:
+        """The first fact finds the procedure, and the others go straight to it."""
+        database, procedure = self.knowledge.database, None
+        for sentence in sentences:
+            term = sentence.term
+            is_rule = is_struct(term, ":-", 2)
+            if is_rule and are_constraints:
+                term = Struct(":-", (CONSTRAINT[0], arguments(term)[1]))
+            if known and variant_key(term) in known:
+                continue
             try:
-                self.knowledge.database.add(term, origin=sentence)
+                if is_rule:
+                    database.add(term, origin=sentence)
+                else:
+                    procedure = procedure or database.own(need_callable(term))
+                    procedure.add(term, "true", False, sentence)
             except ConceptLearnError as error:
                 raise sentence.error(error.message) from None
 
@@ -201,12 +229,12 @@ def _known_clauses(knowledge: Knowledge) -> set[object]:
     return {variant_key(clause.term) for procedure in procedures for clause in procedure.clauses()}
 
 
-def _check_arities(clauses: list[Sentence]) -> None:
+def _check_arities(runs: Iterable[tuple[Indicator | None, Run]]) -> None:
     """`pos(small, red)` beside real examples is a slip, and not background knowledge."""
-    for sentence in clauses:
-        name, arity = indicator(sentence.term) or ("", 0)
-        if name in _FORMS and (name, arity) not in EXAMPLE_PREDICATES:
-            raise sentence.error(f"{name} has the wrong number of arguments. Write {_FORMS[name]}.")
+    for key, run in runs:
+        if key and (name := key[0]) in _FORMS and key not in EXAMPLE_PREDICATES:
+            for fact in (own for own in map(as_sentence, run) if indicator(own.term) == key):
+                raise fact.error(f"{name} has the wrong number of arguments. Write {_FORMS[name]}.")
 
 
 def _table_options(listed: Term) -> TableOptions:

@@ -8,7 +8,7 @@ from pathlib import Path
 from conceptlearn.errors import ConceptLearnError, Location, near_miss, notify
 from conceptlearn.knowledge.loading.includes import read_program
 from conceptlearn.logic.database import Database, describe
-from conceptlearn.logic.syntax import Sentence, Source
+from conceptlearn.logic.syntax import Sentence, Source, as_sentence
 from conceptlearn.logic.terms import Indicator, Struct, Term, arguments, indicator, struct
 
 # Popper's bias is an answer set program, of which only these facts bear on our search.
@@ -30,6 +30,10 @@ def read_task(path: Path, database: Database, encoding: str | None = None) -> li
     )
 
 
+def _read(source: Source, database: Database) -> list[Sentence]:
+    return list(map(as_sentence, read_program(source, database)))
+
+
 def _sentences(path: Path, database: Database, encoding: str | None) -> list[Sentence]:
     """A file that is absent or empty has none."""
     if (
@@ -37,14 +41,14 @@ def _sentences(path: Path, database: Database, encoding: str | None) -> list[Sen
         or not _COMMENT.sub("", (source := Source.from_file(path, encoding)).text).strip()
     ):
         return []
-    return read_program(source, database)
+    return _read(source, database)
 
 
 def _popper(folder: Path, database: Database, encoding: str | None) -> Iterator[Sentence]:
     if not (folder / "bk.pl").exists():
         notify(f"{folder} has no bk.pl, so there is no background knowledge.")
     yield from _sentences(folder / "bk.pl", database, encoding)
-    examples = read_program(Source.from_file(folder / "exs.pl", encoding), database)
+    examples = _read(Source.from_file(folder / "exs.pl", encoding), database)
     yield from examples
     first = next((own for own in examples if indicator(own.term) == ("pos", 1)), None)
     target = indicator(arguments(first.term)[0]) if first else None
@@ -97,7 +101,7 @@ def _popper_bias(source: Source, target: Indicator | None) -> Iterator[Sentence]
 def _aleph(path: Path, database: Database, encoding: str | None) -> Iterator[Sentence]:
     original = Source.from_file(path, encoding)
     text = _ALEPH_CONSTANT.sub(r"\1const(\2)", original.text)
-    sentences = read_program(Source(text, original.name, path, encoding), database)
+    sentences = _read(Source(text, original.name, path, encoding), database)
     goals = [(own, arguments(own.term)[0]) for own in sentences if _is_setting(own.term)]
     yield from (own for own in sentences if not _is_setting(own.term))
     determined = {

@@ -13,6 +13,9 @@ from conceptlearn.logic.syntax.source import IncompleteInput, ParseError, Source
 MAX_NESTING = 200_000
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00b4`"
 _CLOSERS = {"FUNCTOR": ")", "OPEN_GROUP": ")", "OPEN_LIST": "]", "OPEN_SET": "}"}
+_BRACKETS = b"([{}])"
+_NOT_BRACKETS = bytes(range(256)).translate(None, _BRACKETS)
+_DEPTH_STEPS = bytes.maketrans(_BRACKETS, np.array([1, 1, 1, -1, -1, -1], np.int8).tobytes())
 _NO_FULL_STOP = "a full stop is missing at the end of this clause."
 
 
@@ -22,10 +25,11 @@ class NoFullStop(IncompleteInput):
 
 def check_nesting(source: Source) -> None:
     if sum(map(source.text.count, "([{")) > MAX_NESTING:
-        characters = np.frombuffer(source.text.encode("ascii", "replace"), np.uint8)
-        brackets = np.flatnonzero(np.isin(characters, list(b"([{}])")))
-        depths = np.cumsum(np.where(np.isin(characters[brackets], list(b"([{")), 1, -1))
+        characters = source.text.encode("ascii", "replace")
+        steps = np.frombuffer(characters.translate(_DEPTH_STEPS, _NOT_BRACKETS), np.int8)
+        depths = np.cumsum(steps)
         if depths.max() > MAX_NESTING:
+            brackets = np.flatnonzero(np.isin(np.frombuffer(characters, np.uint8), list(_BRACKETS)))
             where = source.locate(int(brackets[np.argmax(depths > MAX_NESTING)]))
             raise ResourceError(f"brackets may nest {MAX_NESTING:,} deep. Use a list.", where)
 

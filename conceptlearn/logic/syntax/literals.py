@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from functools import partial
 
 MAX_DIGITS = 3_000
 _ESCAPE = re.compile(
@@ -29,18 +30,21 @@ def number_value(text: str) -> int | float:
 
 def unquote(token: str) -> str:
     """Raises ValueError, with a message for the user, at a bad escape."""
+    text, quote = token[1:-1], token[0]
+    if "\\" not in text and quote not in text:
+        return text
+    return _ESCAPE.sub(partial(_unescaped, quote), text)
 
-    def unescape(found: re.Match[str]) -> str:
-        hexadecimal, unicode, octal, single = found.groups()
-        if single is not None:
-            if single not in _SINGLE:
-                raise ValueError(f"\\{single} is not an escape. Write \\\\ for a backslash.")
-            return _SINGLE[single]
-        if not found[0].startswith("\\"):
-            return token[0] if found[0][0] == token[0] else found[0]
-        code = int(octal, 8) if octal else int(hexadecimal or unicode[1:], 16)
-        if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
-            raise ValueError(f"{found[0]} is not a character.")
-        return chr(code)
 
-    return _ESCAPE.sub(unescape, token[1:-1])
+def _unescaped(quote: str, found: re.Match[str]) -> str:
+    hexadecimal, unicode, octal, single = found.groups()
+    if single is not None:
+        if single not in _SINGLE:
+            raise ValueError(f"\\{single} is not an escape. Write \\\\ for a backslash.")
+        return _SINGLE[single]
+    if not found[0].startswith("\\"):
+        return quote if found[0][0] == quote else found[0]
+    code = int(octal, 8) if octal else int(hexadecimal or unicode[1:], 16)
+    if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
+        raise ValueError(f"{found[0]} is not a character.")
+    return chr(code)

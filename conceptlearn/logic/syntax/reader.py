@@ -1,7 +1,7 @@
 """The grammar, and the terms that its rules build."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -13,7 +13,8 @@ from conceptlearn.logic.syntax import diagnosis
 from conceptlearn.logic.syntax.literals import number_value, unquote
 from conceptlearn.logic.syntax.notation import Notation
 from conceptlearn.logic.syntax.precedence import Item, Misplaced, group
-from conceptlearn.logic.syntax.source import ParseError, Sentence, Source
+from conceptlearn.logic.syntax.runs import UnreadRule, facts_in, rules_in
+from conceptlearn.logic.syntax.source import Excerpt, ParseError, Sentence, Source
 from conceptlearn.logic.terms import NIL, Term, Var, is_struct, join, make_list, struct
 from conceptlearn.parallel import collector_paused
 
@@ -21,6 +22,8 @@ from conceptlearn.parallel import collector_paused
 _DIRECTIVE_WORDS = ("initialization", "meta_predicate", "mode", "multifile", "public")
 _DIRECTIVE_PRIORITY = STANDARD.prefix["dynamic"].priority
 _one_thread_at_a_time = threading.RLock()
+
+type Run = Sequence[Sentence | UnreadRule]
 
 
 def read_clauses(source: Source, operators: Operators = STANDARD) -> list[Sentence]:
@@ -30,17 +33,39 @@ def read_clauses(source: Source, operators: Operators = STANDARD) -> list[Senten
         notation.follow(sentence)
         sentences.append(sentence)
 
-    read_each(source, notation, take)
+    read_each(source, notation, take, lambda run: sentences.extend(map(as_sentence, run)))
     return sentences
 
 
-def read_each(source: Source, notation: Notation, take: Callable[[Sentence], None]) -> None:
-    """Hand over each sentence as it ends. `take` may change the notation, or read another text."""
+def as_sentence(clause: Sentence | UnreadRule) -> Sentence:
+    if isinstance(clause, Sentence):
+        return clause
+    return _read_again(clause, Notation())
+
+
+def _read_again(rule: UnreadRule, notation: Notation) -> Sentence:
+    """Alone, it follows no full stop, and so is read token by token."""
+    found: list[Sentence] = []
+    read_each(Excerpt(rule.source, rule.start, rule.end), notation, found.append, _ignore)
+    return Sentence(found[0].term, found[0].names, rule.source, rule.start, rule.end)
+
+
+def read_each(
+    source: Source,
+    notation: Notation,
+    take: Callable[[Sentence], None],
+    take_run: Callable[[Run], None],
+) -> None:
+    """Hand over each sentence as it ends. `take` may change the notation, or read another text.
+
+    Plain facts and rules may go to `take_run` instead, many at once.
+    """
     diagnosis.check_nesting(source)
     with _one_thread_at_a_time, collector_paused():
         parser, builder = _parser()
-        outer = builder.source, builder.notation, builder.take
-        builder.source, builder.notation, builder.take, builder.names = source, notation, take, {}
+        outer = builder.source, builder.notation, builder.take, builder.take_run
+        builder.source, builder.notation, builder.names = source, notation, {}
+        builder.take, builder.take_run = take, take_run
         try:
             parser.parse(source.text)
         except UnexpectedCharacters as error:
@@ -50,7 +75,8 @@ def read_each(source: Source, notation: Notation, take: Callable[[Sentence], Non
         except Misplaced as error:
             raise diagnosis.misplaced(source, error) from None
         finally:
-            builder.source, builder.notation, builder.take, builder.names = *outer, {}
+            builder.source, builder.notation, builder.take, builder.take_run = outer
+            builder.names = {}
 
 
 def read_goal(text: str, name: str = "goal", operators: Operators = STANDARD) -> Sentence:
@@ -71,6 +97,10 @@ def read_term(text: str, operators: Operators = STANDARD) -> Term:
     return read_goal(text, operators=operators).term
 
 
+def _ignore(_: object) -> None:
+    pass
+
+
 def _offsets(token: Token) -> tuple[int, int]:
     return token.start_pos or 0, token.end_pos or 0
 
@@ -80,8 +110,10 @@ def _is_variable(name: str) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def _constant(text: str) -> Term:
-    """Equal values in a large file share one object."""
+def _constant(text: str) -> Term | None:
+    """None for a variable. Equal values in a large file share one object."""
+    if _is_variable(text):
+        return None
     return number_value(text) if text[0] in "-0123456789" else text
 
 
@@ -91,7 +123,8 @@ class _Builder(Transformer[Token, Any]):
     def __init__(self) -> None:
         super().__init__()
         self.source, self.notation = Source("", ""), Notation()
-        self.take: Callable[[Sentence], None] = lambda _: None
+        self.take: Callable[[Sentence], None] = _ignore
+        self.take_run: Callable[[Run], None] = _ignore
         self.names: dict[str, Var] = {}
 
     def clause(self, parts: list[Any]) -> None:
@@ -102,6 +135,16 @@ class _Builder(Transformer[Token, Any]):
             operators = operators.updated([Declaration(_DIRECTIVE_PRIORITY, "fx", items[1].word)])
         term = group(items, operators)
         self.take(Sentence(term, names, self.source, items[0].start, stop.end_pos))
+
+    def FACTS(self, token: Token) -> None:
+        self.take_run(facts_in(self.source, *_offsets(token), self.notation.double_quoted))
+
+    def RULES(self, token: Token) -> None:
+        rules = rules_in(self.source, *_offsets(token))
+        if self.notation.operators is STANDARD:
+            self.take_run(rules)
+        else:
+            self.take_run([_read_again(rule, self.notation) for rule in rules])
 
     def items(self, parts: list[Any]) -> list[Item]:
         items: list[Item] = parts[0] if len(parts) == 2 else []
@@ -155,11 +198,9 @@ class _Builder(Transformer[Token, Any]):
         return Item(term, *_offsets(token), term if type(term) is str else "")
 
     def _plain(self, text: str) -> Term:
-        if text in self.names:
-            return self.names[text]
-        if _is_variable(text):
-            return Var() if text == "_" else self.names.setdefault(text, Var())
-        return _constant(text)
+        if (constant := _constant(text)) is not None:
+            return constant
+        return Var() if text == "_" else self.names.get(text) or self.names.setdefault(text, Var())
 
     def SYMBOL(self, token: Token) -> Item:
         return Item(token.value, *_offsets(token), token.value)
@@ -211,4 +252,6 @@ class _Builder(Transformer[Token, Any]):
 def _parser() -> tuple[Lark, _Builder]:
     grammar = files("conceptlearn.grammars").joinpath("conceptlearn.lark").read_text("utf-8")
     builder = _Builder()
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=builder), builder
+    return Lark(
+        grammar, parser="lalr", lexer="basic", start="program", transformer=builder
+    ), builder

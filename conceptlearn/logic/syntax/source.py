@@ -10,7 +10,7 @@ from typing import NamedTuple
 from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.files import decode, read_bytes
 from conceptlearn.logic.printing import show
-from conceptlearn.logic.terms import Struct, Term, Var
+from conceptlearn.logic.terms import Indicator, Struct, Term, Var, indicator, is_struct
 
 
 class ParseError(ConceptLearnError):
@@ -48,6 +48,17 @@ class Source:
         return Location(self.name, line, offset - start + 1, self.rest_of_line(start))
 
 
+class Excerpt(Source):
+    """Part of a source, whose errors are shown in the whole."""
+
+    def __init__(self, whole: Source, start: int, end: int) -> None:
+        super().__init__(whole.text[start:end], whole.name, whole.path, whole.encoding)
+        self._whole, self._start = whole, start
+
+    def locate(self, offset: int) -> Location:
+        return self._whole.locate(self._start + offset)
+
+
 class Sentence(NamedTuple):
     """A clause or directive as it was read."""
 
@@ -56,6 +67,14 @@ class Sentence(NamedTuple):
     source: Source
     start: int
     end: int
+
+    @property
+    def key(self) -> Indicator | None:
+        """The predicate of its head."""
+        term = self.term
+        if type(term) is Struct and term.name != ":-":
+            return term.name, len(term.args)
+        return indicator(term.args[0] if is_struct(term, ":-", 2) else term)
 
     @property
     def text(self) -> str:
