@@ -1,17 +1,18 @@
 """Loading tables and programs from files."""
 
 import os
+import random
 import tempfile
-from importlib.resources import files
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import polars as pl
-from lark import Lark
 
 import conceptlearn as cl
 from benchmarks import planted
-from benchmarks.measure import resident_megabytes, seconds, within
+from benchmarks.measure import COMMAND, has, output, resident_megabytes, seconds, speedup, within
 
 
 def run() -> None:
@@ -19,7 +20,9 @@ def run() -> None:
         for make in (planted.nominal, planted.real):
             _table(make, Path(folder) / "table.csv")
         _shapes(Path(folder) / "table.csv")
-        _program(Path(folder) / "facts.cl")
+        _facts(Path(folder) / "facts.pl")
+        _model(planted.nominal(600_000), Path(folder) / "model.cl", most_seconds=3)
+        _model(planted.real(200_000), Path(folder) / "model.cl")
 
 
 def _load_time(frame: pl.DataFrame, path: Path, runs: int = 3) -> float:
@@ -54,19 +57,54 @@ def _shapes(path: Path) -> None:
     )
 
 
-def _program(path: Path) -> None:
-    def write(count: int) -> str:
-        text = "".join(
-            f"pos(obj(s{n % 7}, c{n % 11}, {n})).\n" if n % 2 else f"link(n{n}, n{n // 2}).\n"
-            for n in range(count)
-        )
-        path.write_text(text)
-        return text
+def _facts(path: Path) -> None:
+    """The whole command, with a query that needs two indexes."""
 
-    grammar = files("conceptlearn.grammars").joinpath("conceptlearn.lark").read_text()
-    bare = Lark(grammar, parser="lalr", lexer="basic")
-    write(10_000)
-    tenth, text = seconds(lambda: cl.load(path)), write(100_000)
-    ours, theirs = seconds(lambda: cl.load(path), 2), seconds(lambda: bare.parse(text), 2)
-    within(f"100,000 facts: {ours:.2f} s", ours / theirs, "times lark's parse", 1.5)
+    def cost(count: int) -> float:
+        path.write_text("".join(_fact_lines(count // 3)))
+        return _cpu_seconds(COMMAND, "query", path, goal)
+
+    goal = "knows(p77, Friend), person(Friend, Name, _, _)"
+    tenth, ours = cost(30_000), cost(300_000)
+    if has("swipl"):
+        theirs = _cpu_seconds("swipl", "-g", goal, "-t", "halt", path)
+        speedup("300,000 facts, CPU time", ours, "SWI-Prolog", theirs, 1)
     within("  time", ours / tenth, "times that of a tenth")
+
+
+def _fact_lines(count: int) -> Iterator[str]:
+    choose = random.Random(0)
+    for n in range(count):
+        name, city = choose.choice(["Ann", "Bob", "Zoe"]), choose.choice(["paris", "rome", "oslo"])
+        yield f"person(p{n}, '{name} Lee {n}', {choose.randrange(90)}, {city}).\n"
+    yield "/* Each order has a buyer and a price. */\n"
+    for n in range(count):
+        comment = "" if n % 10 else "  % checked"
+        yield f"order({n}, p{choose.randrange(count)}, {choose.uniform(0, 1000):.2f}).{comment}\n"
+    yield from (f"knows(p{n}, p{choose.randrange(count)}).\n" for n in range(count))
+
+
+def _model(frame: pd.DataFrame, path: Path, most_seconds: float | None = None) -> None:
+    """The whole command opens a tree that has learned its table's noise."""
+    model = cl.load(frame).learn("id3")
+    model.save(path)
+    job = f"a model of {len(model.rules):,} clauses, CPU time"
+    ours = _cpu_seconds(COMMAND, "query", path, "true")
+    within(job, ours, "s", most_seconds)
+    if has("swipl"):
+        # It only reads the terms, as it would refuse the directives.
+        reading = f"see('{path}'), repeat, read(Term), Term == end_of_file"
+        theirs = _cpu_seconds("swipl", "-g", reading, "-t", "halt")
+        speedup("  opening it", ours, "SWI-Prolog reading its terms", theirs)
+
+
+def _cpu_seconds(*command: object) -> float:
+    """The best of three runs."""
+    times = []
+    for _ in range(3):
+        before = os.times()
+        output(*command)
+        after = os.times()
+        user = after.children_user - before.children_user
+        times.append(user + after.children_system - before.children_system)
+    return min(times)
