@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from conceptlearn.api import KnowledgeBase, load
-from conceptlearn.api.rows import coded_rows
+from conceptlearn.api.rows import asked_rows
 from conceptlearn.data.cells import Cells, Distinct, Numbers, Sheet
 from conceptlearn.data.frames import frame_sheet
 from conceptlearn.data.nominal import cell_term
@@ -327,7 +327,9 @@ class VersionSpaceClassifier(_Classifier):
 
     def predict(self, X: Any) -> Array:
         sheet = self._sheet(X, reset=False)
-        positive = self._is_positive(coded_rows(self.model_.learned, sheet, {}, every_column=True))
+        positive = self._is_positive(
+            asked_rows(self.model_.learned, sheet, {}, every_column=True)[1]
+        )
         labels: Array = self.classes_[np.where(positive, -1, 0)]
         return labels
 

@@ -7,6 +7,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
+from functools import partial
+from itertools import islice
 from typing import Any
 
 # With fewer rows, starting threads is likely to cost more than it saves. Chosen default.
@@ -24,6 +26,8 @@ def run_jobs[T](
     Unless joblib is configured, the jobs run one by one, or in threads if `threads` is set. Threads
     pay only for jobs that spend their time in kernels, which release the GIL.
     """
+    if not threads and "joblib" not in sys.modules:  # Then nothing has configured it.
+        return with_progress((function(*job) for job in jobs), what, len(jobs))
     from joblib import Parallel, delayed
     from joblib.parallel import get_active_backend
 
@@ -44,6 +48,18 @@ def with_progress[T](items: Iterable[T], what: str, total: int | None = None) ->
 
     bar: Iterable[T] = tqdm(items, what, total, leave=False, delay=SECONDS_BEFORE_A_BAR)
     return iter(bar)
+
+
+def prefetched[T](items: Iterator[T]) -> Iterator[T]:
+    """Each item is made in another thread, while the one before it is in use."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        fetch = partial(copy_context().run, lambda: list(islice(items, 1)))
+        coming = pool.submit(fetch)
+        while fetched := coming.result():
+            coming = pool.submit(fetch)
+            yield fetched.pop()
 
 
 def status_line() -> Any:

@@ -9,6 +9,7 @@ from conceptlearn.data.aggregates import Aggregate, Join, linked_attributes
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, notify
+from conceptlearn.large_tables import learn_from_population
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.aggregate_text import aggregate_name
 from conceptlearn.model.declaring import are_values_told_apart
@@ -24,6 +25,8 @@ _RELATIONAL_OPTIONS = ("seconds", "class_weights")
 
 def learn_model(name: str, problem: Problem, options: Any, may_interrupt: bool = True) -> Model:
     """Run a learner on any problem. With `may_interrupt`, Ctrl-C ends only the search."""
+    if problem.population:
+        return learn_from_population(name, problem, problem.population, options)
     own_table = problem.table.schema.reading.table
     if not own_table:
         model = find_learner(name).learn(problem, options)

@@ -9,10 +9,11 @@ from typing import Any
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.databases import is_database, open_database
-from conceptlearn.data.frames import are_numbered, frame_sheet, table_sheet
+from conceptlearn.data.frames import are_numbered, table_sheet
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.partitioned.partitions import Rows
+from conceptlearn.data.partitioned.sources import open_rows, parts_in
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Schema
 from conceptlearn.errors import ConceptLearnError, harmless, is_url
@@ -57,24 +58,24 @@ def is_program(source: Any) -> bool:
     return Path(source).suffix.lower() in PROGRAM_SUFFIXES or is_task(Path(source))
 
 
-def sheet_of(source: Any, options: TableOptions, reading: Reading | None = None) -> Sheet:
+def rows_of(source: Any, options: TableOptions, reading: Reading) -> Rows:
     """A program's tables are read as `reading` says, unless it says otherwise."""
-    if isinstance(source, Sheet):
-        return source
     if is_program(source):
         knowledge = new_knowledge()
-        knowledge.inputs = Inputs(reading=replace(reading or Reading(), labels=()), is_judged=False)
+        knowledge.inputs = Inputs(reading=replace(reading, labels=()), is_judged=False)
         # Standard output is for the answers.
         knowledge.database.write = lambda text: sys.stderr.write(harmless(text))
         load_file(knowledge, Path(source), options.encoding)
         run_directives(knowledge)
         sheet = table_sheet(knowledge.state.problem.table, str(source))
         return ProgramSheet(**vars(sheet), knowledge=knowledge)
+    if parts := None if reading.table else parts_in(source, options):
+        return parts
     if is_database(source):
-        from conceptlearn.data.databases.new_rows import database_sheet
+        from conceptlearn.data.databases.new_rows import database_rows
 
-        return database_sheet(open_database(source, options), options, reading or Reading())
-    return read_sheet(Path(source), options) if is_path(source) else frame_sheet(source)
+        return database_rows(open_database(source, options), options, reading)
+    return open_rows(source, options)
 
 
 def is_term(instance: object) -> bool:

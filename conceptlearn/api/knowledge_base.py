@@ -7,22 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from conceptlearn.api.concepts import Hypotheses, add_example, remove_example
-from conceptlearn.api.inputs import is_program, sheet_of
+from conceptlearn.api.inputs import is_program
 from conceptlearn.api.model import Model
 from conceptlearn.api.programs import LogicProgram
 from conceptlearn.api.version_space import VersionSpace
-from conceptlearn.data.databases import is_database
 from conceptlearn.data.options import TableOptions
 from conceptlearn.errors import ConceptLearnError, Location, plural
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.checking.mistake import Mistake
 from conceptlearn.knowledge.learned import Learned
-from conceptlearn.knowledge.loading.programs import (
-    database_source,
-    load_file,
-    load_program,
-    table_source,
-)
+from conceptlearn.knowledge.loading.programs import load_file, load_program, rows_source
 from conceptlearn.knowledge.named_learner import chosen_learner
 from conceptlearn.knowledge.predicates import new_knowledge
 from conceptlearn.knowledge.querying import ask, run_directives
@@ -206,7 +200,7 @@ def wrap(learned: Learned) -> Model:
 
 
 def load(source: Any, **options: Any) -> KnowledgeBase:
-    """Load a `.cl` file, a table file, a frame, a folder of tables, or a database.
+    """Load a `.cl` file, a table file, a frame, a folder of tables or of parts, or a database.
 
     For a table, `target` names the column to predict, and `positive` the class that a version space
     is about. `ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
@@ -240,10 +234,8 @@ def load_into(knowledge: Knowledge, source: Any, options: TableOptions) -> None:
     if is_program(source):
         load_file(knowledge, Path(source), options.encoding)
         _apply_to_program(knowledge, options, Location(str(source)))
-    elif is_database(source):
-        knowledge.supply([database_source(source, options)], [])
     else:
-        knowledge.supply([table_source(lambda: sheet_of(source, options), options)], [])
+        knowledge.supply([rows_source(source, options)], [])
     _ = knowledge.state
 
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from conceptlearn.api.answers import answers, class_probabilities, predicted_labels
 from conceptlearn.api.frames import Tabular
 from conceptlearn.api.inputs import instance_term, is_term
-from conceptlearn.api.rows import asked_rows, coded_rows, labelled_rows, sheet_for
+from conceptlearn.api.rows import asked_rows, labelled_rows, rows_for
 from conceptlearn.data.aggregates import need_same_aggregates
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import named_class
@@ -19,15 +20,16 @@ from conceptlearn.data.labels import labels, python_value
 from conceptlearn.data.new_rows import read_cells
 from conceptlearn.data.nominal import cell_term
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.partitioned.sources import whole_sheet
 from conceptlearn.data.schema import MISSING
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Table
 from conceptlearn.errors import harmless, recording
 from conceptlearn.files import protecting, write_text
 from conceptlearn.knowledge.arguments import as_row
 from conceptlearn.knowledge.describing import Fidelity
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.loading.new_facts import need_same_derivations
-from conceptlearn.logic.printing import plain_text, show
+from conceptlearn.logic.printing import show
 from conceptlearn.logic.terms import Term
 from conceptlearn.model import rules
 from conceptlearn.model.decision_list import DecisionList
@@ -121,30 +123,12 @@ class Model(Tabular):
         model = self.learned.model.decision_list()
         return [Rule(model, rule) for rule in model.rules]
 
-    def predict(self, table: Any, **options: Any) -> Array:
+    def predict(self, table: Any, **options: Any) -> Any:
         """A label for each row of a frame or a table file. The options are those of `load`."""
-        learned, rows = asked_rows(self.learned, table, options)
-        return labels(learned.model.outcomes, learned.model.predict(rows))
+        return answers(predicted_labels, self, table, options, "prediction")
 
-    def columns_for(
-        self, table: Any, explain: bool, probabilities: bool = False, **options: Any
-    ) -> dict[str, Array]:
-        """The columns that the command `predict` adds, from one reading of the rows."""
-        learned, rows = asked_rows(self.learned, table, options)
-        model = learned.model
-        added = {"prediction": labels(model.outcomes, model.predict(rows))}
-        if probabilities:
-            grounds = model.grounds(rows)
-            # A number has only its grounds. With none of those, the model says what it lacks.
-            if model.outcomes.is_coded or not grounds:
-                names = (f"probability_{plain_text(value)}" for value in model.outcomes.values)
-                added.update(zip(names, model.probabilities(rows).T, strict=False))
-            added.update(grounds)
-        return added | ({"explanation": explanations(model, rows)} if explain else {})
-
-    def probabilities(self, table: Any, **options: Any) -> Array:
-        learned, rows = asked_rows(self.learned, table, options)
-        return learned.model.probabilities(rows)
+    def probabilities(self, table: Any, **options: Any) -> Any:
+        return answers(class_probabilities, self, table, options, "probability")
 
     def classify(self, instance: object) -> Any:
         """The label of one instance: a term's text, its values in order, or a dict."""
@@ -159,10 +143,9 @@ class Model(Tabular):
         """The lines that tell how the model came about."""
         return step_lines(self.learned)
 
-    def explain(self, table: Any, **options: Any) -> Array:
+    def explain(self, table: Any, **options: Any) -> Any:
         """For each row, a line that says why it gets its answer."""
-        learned, rows = asked_rows(self.learned, table, options)
-        return explanations(learned.model, rows)
+        return answers(explanations, self, table, options, "explanation")
 
     def evaluate(
         self, table: Any, *, against: object = None, class_weights: object = None, **options: Any
@@ -172,16 +155,12 @@ class Model(Tabular):
         `against` is a model, or a list or dict of them, to score on the same rows.
         `class_weights` give the cost of getting an example of each class wrong.
         """
-        from conceptlearn.api.evaluation import Evaluations
-        from conceptlearn.api.scoring import compare_models, named_models
-        from conceptlearn.evaluation.validation import score_model
+        from conceptlearn.api.scoring import compare_models, named_models, score_model
 
         if against is not None:
             models = named_models(self, against)
             return compare_models(models, table, class_weights=class_weights, **options)
-        learned, rows = labelled_rows(self.learned, table, options)
-        name = learned.name or "model"
-        return Evaluations([score_model(name, learned.model, rows, class_weights)])
+        return score_model(self, table, options, class_weights)
 
     def refit(self, table: Any, extend: bool = False, **options: Any) -> Model:
         """A new model with the same rules, counted afresh on labelled rows.
@@ -307,11 +286,11 @@ class Model(Tabular):
         return _reopened, (model_text(learned), learned.fidelity, learned.knowledge.files)
 
     def sheet(self, source: Any, **options: Any) -> Sheet:
-        return sheet_for(self.learned, source, options)
+        return whole_sheet(rows_for(self.learned, source, options))
 
     def code(self, source: Any, **options: Any) -> Table:
         """A frame or a table file, typed as the model's examples were."""
-        return coded_rows(self.learned, self.sheet(source, **options), options)
+        return asked_rows(self.learned, source, options)[1]
 
     def code_one(self, instance: object) -> Table:
         schema = self.learned.model.schema

@@ -2,15 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from conceptlearn.api.evaluation import Evaluations
 from conceptlearn.api.inputs import is_program
 from conceptlearn.api.model import Model
-from conceptlearn.errors import ConceptLearnError
-from conceptlearn.evaluation.validation import Evaluation, learner_settings
+from conceptlearn.api.rows import Options, map_rows, rows_for
+from conceptlearn.data.cells import Sheet
+from conceptlearn.data.table import Table
+from conceptlearn.errors import ConceptLearnError, Location
+from conceptlearn.evaluation.validation import (
+    Evaluation,
+    Scored,
+    learner_settings,
+    model_evaluation,
+    score_rows,
+)
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
+from conceptlearn.model.model import Model as AnyModel
 from conceptlearn.propositionalization import learn_model
 
 # For a way of testing, the options that it leaves no use for.
@@ -49,6 +61,20 @@ def named_models(first: Model, others: object) -> dict[str, Model]:
     return named
 
 
+def score_model(model: Model, table: Any, options: Options, class_weights: object) -> Evaluations:
+    rows = rows_for(model.learned, table, options)
+    parts = map_rows(partial(_scored, isinstance(rows, Sheet)), model, rows, options, labelled=True)
+    if (first := next(parts, None)) is None:
+        raise ConceptLearnError("no row has a value for the target.", Location(rows.name))
+    name, scored = model.learned.name or "model", chain([first], parts)
+    return Evaluations([model_evaluation(name, model.learned.model, scored, class_weights)])
+
+
+def _scored(keeps_predictions: bool, model: AnyModel, table: Table, _: Sheet) -> Scored:
+    scored = score_rows(model, table)
+    return scored if keeps_predictions else scored._replace(predictions=None)
+
+
 def compare_models(models: Mapping[str, Model], table: Any, **options: Any) -> Evaluations:
     """Score each model on the same rows, and about the same class."""
     class_weights = options.pop("class_weights", None)
@@ -64,7 +90,7 @@ def compare_models(models: Mapping[str, Model], table: Any, **options: Any) -> E
                 " Evaluate them separately."
             )
     # A pipe can be read only once. A program is read by each model in its own way.
-    rows = table if is_program(table) else first.sheet(table, **options)
+    rows = table if is_program(table) else rows_for(first.learned, table, options)
     stated = options.pop("positive", None)
     declared = [stated, *(model.learned.model.schema.positive for model in models.values())]
     shared = next((label for label in declared if label is not None), None)
@@ -94,7 +120,9 @@ def evaluate_on_test(
     for name, options in settings.items():
         fitted = learn_model(name, problem, options, may_interrupt=False)
         model = Model(Learned(knowledge, name, options, fitted))
-        test = test if is_program(test) else model.sheet(test)  # Read once, for all.
+        test = (
+            test if is_program(test) else rows_for(model.learned, test, {})
+        )  # Read once, for all.
         weights = learners[name].get("class_weights", class_weights)
         (result,) = model.evaluate(test, class_weights=weights).results
         method = f"{result.method}, after learning from {len(problem.table):,}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from conceptlearn import api
-from conceptlearn.api.inputs import is_program, sheet_of
+from conceptlearn.api.inputs import is_program, rows_of
 from conceptlearn.cli import options
 from conceptlearn.cli.options import complete_learner, examples
 from conceptlearn.cli.task import Task, learner_options
@@ -127,7 +127,7 @@ def evaluate(file: str, models: tuple[str, ...], as_json: bool, **given: Any) ->
         base = api.load(file, **given)
         if "test" in plan:
             reading = base.knowledge.state.schema.reading
-            plan["test"] = sheet_of(plan["test"], TableOptions.of(**given), reading)
+            plan["test"] = rows_of(plan["test"], TableOptions.of(**given), reading)
         results = base.evaluate(names, **{"seed": seed} | plan | settings)
     print(json.dumps(results.to_json(), ensure_ascii=False) if as_json else results)
 

@@ -1,11 +1,13 @@
 """The commands that use a saved model."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from conceptlearn import api
+from conceptlearn.api.rows import map_rows
 from conceptlearn.cli import options, status
 from conceptlearn.cli.options import examples
 from conceptlearn.cli.task import learner_options
@@ -34,11 +36,10 @@ _missing_option = click.option(
 @options.reading
 def predict(model: str, table: str, explain: bool, probabilities: bool, **given: Any) -> None:
     """Print a table as CSV, with a column `prediction`."""
-    from conceptlearn.cli.spreadsheet import write_csv
+    from conceptlearn.cli.spreadsheet import answered_csv, print_parts
 
-    opened = api.load_model(model)
-    sheet = opened.sheet(table, **given)
-    write_csv(sheet, opened.columns_for(sheet, explain, probabilities, **given))
+    job = partial(answered_csv, explain, probabilities)
+    print_parts(map_rows(job, api.load_model(model), table, given))
 
 
 @click.command(

@@ -41,7 +41,12 @@ reading = _together(
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first."),
     click.option("--header/--no-header", default=None, help="Whether the first row has the names."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option(
+        "--sheet",
+        "--table",
+        metavar="NAME",
+        help="The sheet of a workbook, or the one table of a database to use.",
+    ),
     encoding,
 )
 table = _together(
@@ -60,6 +65,12 @@ table = _together(
         multiple=True,
         metavar="A.X=B.Y",
         help="Link two tables, as in orders.buyer=customers.id.",
+    ),
+    click.option(
+        "--sample",
+        type=click.IntRange(1),
+        metavar="ROWS",
+        help="The most rows to hold in memory. Default: 1,000,000.",
     ),
     reading,
 )

@@ -70,7 +70,16 @@ def as_series(column: Any) -> pl.Series:
 
 def as_written(column: Any) -> pl.Series:
     """Each cell as Python prints it, so that a time keeps its zone and a date gains no time."""
-    kind = column.type
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_string(kind):
+    kind, types = column.type, pa.types
+    if types.is_integer(kind) or types.is_floating(kind):
+        return pl.Series(column)
+    if kind in (pa.string(), pa.large_string(), pa.string_view(), pa.date32()):
         return pl.Series(column).cast(pl.String)
-    return Distinct.of(column.to_pylist()).as_written()
+    if types.is_timestamp(kind) and kind.tz in (None, "UTC"):
+        texts = as_series(column).dt.to_string("%Y-%m-%d %H:%M:%S%.9f").str.strip_suffix("000")
+        return texts.str.strip_suffix(".000000") + ("+00:00" if kind.tz else "")
+    if types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or types.is_null(kind):
+        return Distinct.of(column.to_pylist()).as_written()
+    coded = categories_of(column if types.is_dictionary(kind) else column.dictionary_encode())
+    assert coded
+    return coded.as_written()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -81,28 +81,25 @@ class Text:
     """One string for each row."""
 
     series: pl.Series
-
-    @property
-    def is_coded(self) -> bool:
-        import polars as pl
-
-        return isinstance(self.series.dtype, pl.Categorical)
+    # Set where few values recur, so that each is better read once.
+    repeats: bool = False
 
     def distinct(self) -> Distinct:
-        """polars numbers categories as its threads meet them. Here they go in order of rows."""
-        series = self.series if self.is_coded else self.series.cast(own_categories())
-        numbers = series.to_physical()
-        size = int(cast(int, numbers.max() or 0)) + 1
-        # The values of the first rows are usually all there are, which saves a pass.
-        values = series.head(SAMPLE_ROWS).drop_nulls().unique(maintain_order=True)
-        if len(values) < size:
-            values = series.drop_nulls().unique(maintain_order=True)
-        codes = np.zeros(size + 1, np.min_scalar_type(len(values) + 1))
-        codes[values.to_physical().to_numpy()] = np.arange(1, len(values) + 1)
-        return Distinct(values.to_list(), codes.take(numbers.fill_null(size).to_numpy()))
+        """The values are in order of their rows."""
+        import polars as pl
+
+        # Those of the first rows are usually all there are, which saves a pass.
+        for rows in self.series.head(SAMPLE_ROWS), self.series:
+            values = rows.drop_nulls().unique(maintain_order=True)
+            codes = self.series.cast(pl.Enum(values), strict=False).to_physical()
+            if codes.null_count() == self.series.null_count():
+                break
+        kind = np.min_scalar_type(len(values) + 1)
+        numbers = codes.cast(pl.Series(np.zeros(0, kind)).dtype) + 1
+        return Distinct(values.to_list(), numbers.fill_null(0).to_numpy())
 
     def as_written(self) -> pl.Series:
-        return self.series.cast(str)
+        return self.series
 
     def sample(self) -> Sequence[object]:
         spread = self.series.gather_every(len(self.series) // SAMPLE_ROWS + 1).drop_nulls()
@@ -120,20 +117,28 @@ class Sheet:
     name: str
     columns: dict[str, Callable[[], Cells]]
     rows: int
-    # The line of the file on which a row stands. Frames have no lines.
-    line_of: Callable[[int], int] | None = None
+    # The line of the file on which each row stands. Frames have no lines.
+    lines: Array | None = None
     separator: str = ","
     # The columns that the source itself says hold numbers.
     numeric: Collection[str] = ()
     # The columns that had no name, and were given one.
     unnamed: Collection[str] = ()
-    # Where a column's cells have lost something of the source, its text as the source had it.
+    # Where a column's cells have lost something of the source, the column as the source had it.
     sources: Mapping[str, Callable[[], pl.Series]] = field(default_factory=dict)
     # In a database, the name of this table, which may stand before that of a column.
     table: str = ""
+    # In a partition of a frame, the rows that come before it.
+    first_row: int = 0
+    # Set where the rows come from several sheets.
+    place_of: Callable[[int], Location] | None = None
 
     def as_written(self, name: str) -> pl.Series:
+        """Its text, or numbers that polars writes as the source would."""
         return self.sources[name]() if name in self.sources else self.columns[name]().as_written()
+
+    def in_order(self, names: Sequence[str]) -> Sheet:
+        return replace(self, columns={name: self.columns[name] for name in names})
 
     def declaring(self, nominal: Collection[str], numeric: Collection[str] = ()) -> Sheet:
         """With the types that a format such as ARFF states."""
@@ -148,10 +153,12 @@ class Sheet:
     @property
     def locate(self) -> Callable[[int], Location]:
         """Gives the place of a row. It outlives the cells, so it does not hold on to them."""
-        name, line_of = self.name, self.line_of
-        if line_of is None:
-            return lambda row: Location(f"{name}, row {row + 1}")
-        return lambda row: Location(name, line_of(row))
+        name, lines, first = self.name, self.lines, self.first_row
+        if self.place_of:
+            return self.place_of
+        if lines is None:
+            return lambda row: Location(f"{name}, row {first + row + 1}")
+        return lambda row: Location(name, lines.item(row))
 
 
 def written(cell: object) -> str | None:
@@ -161,10 +168,3 @@ def written(cell: object) -> str | None:
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")
     return None if cell is None else str(cell)
-
-
-def own_categories() -> pl.DataType:
-    """Without categories of its own, a column would leave its values in polars' global ones."""
-    import polars as pl
-
-    return pl.Categorical(pl.Categories.random())

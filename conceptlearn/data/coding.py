@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,9 @@ from conceptlearn.errors import ConceptLearnError, Location, notify, plural, sug
 from conceptlearn.logic.terms import Term
 from conceptlearn.parallel import in_parallel
 
+if TYPE_CHECKING:
+    from conceptlearn.data.partitioned.population import Population
+
 INSTANCE_NAME = "row"
 
 
@@ -40,6 +43,8 @@ class Loaded(NamedTuple):
     # The rows of the sheet that were kept, unless all were.
     rows: Array | None = None
     linked: Linked | None = None
+    # Set where the table is a sample.
+    population: Population | None = None
 
 
 class _Typed(NamedTuple):
@@ -57,7 +62,7 @@ def code_sheet(
     reading = reading.with_missing(options.missing)
     kept = [name for name in sheet.columns if name not in options.ignore]
     _check_size(sheet, len(kept), options.labelled)
-    target = options.target or (kept[-1] if options.labelled else "")
+    target = target_name(sheet, options)
     names = [name for name in kept if name != target] + ([target] if target else [])
 
     def code(name: str) -> _Typed:
@@ -77,7 +82,7 @@ def code_sheet(
         table = Table(schema, columns[:-1], columns[-1])
     else:
         table = _unlabelled_table(attributes, columns, reading)
-    table, locate, rows, _ = labelled_rows(sheet, table) if target else _filled_rows(sheet, table)
+    table, locate, rows, *_ = labelled_rows(sheet, table) if target else _filled_rows(sheet, table)
     stated = {*options.nominal, *options.numeric}
     if target and not (options.target or target in stated or target in declared):
         table = _with_target_questioned(table)
@@ -88,6 +93,13 @@ def code_sheet(
             position = list(sheet.columns).index(name) + 1
             notify(f"{sheet.name}: column {position} has no name, so it is called {name}.")
     return Loaded(table, locate, rows)
+
+
+def target_name(sheet: Sheet, options: TableOptions) -> str:
+    """Empty if no column is the target."""
+    options = _with_exact_names(sheet, options)
+    kept = (name for name in reversed(sheet.columns) if name not in options.ignore)
+    return options.target or (next(kept, "") if options.labelled else "")
 
 
 def listed_names(declared: Mapping[str, Attribute]) -> set[str]:

@@ -56,7 +56,7 @@ class Column:
         self.sheet, self.name, self.options, self.reading = sheet, name, options, reading
         self.is_numeric = name in options.numeric or name in sheet.numeric
         self.cells = sheet.columns[name]()
-        if isinstance(self.cells, Text) and self.cells.is_coded:
+        if isinstance(self.cells, Text) and self.cells.repeats:
             self.cells = self.cells.distinct()
         # What the cells showed once they were read as numbers or dates.
         self.notation, self.has_thousands = "", False
@@ -111,7 +111,7 @@ class Column:
         cells = self._distinct
         if self.name in self.options.nominal:
             cells = replace(cells, categorical=True)
-        return nominal_column(self.name, cells, self.reading, self.sheet.line_of is not None)
+        return nominal_column(self.name, cells, self.reading, self.sheet.lines is not None)
 
     def conformed(self, attribute: Attribute, strict: bool) -> Coded:
         """Code the column as the attribute says. With `strict`, it must stay in the domain."""
@@ -326,7 +326,8 @@ class Column:
         is_usual = "." in example and self.sheet.separator != ";"
         if is_usual and learned != ",":
             return "."
-        if mark := learned or ("." if self.sheet.separator == "," and self.sheet.line_of else ""):
+        has_commas = self.sheet.separator == "," and self.sheet.lines is not None
+        if mark := learned or ("." if has_commas else ""):
             number = example.replace(",", ".") if mark in example else re.sub("[.,]", "", example)
             notify(f"in column '{self.name}', {example} is read as {number}. --decimal overrules.")
             return mark

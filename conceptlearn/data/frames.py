@@ -14,8 +14,10 @@ from conceptlearn.data.schema import MAX_ATTRIBUTES, MAX_EXACT, Attribute, Kind
 from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, Location, ResourceError
 
+FRAME_NAME = "the table"
 
-def frame_sheet(frame: Any, name: str = "the table") -> Sheet:
+
+def frame_sheet(frame: Any, name: str = FRAME_NAME) -> Sheet:
     columns = _named_columns(frame)
     if not columns:
         raise ConceptLearnError("it has no columns.", Location(name))
@@ -59,13 +61,13 @@ def are_numbered(names: Iterable[str]) -> bool:
     return all(name == numbered(position) for position, name in enumerate(names))
 
 
-def _library(value: object) -> str:
+def library_of(value: object) -> str:
     roots = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
-    return next((root for root in roots if root in ("pandas", "polars", "pyarrow")), "")
+    return next((root for root in roots if root in ("pandas", "polars", "pyarrow", "dask")), "")
 
 
 def _is_arrow(value: object) -> bool:
-    return _library(value) == "pyarrow"
+    return library_of(value) == "pyarrow"
 
 
 def _arrow() -> Any:
@@ -73,16 +75,16 @@ def _arrow() -> Any:
 
 
 def _named_columns(frame: Any) -> list[tuple[str, Any]]:
-    if _library(frame) == "pandas" and frame.ndim == 2:
+    if library_of(frame) == "pandas" and frame.ndim == 2:
         return [(str(name), column) for name, column in frame.items()]
-    if _library(frame) == "polars" and hasattr(frame, "lazy"):
+    if library_of(frame) == "polars" and hasattr(frame, "lazy"):
         return [(column.name, column) for column in frame.lazy().collect()]
-    if _library(frame) == "pandas":
+    if library_of(frame) == "pandas":
         frame = frame.to_dict()
     if hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "dtype"):
         return list(_arrow().named_columns(frame))
     if isinstance(frame, Mapping):
-        return [(str(name), v if _library(v) or np.ndim(v) else [v]) for name, v in frame.items()]
+        return [(str(name), v if library_of(v) or np.ndim(v) else [v]) for name, v in frame.items()]
     if isinstance(frame, Sequence) and frame and all(isinstance(row, Mapping) for row in frame):
         names = dict.fromkeys(name for row in frame for name in row)
         return [(str(name), [row.get(name) for row in frame]) for name in names]
@@ -96,9 +98,9 @@ def _named_columns(frame: Any) -> list[tuple[str, Any]]:
 
 
 def cells_of(column: Any) -> Cells:
-    if _library(column) == "pandas":
+    if library_of(column) == "pandas":
         return _pandas_cells(column)
-    if _library(column) == "polars":
+    if library_of(column) == "polars":
         return _polars_cells(column)
     if _is_arrow(column):
         return _arrow().categories_of(column) or _polars_cells(_arrow().as_series(column))
@@ -152,7 +154,7 @@ def _polars_cells(series: Any) -> Cells:
         codes = (series.to_physical().cast(pl.UInt32) + 1).fill_null(0).to_numpy()
         return Distinct(values, codes, categorical=True)
     if isinstance(kind, pl.Categorical):
-        return replace(Text(series).distinct(), categorical=True)
+        return replace(Text(series.cast(pl.String)).distinct(), categorical=True)
     if kind == pl.String:
         return Text(series)
     if kind in (pl.Date, pl.Datetime):
@@ -160,4 +162,8 @@ def _polars_cells(series: Any) -> Cells:
     is_whole = kind.is_integer() and kind not in (pl.Int128, pl.UInt128)
     if kind.is_float() or kind == pl.Duration or (is_whole and not series.has_nulls()):
         return _array_cells(series.to_numpy())
+    if is_whole or kind == pl.Boolean:
+        values = series.drop_nulls().unique(maintain_order=True)
+        codes = series.replace_strict(values, range(1, len(values) + 1), default=0)
+        return Distinct(values.to_list(), codes.to_numpy())
     return Distinct.of(series.to_list())

@@ -3,26 +3,26 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-import numpy as np
-
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.coding import column_name, labelled_rows
 from conceptlearn.data.column import Coded, Column
+from conceptlearn.data.findings import Findings
 from conceptlearn.data.frames import are_numbered, frame_sheet
 from conceptlearn.data.options import TableOptions
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array, Table, blank_column
-from conceptlearn.errors import ConceptLearnError, Location, listing, notify, plural
-from conceptlearn.logic.printing import brief
+from conceptlearn.errors import ConceptLearnError, Location, listing, notify
 from conceptlearn.logic.terms import Term, arguments, is_struct, struct
 from conceptlearn.parallel import in_parallel
 
-VALUES_NAMED = 4
-
 
 def conform_sheet(
-    sheet: Sheet, schema: Schema, needed: Collection[int], options: TableOptions
+    sheet: Sheet,
+    schema: Schema,
+    needed: Collection[int],
+    options: TableOptions,
+    findings: Findings | None = None,
 ) -> Table:
     """Only the `needed` attributes are read. The table's schema has any values that are new."""
     reading = schema.reading.with_missing(options.missing)
@@ -34,7 +34,11 @@ def conform_sheet(
         name = column_name(sheet, attribute.name, "the model needs a column")
         # A code for a missing cell, such as 0, is no such code in a count.
         own = Reading() if attribute.name in reading.aggregates else reading
-        return Column(sheet, name, options, own).conformed(attribute, strict=False)
+        column = Column(sheet, name, options, own)
+        coded = column.conformed(attribute, strict=False)
+        if findings:
+            findings.add_notation(attribute, column.notation)
+        return coded
 
     coded = in_parallel(code, range(len(schema.attributes)), sheet.rows)
     attributes, columns = zip(*coded, strict=True)
@@ -60,14 +64,19 @@ def read_cells(row: Term, schema: Schema) -> Term:
 
 
 def with_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:
-    """Add the true classes to instances that were coded for a model."""
+    """Instances that were coded for a model, with their true classes, if they have one."""
+    table = read_labels(sheet, instances, options)
+    if not sheet.rows:
+        raise ConceptLearnError("this table has no rows of data.", Location(sheet.name))
+    return labelled_rows(sheet, table).table
+
+
+def read_labels(sheet: Sheet, instances: Table, options: TableOptions) -> Table:
     target, reading = instances.schema.target, instances.schema.reading
     name = column_name(sheet, options.target or target.name, "scoring needs the target column")
     column = Column(sheet, name, options, reading.with_missing(options.missing))
     target, labels = column.conformed(target, strict=False)
-    if not sheet.rows:
-        raise ConceptLearnError("this table has no rows of data.", Location(sheet.name))
-    return labelled_rows(sheet, replace(instances.with_schema(target=target), labels=labels)).table
+    return replace(instances.with_schema(target=target), labels=labels)
 
 
 def named_by_position(sheet: Sheet, schema: Schema) -> Sheet:
@@ -87,26 +96,7 @@ def named_by_position(sheet: Sheet, schema: Schema) -> Sheet:
 def check_values(
     known: Attribute, grown: Attribute, column: Array, is_placed: Callable[[Term], bool], name: str
 ) -> None:
-    """Count the values that a model never saw. `is_placed` says which it can use all the same."""
-    if grown is known or known.is_partial:
-        return
-    uses = np.bincount(column, minlength=grown.other_code)
-    new = range(known.other_code, grown.other_code)
-    unseen = [code for code in new if uses[code] and not is_placed(grown.term_of(code))]
-    if not unseen:
-        return
-    unseen.sort(key=lambda code: -uses[code])
-    count = int(uses[unseen].sum())
-    values = listing((f"{brief(grown.term_of(c))} ({uses[c]:,})" for c in unseen), VALUES_NAMED)
-    knows = f"It knows {listing(map(brief, known.values), VALUES_NAMED)}."
-    # One row cannot show whether its value is new or the whole column has changed.
-    if count == uses[1:].sum() and count > 1:
-        raise ConceptLearnError(
-            f"the model knows none of the values in column '{known.name}': {values}. {knows}"
-            " Spell them as it does, name them with --missing, or learn again.",
-            Location(name),
-        )
-    rows = f"{count:,} of {plural(len(column), 'row')}"
-    notify(
-        f"{name}: in {rows}, '{known.name}' has a value that the model never saw: {values}. {knows}"
-    )
+    """Tell of the values that a model never saw. `is_placed` says which it can use all the same."""
+    findings = Findings(name)
+    findings.add_values(known, grown, column, is_placed)
+    findings.tell()

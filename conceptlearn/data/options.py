@@ -20,7 +20,7 @@ class TableOptions:
     """`ignore`, `nominal` and `numeric` name columns, and `missing` lists words.
 
     Without `labelled`, no column is the target unless it is named. `keys` link the tables of a
-    database, as in `orders.buyer=customers.id`.
+    database, as in `orders.buyer=customers.id`. `sample` is the most rows that are held in memory.
     """
 
     target: str | None = None
@@ -36,6 +36,7 @@ class TableOptions:
     encoding: str | None = None
     labelled: bool = True
     keys: tuple[str, ...] = ()
+    sample: int | None = None
 
     @classmethod
     def of(cls, **given: Any) -> TableOptions:
@@ -49,6 +50,8 @@ class TableOptions:
             if value not in _CHOICES.get(name, [value]):
                 allowed = " or ".join(map(repr, _CHOICES[name]))
                 raise ConceptLearnError(f"the option {name} is {allowed}, not {value!r}.")
+            if name == "sample" and not (type(value) is int and value > 0):
+                raise ConceptLearnError(f"the option sample is a number of rows, not {value!r}.")
             if name == "keys" and isinstance(value, Mapping):
                 chosen[name] = tuple(f"{own}={theirs}" for own, theirs in value.items())
             elif defaults[name] == ():

@@ -44,6 +44,17 @@ class Table:
         columns = tuple(map(np.concatenate, zip(self.columns, other.columns, strict=True)))
         return Table(other.schema, columns, np.concatenate([self.labels, other.labels]))
 
+    def recoded_after(self, other: Table) -> Table:
+        """In codes that go on from another's, where each has added values of its own."""
+        pairs = zip(_with_target(other.schema), _with_target(self.schema), strict=True)
+        attributes, columns = [], []
+        for (first, own), column in zip(pairs, (*self.columns, self.labels), strict=True):
+            attributes.append(both := first.extended(own.values))
+            codes = np.array([MISSING_CODE, *map(both.code_of, own.values)], code_type(both))
+            columns.append(codes[column] if own.is_coded else column)
+        schema = replace(self.schema, attributes=tuple(attributes[:-1]), target=attributes[-1])
+        return Table(schema, tuple(columns[:-1]), columns[-1])
+
     def with_schema(self, **changes: Any) -> Table:
         return replace(self, schema=replace(self.schema, **changes))
 
@@ -78,6 +89,10 @@ class Table:
         return positives
 
 
+def _with_target(schema: Schema) -> tuple[Attribute, ...]:
+    return (*schema.attributes, schema.target)
+
+
 def code_type(attribute: Attribute) -> np.dtype[Any]:
     return np.min_scalar_type(attribute.other_code) if attribute.is_coded else np.dtype(float)
 
@@ -90,6 +105,21 @@ def blank_column(attribute: Attribute, rows: int) -> Array:
 def is_missing(column: Array) -> Mask:
     missing: Mask = np.isnan(column) if column.dtype.kind == "f" else column == MISSING_CODE
     return missing
+
+
+def class_sizes(table: Table, weights: Array | None = None) -> Array:
+    """By their codes. A numeric target has no classes."""
+    target = table.schema.target
+    return np.bincount(table.labels, weights, target.other_code) if target.is_coded else np.zeros(1)
+
+
+def label_sums(table: Table, groups: Array, count: int, weights: Array | None = None) -> Array:
+    """A row for each group: the weight of each class, or else the weight and the sum."""
+    if not (classes := len(table.schema.target.values)):
+        amounts = table.labels if weights is None else table.labels * weights
+        return np.column_stack([np.bincount(groups, own, count) for own in (weights, amounts)])
+    cells = groups.astype(np.intp) * classes + table.labels - 1
+    return np.bincount(cells, weights, count * classes).reshape(count, classes)
 
 
 def positive_class(schema: Schema) -> Term:

@@ -1,63 +1,27 @@
-"""Metrics for classification and regression."""
+"""Metrics for classification and regression.
 
+They come from tallies, so that a table of any size can be scored a part at a time. The tests hold
+them equal to scikit-learn's, which needs all the rows and takes a second to import.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import reduce
+from statistics import NormalDist
 
 import numpy as np
-from scipy.stats import binomtest
-from sklearn import metrics
 
 from conceptlearn.data.schema import Attribute
-from conceptlearn.data.table import Array, Table
-from conceptlearn.evaluation.predictions import truth_for
+from conceptlearn.data.table import Array
+from conceptlearn.evaluation.costs import class_costs
 from conceptlearn.evaluation.ranking import Ranking, Scores, class_ranking, macro_average
+from conceptlearn.evaluation.tally import ClassTally, NumberTally, Tally, merged
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
-from conceptlearn.model.model import Model
-from conceptlearn.model.verdicts import UNKNOWN
 
-
-class Predictions(NamedTuple):
-    """The true labels and a model's answers in the same codes, with any class probabilities."""
-
-    outcomes: Attribute
-    truth: Array
-    answers: Array
-    probabilities: Array | None
-    # How many of the answers are `unknown`.
-    abstentions: int = 0
-
-    @classmethod
-    def of(cls, model: Model, table: Table, with_probabilities: bool = True) -> Predictions:
-        probabilities = None
-        if with_probabilities and model.has_probabilities and not model.gives_verdicts:
-            probabilities = model.probabilities(table)
-        answers = model.predict(table)
-        abstentions = int(np.sum(answers == UNKNOWN)) if model.gives_verdicts else 0
-        return cls(*truth_for(model, table), answers, probabilities, abstentions)
-
-    @classmethod
-    def concatenate(cls, parts: Sequence[Predictions]) -> Predictions:
-        outcomes, truth, answers, probabilities, abstentions = zip(*parts, strict=True)
-        shares = None if probabilities[0] is None else np.concatenate(probabilities)
-        return cls(
-            outcomes[0], np.concatenate(truth), np.concatenate(answers), shares, sum(abstentions)
-        )
-
-    def scores_for(self, label: Term) -> Scores:
-        """One class against the rest. A class that the model never saw has probability 0."""
-        code, shares = self.outcomes.code_of(label), self.probabilities
-        if shares is None or code > shares.shape[1]:
-            return Scores(self.truth == code, np.zeros(len(self.truth)))
-        return Scores(self.truth == code, shares[:, code - 1].clip(0, 1))
-
-    @property
-    def score(self) -> float:
-        """The accuracy, or for a numeric target the root mean squared error."""
-        if self.outcomes.is_coded:
-            return float(np.mean(self.truth == self.answers))
-        return float(metrics.root_mean_squared_error(self.truth, self.answers))
+# The standard errors on either side of a 95% interval.
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -110,37 +74,41 @@ class Regression:
 
 
 def measure(
-    folds: Sequence[Predictions], positive: Term | None = None, costs: Array | None = None
+    folds: Sequence[Tally], positive: Term | None = None, class_weights: object = None
 ) -> Classification | Regression:
-    """`costs` has the cost of an error for each example, in the order of the folds."""
-    if folds[0].outcomes.is_coded:
-        return _classification(folds, positive, costs)
-    return _regression(Predictions.concatenate(folds))
+    if isinstance(whole := reduce(merged, folds), NumberTally):
+        return _regression(whole)
+    return _classification(whole, folds, positive, class_weights)
 
 
-def ranked_class(table: Table) -> Term | None:
-    """Of two classes, the declared positive one, or else the rarer. Other targets have none."""
-    target = table.schema.target
+def ranked_class(target: Attribute, positive: Term | None, sizes: Array) -> Term | None:
+    """Of two classes, the positive one, or else the rarer. Other targets have none."""
     if len(target.values) != 2:
         return None
-    if table.schema.positive in target.values:
-        return table.schema.positive
-    sizes = np.bincount(table.labels, minlength=target.other_code)
+    if positive in target.values:
+        return positive
     # A tie goes to the later name, such as yes or true, whatever the order of the rows.
     by_name = sorted(target.values, key=plain_text, reverse=True)
     return min(by_name, key=lambda label: int(sizes[target.code_of(label)]))
 
 
-def class_scores(folds: Sequence[Predictions], label: Term | None) -> list[Scores]:
+def class_scores(folds: Sequence[Tally], label: Term | None) -> list[Scores]:
     """For each fold, the probabilities of one class. Empty if there are none."""
-    if label is None or any(fold.probabilities is None for fold in folds):
+    scored = [fold for fold in folds if isinstance(fold, ClassTally) and fold.scores]
+    if label is None or len(scored) < len(folds):
         return []
-    return [fold.scores_for(label) for fold in folds]
+    return [fold.scores_for(label) for fold in scored]
 
 
-def _ranking(folds: Sequence[Predictions], positive: Term | None) -> Ranking:
+def wilson_interval(share: float, size: int, z: float = Z_95) -> tuple[float, float]:
+    pull = z**2 / size
+    centre, reach = share + pull / 2, math.sqrt(pull * (share * (1 - share) + pull / 4))
+    return max((centre - reach) / (1 + pull), 0.0), min((centre + reach) / (1 + pull), 1.0)
+
+
+def _ranking(folds: Sequence[Tally], labels: Sequence[Term]) -> Ranking:
     rankings = []
-    for label in folds[0].outcomes.values if positive is None else [positive]:
+    for label in labels:
         scores = class_scores(folds, label)
         if not scores or (ranking := class_ranking(scores)) == Ranking():
             return Ranking()
@@ -148,64 +116,50 @@ def _ranking(folds: Sequence[Predictions], positive: Term | None) -> Ranking:
     return macro_average(rankings)
 
 
-def _regression(predictions: Predictions) -> Regression:
-    _, truth, answers, *_ = predictions
-    absolute = float(metrics.mean_absolute_error(truth, answers))
-    rmse = predictions.score
-    r_squared = float(metrics.r2_score(truth, answers)) if truth.var() else None
-    return Regression(absolute, rmse**2, rmse, r_squared)
+def _regression(whole: NumberTally) -> Regression:
+    squared_error, deviations = whole.squared_errors / whole.size, whole.squared_deviations
+    r_squared = 1 - whole.squared_errors / deviations if deviations else None
+    absolute_error = whole.absolute_errors / whole.size
+    return Regression(absolute_error, squared_error, math.sqrt(squared_error), r_squared)
 
 
 def _classification(
-    folds: Sequence[Predictions], positive: Term | None, costs: Array | None
+    whole: ClassTally, folds: Sequence[Tally], positive: Term | None, class_weights: object
 ) -> Classification:
-    """Build the confusion matrix once, and derive the metrics of the answers from it."""
-    predictions = Predictions.concatenate(folds)
-    outcomes, truth, answers, *_ = predictions
-    codes = np.union1d(truth, answers)
-    if len(codes) > 1:
-        confusion = metrics.confusion_matrix(truth, answers, labels=codes)
-    else:  # scikit-learn would warn of the one class.
-        confusion = np.array([[len(truth)]])
-    correct = int(confusion.trace())
-    low, high = binomtest(correct, len(truth)).proportion_ci(method="wilson")
-    ranking = _ranking(folds, positive)
+    outcomes, size = whole.outcomes, whole.size
+    used = {label for case in whole.cases for label in (case.truth, case.answer)}
+    places = {label: n for n, label in enumerate(sorted(used, key=outcomes.code_of))}
+    confusion = np.zeros((len(places), len(places)), int)
+    for case, count in whole.cases.items():
+        confusion[places[case.truth], places[case.answer]] += count
+    accuracy = int(confusion.trace()) / size
+    ranking = _ranking(folds, outcomes.values if positive is None else [positive])
+    total_log_loss = whole.total_log_loss if len(outcomes.values) > 1 else None
     return Classification(
-        accuracy=correct / len(truth),
-        interval=(float(low), float(high)),
-        baseline=int(confusion.sum(axis=1).max()) / len(truth),
+        accuracy=accuracy,
+        interval=wilson_interval(accuracy, size),
+        baseline=int(confusion.sum(axis=1).max()) / size,
         positive=None if positive is None else plain_text(positive),
         auc=ranking.auc,
         average_precision=ranking.average_precision,
         brier=ranking.brier,
-        log_loss=_log_loss(predictions),
-        cost=None if costs is None else float(np.mean(costs * (truth != answers))),
-        classes=_class_figures([plain_text(outcomes.term_of(code)) for code in codes], confusion),
+        log_loss=None if total_log_loss is None else total_log_loss / size,
+        cost=_mean_cost(whole, class_weights),
+        classes=[_class_figures(plain_text(label), n, confusion) for label, n in places.items()],
         confusion=confusion.tolist(),
-        abstentions=predictions.abstentions,
+        abstentions=whole.abstentions,
     )
 
 
-def _class_figures(labels: list[str], confusion: Array) -> list[ClassFigures]:
-    truth, answers = np.nonzero(confusion)
-    columns = metrics.precision_recall_fscore_support(
-        truth, answers, average=None, sample_weight=confusion[truth, answers], zero_division=np.nan
-    )
-    return [
-        ClassFigures(
-            label, _none_if_nan(precision), _none_if_nan(recall), float(f_measure), int(examples)
-        )
-        for label, precision, recall, f_measure, examples in zip(labels, *columns, strict=True)
-    ]
-
-
-def _none_if_nan(share: float) -> float | None:
-    return None if np.isnan(share) else float(share)
-
-
-def _log_loss(predictions: Predictions) -> float | None:
-    outcomes, truth, _, shares, _ = predictions
-    if shares is None or len(outcomes.values) < 2:
+def _mean_cost(whole: ClassTally, class_weights: object) -> float | None:
+    if (costs := class_costs(whole.target, whole.label_counts, class_weights)) is None:
         return None
-    padded = np.pad(shares, ((0, 0), (0, len(outcomes.values) - shares.shape[1]))).clip(0, 1)
-    return float(metrics.log_loss(truth, padded, labels=np.arange(1, outcomes.other_code)))
+    errors = ((case.label, n) for case, n in whole.cases.items() if case.truth != case.answer)
+    return float(sum(costs[whole.target.code_of(label)] * n for label, n in errors)) / whole.size
+
+
+def _class_figures(label: str, place: int, confusion: Array) -> ClassFigures:
+    right = int(confusion[place, place])
+    answered, examples = int(confusion[:, place].sum()), int(confusion[place].sum())
+    precision, recall = (right / whole if whole else None for whole in (answered, examples))
+    return ClassFigures(label, precision, recall, 2 * right / (answered + examples), examples)

@@ -1,4 +1,7 @@
-"""Matching the labels of test examples to a model's classes."""
+"""A model's answers on test examples, beside their labels in the same codes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +11,42 @@ from conceptlearn.data.table import Array, Table
 from conceptlearn.errors import ConceptLearnError, listing
 from conceptlearn.logic.printing import show
 from conceptlearn.model.model import Model
-from conceptlearn.model.verdicts import NEGATIVE, POSITIVE
+from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, UNKNOWN
+
+
+class Predictions(NamedTuple):
+    """The true labels and a model's answers in the same codes, with any class probabilities."""
+
+    outcomes: Attribute
+    truth: Array
+    answers: Array
+    probabilities: Array | None
+    # How many of the answers are `unknown`.
+    abstentions: int = 0
+
+    @classmethod
+    def of(cls, model: Model, table: Table, with_probabilities: bool = True) -> Predictions:
+        probabilities = None
+        if with_probabilities and model.has_probabilities and not model.gives_verdicts:
+            probabilities = model.probabilities(table)
+        answers = model.predict(table)
+        abstentions = int(np.sum(answers == UNKNOWN)) if model.gives_verdicts else 0
+        return cls(*truth_for(model, table), answers, probabilities, abstentions)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Predictions]) -> Predictions:
+        outcomes, truth, answers, probabilities, abstentions = zip(*parts, strict=True)
+        shares = None if probabilities[0] is None else np.concatenate(probabilities)
+        return cls(
+            outcomes[0], np.concatenate(truth), np.concatenate(answers), shares, sum(abstentions)
+        )
+
+    @property
+    def score(self) -> float:
+        """The accuracy, or for a numeric target the root mean squared error."""
+        if self.outcomes.is_coded:
+            return float(np.mean(self.truth == self.answers))
+        return float(np.sqrt(np.mean(np.square(self.truth - self.answers))))
 
 
 def with_positive(model: Model, table: Table, stated: object) -> Table:

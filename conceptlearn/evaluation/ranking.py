@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from sklearn import metrics
 
 from conceptlearn.data.table import Array, Mask, ranks
 
@@ -19,17 +18,51 @@ CALIBRATION_BINS = 10
 ROC_POINTS = 1_001
 # A lift starts at the top 1%. Above that it rests on too few examples.
 LIFT_SHARES = np.linspace(0.01, 1, 100)
+# To bound the memory, parts with more probabilities than this merge with their log odds rounded.
+MAX_PROBABILITIES = 200_000
+LOG_ODDS_DECIMALS = 3
+MAX_LOG_ODDS = 50
 
 
 class Scores(NamedTuple):
-    """One class against the rest, in one fold: who is in it, and the probability given to it."""
+    """One class against the rest: each probability from the highest down, and who was given it."""
 
-    is_member: Mask
     probability: Array
+    members: Array
+    others: Array
+
+    @classmethod
+    def of(cls, is_member: Mask, probability: Array) -> Scores:
+        values, counts = np.unique(probability, return_counts=True)
+        places = values.searchsorted(np.sort(probability[is_member]))
+        members = np.bincount(places, minlength=len(values))
+        return cls(values[::-1], members[::-1], (counts - members)[::-1])
 
     @property
     def has_both_classes(self) -> bool:
-        return bool(self.is_member.any() and not self.is_member.all())
+        return bool(self.members.any() and self.others.any())
+
+    def merged(self, other: Scores) -> Scores:
+        probability, members, others = _pooled([self, other])
+        if len(probability) > MAX_PROBABILITIES:
+            with np.errstate(divide="ignore"):
+                log_odds = np.log(probability / (1 - probability)).clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)
+            probability = 1 / (1 + np.exp(-log_odds.round(LOG_ODDS_DECIMALS)))
+        negated, places = np.unique(-probability, return_inverse=True)
+        return Scores(-negated, np.bincount(places, members), np.bincount(places, others))
+
+    def roc(self) -> tuple[Array, Array]:
+        """The false and the true positive rate as the threshold falls, from 0 and 0."""
+        false, true = (np.append(0, counts.cumsum()) for counts in (self.others, self.members))
+        return false / false[-1], true / true[-1]
+
+    def auc(self) -> float:
+        false_rates, true_rates = self.roc()
+        return float(np.trapezoid(true_rates, false_rates))
+
+    def average_precision(self) -> float:
+        precision = self.members.cumsum() / (self.members + self.others).cumsum()
+        return float(np.average(precision, weights=self.members))
 
 
 class Ranking(NamedTuple):
@@ -39,13 +72,14 @@ class Ranking(NamedTuple):
 
 
 def class_ranking(folds: Sequence[Scores]) -> Ranking:
-    pooled = _pooled(folds)
+    probability, members, others = pooled = _pooled(folds)
     if not pooled.has_both_classes:
         return Ranking()
+    squared_errors = members @ (1 - probability) ** 2 + others @ probability**2
     return Ranking(
-        _fold_mean(metrics.roc_auc_score, folds),
-        _fold_mean(metrics.average_precision_score, folds),
-        float(metrics.brier_score_loss(*pooled)),
+        _fold_mean(Scores.auc, folds),
+        _fold_mean(Scores.average_precision, folds),
+        float(squared_errors / (members + others).sum()),
     )
 
 
@@ -57,9 +91,9 @@ def macro_average(rankings: Sequence[Ranking]) -> Ranking:
 
 def roc_points(folds: Sequence[Scores]) -> tuple[Array, Array]:
     """False and true positive rates. The folds' curves are averaged vertically."""
-    curves = [metrics.roc_curve(*fold)[:2] for fold in folds if fold.has_both_classes]
+    curves = [fold.roc() for fold in folds if fold.has_both_classes]
     if len(curves) == 1:
-        return curves[0][0], curves[0][1]
+        return curves[0]
     false_rates = np.linspace(0, 1, ROC_POINTS)
     true_rates = np.mean([np.interp(false_rates, *curve) for curve in curves], axis=0)
     return np.insert(false_rates, 0, 0), np.insert(true_rates, 0, 0)
@@ -70,29 +104,27 @@ def lift_points(folds: Sequence[Scores], shares: Array = LIFT_SHARES) -> tuple[A
     gains = []
     for fold in folds:
         if fold.has_both_classes:
-            false_rates, true_rates, _ = metrics.roc_curve(*fold)
-            prevalence = fold.is_member.mean()
-            taken = prevalence * true_rates + (1 - prevalence) * false_rates
+            taken = np.append(0, (fold.members + fold.others).cumsum())
             # Interpolating takes tied examples evenly, and not in the order of their rows.
-            gains.append(np.interp(shares, taken, true_rates))
+            gains.append(np.interp(shares, taken / taken[-1], fold.roc()[1]))
     return shares, np.mean(gains, axis=0) / shares
 
 
 def calibration_points(folds: Sequence[Scores]) -> tuple[Array, Array, Array]:
     """For each bin in use: its mean probability, its rate of the class, and its share of all."""
-    is_member, probability = _pooled(folds)
+    probability, members, others = _pooled(folds)
     inner_edges = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1]
     bins = ranks(np.searchsorted(inner_edges, probability))
-    sizes = np.bincount(bins)
-    predicted = np.bincount(bins, probability) / sizes
-    observed = np.bincount(bins, is_member) / sizes
-    return predicted, observed, sizes / len(bins)
+    sizes = np.bincount(bins, members + others)
+    predicted = np.bincount(bins, probability * (members + others)) / sizes
+    return predicted, np.bincount(bins, members) / sizes, sizes / sizes.sum()
 
 
 def _pooled(folds: Sequence[Scores]) -> Scores:
+    """Side by side, and so not in order."""
     return Scores(*map(np.concatenate, zip(*folds, strict=True)))
 
 
-def _fold_mean(metric: Callable[[Mask, Array], float], folds: Sequence[Scores]) -> float | None:
-    values = [metric(*fold) for fold in folds if fold.has_both_classes]
+def _fold_mean(metric: Callable[[Scores], float], folds: Sequence[Scores]) -> float | None:
+    values = [metric(fold) for fold in folds if fold.has_both_classes]
     return fmean(values) if values else None

@@ -2,13 +2,12 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import model_selection
 
 from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table, as_numbers, is_missing, ranks
+from conceptlearn.data.table import Array, Mask, Table, as_numbers, is_missing, ranks
 from conceptlearn.errors import ConceptLearnError, harmless, plural
 from conceptlearn.model.options import option
 
@@ -58,19 +57,41 @@ def _random_splits(table: Table, plan: Plan) -> tuple[list[Split], str]:
     class_sizes = _class_sizes(table)
     if plan.holdout is None:
         stratified = class_sizes.max() >= plan.folds
-        kind = model_selection.StratifiedKFold if stratified else model_selection.KFold
-        splitter = kind(plan.folds, shuffle=True, random_state=plan.seed)
+        folds = _deal(table.labels if stratified else np.zeros(size), plan, stratified)
+        are_tested = [folds == fold for fold in range(plan.folds)]
         method = f"{plan.folds}-fold cross-validation"
     else:
         held = _held_out_count(plan.holdout, size)
         stratified = class_sizes.min() > 1 and min(held, size - held) >= len(class_sizes)
-        kind = (
-            model_selection.StratifiedShuffleSplit if stratified else model_selection.ShuffleSplit
-        )
-        splitter = kind(1, test_size=held, random_state=plan.seed)
+        are_tested = [_held_out(table.labels if stratified else np.zeros(size), held, plan.seed)]
         method = f"hold-out of {held:,}"
+    splits = [Split(np.flatnonzero(~own), np.flatnonzero(own)) for own in are_tested]
     prefix = "stratified " if stratified else ""
-    return _splits_from(splitter, table), f"{prefix}{method} on {plural(size, 'example')}"
+    return splits, f"{prefix}{method} on {plural(size, 'example')}"
+
+
+def _deal(strata: Array, plan: Plan, stratified: bool) -> Array:
+    """The fold of each row. They are scikit-learn's folds for this seed, without its import."""
+    random, folds, dealt = np.random.RandomState(plan.seed), np.empty(len(strata), int), 0
+    order = np.argsort(strata, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(strata[order])) + 1)
+    for rows in sorted(groups, key=lambda rows: int(rows[0])):
+        turns = np.sort(np.arange(dealt, dealt + len(rows)) % plan.folds)
+        if stratified:
+            folds[rows] = random.permutation(turns)
+        else:
+            folds[random.permutation(rows)] = turns
+        dealt += len(rows)
+    return folds
+
+
+def _held_out(strata: Array, count: int, seed: int) -> Mask:
+    """Rows at even steps through the shuffled strata, so that each gives its share."""
+    shuffled = np.random.default_rng(seed).permutation(len(strata))
+    order = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    is_held_out = np.zeros(len(strata), bool)
+    is_held_out[order[(2 * np.arange(count) + 1) * len(strata) // (2 * count)]] = True
+    return is_held_out
 
 
 def _time_split(table: Table, name: str, share: float) -> tuple[list[Split], str]:
@@ -96,6 +117,8 @@ def _time_split(table: Table, name: str, share: float) -> tuple[list[Split], str
 
 
 def _group_splits(table: Table, name: str, plan: Plan) -> tuple[list[Split], str]:
+    from sklearn import model_selection
+
     groups = ranks(table.columns[_split_position(table, name)])
     count = int(groups.max()) + 1
     if plan.holdout is not None:
@@ -150,9 +173,7 @@ def _split_position(table: Table, name: str) -> int:
     return position
 
 
-def _splits_from(
-    splitter: model_selection.BaseCrossValidator, table: Table, groups: Array | None = None
-) -> list[Split]:
+def _splits_from(splitter: Any, table: Table, groups: Array) -> list[Split]:
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # About small classes.
         pairs = splitter.split(table.labels, table.labels, groups)
         return [Split(np.sort(train), test) for train, test in pairs]

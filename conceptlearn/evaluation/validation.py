@@ -1,26 +1,28 @@
 """Cross-validation, hold-out and learning curves, and the score of a given model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptlearn.data.table import Table
+from conceptlearn.data.table import Array, Table, class_sizes
 from conceptlearn.errors import ConceptLearnError, plural
-from conceptlearn.evaluation.costs import error_costs
+from conceptlearn.evaluation.costs import class_costs
 from conceptlearn.evaluation.metrics import (
     Classification,
-    Predictions,
     Regression,
     class_scores,
     measure,
     ranked_class,
 )
+from conceptlearn.evaluation.predictions import Predictions
 from conceptlearn.evaluation.ranking import Scores
 from conceptlearn.evaluation.splits import Plan, Split, make_splits, without_split_column
-from conceptlearn.model.decision_list import DecisionList
+from conceptlearn.evaluation.tally import ClassTally, Tally, merged, tally
+from conceptlearn.logic.terms import Term
 from conceptlearn.model.learner import Problem
 from conceptlearn.model.listing import RulePrinter
 from conceptlearn.model.model import Model
@@ -57,8 +59,21 @@ class Evaluation:
     rules: list[RuleScore] = field(default_factory=list)
     # With two classes, each fold's probabilities of the positive one, to draw from.
     scores: list[Scores] = field(default_factory=list, repr=False, compare=False)
-    # The true labels and the answers that the figures come from.
+    # The true labels and the answers that the figures come from, if they are all in memory.
     predictions: Predictions | None = field(default=None, repr=False, compare=False)
+
+
+class Scored(NamedTuple):
+    """A model's score on some rows. `by_rule` has what each rule decided, and what it got right."""
+
+    tally: Tally
+    by_rule: Array
+    positive: Term | None
+    predictions: Predictions | None
+
+    def merged(self, other: Scored) -> Scored:
+        positive = other.positive if self.positive is None else self.positive
+        return Scored(merged(self.tally, other.tally), self.by_rule + other.by_rule, positive, None)
 
 
 class _Trial(NamedTuple):
@@ -81,28 +96,30 @@ def evaluate(
     """
     splits, method = make_splits(problem.table, plan)
     table = without_split_column(problem.table, plan)
-    problem = replace(problem, table=table, locate=None)
+    problem = replace(problem, table=table, locate=None, population=None)
     if not problem.may_be_structured:
         problem = replace(problem, background=None)  # So jobs need not carry the whole program.
     shares = CURVE_SHARES if plan.curve else (1.0,)
     stages = [
         [_subsample_training(split, share, plan.seed) for split in splits] for share in shares
     ]
-    positive = ranked_class(table)
-    tested_labels = table.labels[np.concatenate([split.test for split in splits])]
+    target, sizes = table.schema.target, class_sizes(table)
+    positive = ranked_class(target, table.schema.positive, sizes)
+    tested = [table.select([]).take(split.test) for split in splits]
     evaluations = []
     for name, given in learners.items():
         options = learner_settings(problem, name, given)
         weights = given.get("class_weights", class_weights)
-        costs = error_costs(table.schema.target, tested_labels, weights)
+        class_costs(target, sizes, weights)  # Refuses bad weights before the long work.
         trials = _run_trials(problem, name, options, stages, plan.curve)
-        folds = [trial.held_out for trial in trials[-1]]
-        figures = measure(folds, positive, costs)
-        sizes = [trial.rules for trial in trials[-1] if trial.rules is not None]
-        mean_rules = fmean(sizes) if sizes else None
+        held_out = [trial.held_out for trial in trials[-1]]
+        folds = list(map(tally, held_out, tested, strict=True))
+        figures = measure(folds, positive, weights)
+        lengths = [trial.rules for trial in trials[-1] if trial.rules is not None]
+        mean_rules = fmean(lengths) if lengths else None
         curve = list(map(_curve_point, stages, trials, strict=False)) if plan.curve else []
         scores = class_scores(folds, positive)
-        pooled = Predictions.concatenate(folds)
+        pooled = Predictions.concatenate(held_out)
         evaluations.append(Evaluation(name, method, figures, mean_rules, curve, [], scores, pooled))
     return evaluations
 
@@ -116,33 +133,44 @@ def learner_settings(problem: Problem, name: str, given: Mapping[str, object]) -
     return checked(learner.options, name, given)
 
 
-def score_model(name: str, model: Model, table: Table, class_weights: object = None) -> Evaluation:
-    costs = error_costs(table.schema.target, table.labels, class_weights)
+def score_rows(model: Model, table: Table) -> Scored:
     predictions = Predictions.of(model, table)
-    rules = _rule_scores(model.decision_list(), table, predictions) if model.rule_count else []
-    method = f"tested on {plural(len(table), 'example')}"
+    by_rule = np.zeros((2, 0))
+    if model.rule_count:
+        rules = model.decision_list()
+        fired, is_right = rules.fired(table), predictions.truth == predictions.answers
+        by_rule = np.array([np.bincount(fired, own, len(rules.rules)) for own in (None, is_right)])
+    return Scored(tally(predictions, table), by_rule, table.schema.positive, predictions)
+
+
+def model_evaluation(
+    name: str, model: Model, parts: Iterable[Scored], class_weights: object = None
+) -> Evaluation:
+    """The evaluation of a given model, from its scores on each part of a table."""
+    whole, by_rule, stated, predictions = reduce(Scored.merged, parts)
+    positive = None
     # A model with classes of its own, such as a clustering, is not about the target's two.
-    positive = (
-        ranked_class(table)
-        if len(predictions.outcomes.values) == 2 or model.gives_verdicts
-        else None
+    if isinstance(whole, ClassTally) and (len(whole.outcomes.values) == 2 or model.gives_verdicts):
+        positive = ranked_class(whole.target, stated, whole.label_counts)
+    elif not isinstance(whole, ClassTally):
+        class_costs(model.outcomes, np.zeros(1), class_weights)  # Refuses any weights.
+    return Evaluation(
+        name,
+        f"tested on {plural(whole.size, 'example')}",
+        measure([whole], positive, class_weights),
+        rules=_rule_scores(model, by_rule) if model.rule_count else [],
+        scores=class_scores([whole], positive),
+        predictions=predictions,
     )
-    figures = measure([predictions], positive, costs)
-    scores = class_scores([predictions], positive)
-    return Evaluation(name, method, figures, rules=rules, scores=scores, predictions=predictions)
 
 
-def _rule_scores(model: DecisionList, table: Table, predictions: Predictions) -> list[RuleScore]:
-    printer = RulePrinter(model.schema)
-    fired = model.fired(table)
-    uses = np.bincount(fired, minlength=len(model.rules))
-    hits = np.bincount(fired, predictions.truth == predictions.answers, len(model.rules))
-    scores = []
-    for n, rule in enumerate(model.rules):
-        text = printer.clause(rule)
-        correct = int(hits[n]) if predictions.outcomes.is_coded else None
-        scores.append(RuleScore(text, int(uses[n]), correct))
-    return scores
+def _rule_scores(model: Model, by_rule: Array) -> list[RuleScore]:
+    rules = model.decision_list()
+    printer, (uses, hits) = RulePrinter(rules.schema), by_rule.astype(int).tolist()
+    return [
+        RuleScore(printer.clause(rule), uses[n], hits[n] if rules.outcomes.is_coded else None)
+        for n, rule in enumerate(rules.rules)
+    ]
 
 
 def _subsample_training(split: Split, share: float, seed: int) -> Split:

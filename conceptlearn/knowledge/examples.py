@@ -25,6 +25,7 @@ from conceptlearn.data.instances import (
     with_derived,
 )
 from conceptlearn.data.labels import with_originals
+from conceptlearn.data.partitioned.population import Population
 from conceptlearn.data.reading import EVERY_COLUMN, Reading
 from conceptlearn.data.schema import Attribute, Kind, Schema
 from conceptlearn.data.table import Table, blank_column
@@ -42,6 +43,7 @@ type TableSource = Callable[[Mapping[str, Attribute], str | None, Reading, bool]
 _ONLY_FROM_THE_DATABASE = (
     "examples with linked tables all come from one database. Add the new rows to its tables."
 )
+_HOLD_THEM_ALL = "Hold all the rows in memory, with a larger number for the option sample."
 
 
 class Written(NamedTuple):
@@ -74,9 +76,11 @@ class Examples:
         places: Callable[[int], Location],
         written: Sequence[Written],
         linked: Linked | None = None,
+        population: Population | None = None,
     ) -> None:
         self.table = table
         self.linked = linked
+        self.population = population
         self.written = written
         self._places = places
         self.from_tables = len(table) - len(written)
@@ -102,19 +106,22 @@ class Examples:
         with _located(more):
             instances, labels, _ = zip(*more, strict=True)
             added = code_examples(self.table.schema, instances, labels, derive)
-        return Examples(self.table.followed_by(added), self._places, [*self.written, *more])
+        table, written = self.table.followed_by(added), [*self.written, *more]
+        return Examples(table, self._places, written, population=self.population)
 
     def without(self, row: int) -> Examples:
         table = self.table.take(np.arange(len(self)) != row)
         if row >= self.from_tables:
             kept = [w for n, w in enumerate(self.written, self.from_tables) if n != row]
-            return Examples(table, self._places, kept)
+            return Examples(table, self._places, kept, population=self.population)
+        if self.population:
+            raise ConceptLearnError(f"a row cannot be taken out of a sample. {_HOLD_THEM_ALL}")
         linked = self.linked and self.linked.take(np.delete(np.arange(len(self)), row))
         return Examples(table, lambda n: self._places(n + (n >= row)), self.written, linked)
 
     def with_table(self, table: Table) -> Examples:
         """The same examples, with other attributes."""
-        return Examples(table, self._places, self.written, self.linked)
+        return Examples(table, self._places, self.written, self.linked, self.population)
 
 
 def assemble(
@@ -128,9 +135,9 @@ def assemble(
 
     `announce` is told the attributes before any is derived, since deriving may read them.
     """
-    written, linked = inputs.written, None
+    written, linked, population = inputs.written, None, None
     if inputs.tables:
-        table, places, _, linked = _read_tables(declarations, inputs, labelled)
+        table, places, _, linked, population = _read_tables(declarations, inputs, labelled)
     elif declarations.concept or written:
         table, places = _empty_table(declarations, written), lambda _: Location("")
         if inputs.reading.aggregates and not written:
@@ -146,7 +153,7 @@ def assemble(
     blanks = (blank_column(attribute, len(table)) for attribute in derived)
     table = Table(schema, (*table.columns, *blanks), table.labels)
     table = with_derived(table, range(schema.arity, len(table.columns)), derive, strict=True)
-    examples = Examples(table, places, [], linked).extended(written, derive)
+    examples = Examples(table, places, [], linked, population).extended(written, derive)
     if inputs.is_judged and not inputs.tables:
         exempt = listed_names(declarations.attributes)
         examples.table = with_identifiers_marked(examples.table, exempt)
@@ -215,9 +222,14 @@ def _read_tables(declarations: Declarations, inputs: Inputs, labelled: bool) -> 
         )
         if first.linked or more.linked:
             raise ConceptLearnError(_ONLY_FROM_THE_DATABASE)
+        if first.population or more.population:
+            raise ConceptLearnError(
+                f"a sample cannot be joined with another table. {_HOLD_THEM_ALL} Or put the tables"
+                " in one folder, and name that."
+            )
         places = _chained(places, len(table), more.locate)
         table = table.followed_by(more.table.with_schema(positive=schema.positive))
-    return Loaded(table, places, linked=first.linked)
+    return Loaded(table, places, linked=first.linked, population=first.population)
 
 
 def _chained(

@@ -18,6 +18,7 @@ from conceptlearn.model.learner import Exercise, Step
 from conceptlearn.model.model import Model
 from conceptlearn.model.program import Program
 from conceptlearn.model.saving import Origin
+from conceptlearn.propositionalization import learn_model
 from conceptlearn.registry import find_learner
 
 if TYPE_CHECKING:
@@ -64,13 +65,13 @@ class Learned:
 
         The change stands even if no model fits it, so a failure waits until the model is asked for.
         """
-        if not (self._learner and self.is_incremental):
+        if not (self.name and self.is_incremental):
             return
         try:
             now = self.knowledge.state
             if now is not self._state or self._changes_to_facts() != self._stamp:
                 self._state, self._stamp = now, self._changes_to_facts()
-                self._model, self._failure = self._learner.learn(now.problem, self.options), None
+                self._model, self._failure = learn_model(self.name, now.problem, self.options), None
         except ConceptLearnError as error:
             self._failure = error
 

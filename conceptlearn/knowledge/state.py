@@ -40,6 +40,7 @@ class State:
             may_be_structured=not (examples.from_tables or declared.attributes or declared.concept),
             locate=examples.locate,
             joins=examples.linked.joins if examples.linked else (),
+            population=examples.population,
         )
 
     def _inner_values(self) -> frozenset[Term]:

@@ -5,12 +5,12 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from conceptlearn.data.schema import Schema
-from conceptlearn.data.table import Array, Table, code_type
+from conceptlearn.data.table import Array, Table, code_type, label_sums
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import brief
@@ -206,16 +206,18 @@ class DecisionList(RuleModel):
         with np.errstate(invalid="ignore"):
             return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
+    def tally(self, table: Table) -> Array:
+        return label_sums(table, self.fired(table), len(self.rules) + 1)
+
     def counted(self, table: Table, weights: Array | None = None) -> DecisionList:
         """The same rules, with their counts on these examples."""
-        width = len(table.schema.target.values) or 1
-        cells = self.fired(table).astype(int) * width
-        cells += table.labels - 1 if self.outcomes.is_coded else 0
+        sums = partial(label_sums, table, self.fired(table), len(self.rules) + 1)
+        return self.with_counts(sums(None if weights is None else weights > 0), sums(weights))
 
-        def tally(amounts: Array | None) -> Array:
-            return np.bincount(cells, amounts, (len(self.rules) + 1) * width).reshape(-1, width)
-
-        counts, weighed = tally(None if weights is None else weights > 0), tally(weights)
+    def with_counts(self, counts: Array, weighed: Array) -> DecisionList:
+        """Each has a row for each rule, and one more for the examples that none covers."""
+        if not self.outcomes.is_coded:
+            counts, weighed = counts[:, :1], weighed[:, :1]
         rules = []
         for rule, rows, own in zip(self.rules, counts.tolist(), weighed.tolist(), strict=False):
             own = own if any(own) else weighed.sum(axis=0).tolist()  # The prior, for lack of rows.

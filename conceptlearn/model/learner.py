@@ -1,12 +1,13 @@
 """What a learner is given, and what it offers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from shlex import quote
 from typing import Any, NamedTuple
 
 from conceptlearn.data.aggregates import Join
+from conceptlearn.data.partitioned.population import Population
 from conceptlearn.data.schema import Schema
 from conceptlearn.data.table import Array, Table, is_missing
 from conceptlearn.errors import ConceptLearnError, Location
@@ -36,6 +37,8 @@ class Problem:
     locate: Callable[[int], Location | None] | None = None
     # The rows of other tables that keys link to the examples, for each path.
     joins: tuple[Join, ...] = ()
+    # Set where the table is a sample of more rows than memory holds.
+    population: Population | None = None
 
     @property
     def is_flat(self) -> bool:
@@ -53,7 +56,7 @@ class Problem:
 
     def part(self, rows: Array) -> Problem:
         joins = tuple(join.take(rows) for join in self.joins)
-        return replace(self, table=self.table.take(rows), locate=None, joins=joins)
+        return replace(self, table=self.table.take(rows), locate=None, joins=joins, population=None)
 
     def need_labels(self, learner: str) -> None:
         if (target := self.table.schema.target).is_identifier:
@@ -128,5 +131,10 @@ class Learner[Options]:
     supervised: bool = True
     # Whether it explains the examples by the user's own clauses for their predicate.
     uses_theory: bool = False
+    # For a table larger than memory: the model with its `tally` of all the rows, after it was
+    # learned from the sample that is given.
+    recount: Callable[[Any, Array, Table, Options], Model] | None = None
+    # Or else the rows that decide the model, whatever other rows come with them.
+    deciding_rows: Callable[[Problem, Options], Sequence[int]] | None = None
     # Opens a model that was saved as facts.
     restore: Callable[[Schema, Parts], Model] | None = None

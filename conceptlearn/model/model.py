@@ -58,6 +58,10 @@ class Model(ABC):
         """One row for each instance, and one column for each outcome."""
         raise ConceptLearnError(f"{self.noun} gives no probabilities. Learn a tree or rules.")
 
+    def tally(self, table: Table) -> Array:
+        """The sums of the labels under each of its parts, for a learner that can recount."""
+        raise NotImplementedError
+
     # Explaining
 
     def reasons(self, table: Table) -> Iterable[list[Struct]] | None:

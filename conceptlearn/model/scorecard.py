@@ -14,7 +14,7 @@ from typing import NoReturn
 import numpy as np
 
 from conceptlearn.data.schema import Schema
-from conceptlearn.data.table import Array, Mask, Table
+from conceptlearn.data.table import Array, Mask, Table, label_sums
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.database import Database
 from conceptlearn.logic.printing import plain_text
@@ -120,6 +120,11 @@ class Scorecard(Model):
         if not self.outcomes.is_coded:
             return super().probabilities(table)
         return self.probabilities_for(self.totals(table))
+
+    def tally(self, table: Table) -> Array:
+        """A row for each rule, and the last for all the examples."""
+        masks = [*(fires(rule, table) for rule in self.rules), np.ones(len(table), bool)]
+        return np.array([label_sums(table, mask.view(np.uint8), 2)[1] for mask in masks])
 
     def grounds(self, table: Table) -> dict[str, Array]:
         totals = self.totals(table)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from conceptlearn.data.coding import named_class
-from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table, as_numbers
+from conceptlearn.data.schema import Attribute, Kind
+from conceptlearn.data.table import Array, Table, as_numbers, class_sizes
 from conceptlearn.errors import ConceptLearnError, plural
 from conceptlearn.model.options import option
 
@@ -63,17 +63,27 @@ class WeightOptions:
         """The cost of an error in each class. Empty if none is given."""
         return tuple(self._class_factors(table, weights)[1:].tolist()) if self.class_weights else ()
 
+    def costs_for(self, target: Attribute, sizes: Array) -> tuple[float, ...]:
+        """Like `class_costs`, from the size of each class."""
+        if not self.class_weights:
+            return ()
+        return tuple(class_factors(target, np.append(0, sizes), self.class_weights)[1:].tolist())
+
     def _class_factors(self, table: Table, weights: Array | None) -> Array:
-        if not (target := table.schema.target).is_coded:
-            raise ConceptLearnError("a numeric target has no classes to weigh. Drop class_weights.")
-        sizes = np.bincount(table.labels, weights, target.other_code)
-        if not isinstance(self.class_weights, Mapping):
-            balanced: Array = sizes.sum() / np.count_nonzero(sizes) / np.where(sizes, sizes, np.inf)
-            return balanced
-        factors = np.ones(len(sizes))
-        for name, factor in self.class_weights.items():
-            factors[target.code_of(named_class(target, name) or 0)] = factor
-        return factors
+        return class_factors(table.schema.target, class_sizes(table, weights), self.class_weights)
+
+
+def class_factors(target: Attribute, sizes: Array, class_weights: object) -> Array:
+    """The weight of each class, by its code. Any but a mapping balances the classes."""
+    if not target.is_coded:
+        raise ConceptLearnError("a numeric target has no classes to weigh. Drop class_weights.")
+    if not isinstance(class_weights, Mapping):
+        balanced: Array = sizes.sum() / np.count_nonzero(sizes) / np.where(sizes, sizes, np.inf)
+        return balanced
+    factors = np.ones(len(sizes))
+    for name, factor in class_weights.items():
+        factors[target.code_of(named_class(target, name) or 0)] = factor
+    return factors
 
 
 def _checked(weights: Array) -> Array:

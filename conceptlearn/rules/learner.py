@@ -104,6 +104,11 @@ def _decided(model: DecisionList, costs: Sequence[float]) -> DecisionList:
     return replace(model, rules=rules).smoothed()
 
 
+def _recount(model: DecisionList, tally: Array, _: Table, options: RuleOptions) -> DecisionList:
+    costs = options.costs_for(model.outcomes, tally.sum(axis=0))
+    return _decided(model.with_counts(tally, tally), costs)
+
+
 def _learn_list(table: Table, limits: Limits) -> DecisionList:
     """Learn a decision list. A large table starts from the list learned on a sample."""
     if len(table) > MAX_ROWS_WITHOUT_SAMPLE:
@@ -176,5 +181,9 @@ def _thresholds(rule: Rule) -> list[Compare]:
 
 
 rules = Learner(
-    "A short decision list to read, edit and deploy.", RuleOptions, _learn, worked=worked_list
+    "A short decision list to read, edit and deploy.",
+    RuleOptions,
+    _learn,
+    worked=worked_list,
+    recount=_recount,
 )

@@ -1,14 +1,14 @@
 """The learner `scorecard`: a few rules whose whole points add up."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from shlex import quote
 
 import numpy as np
 
 from conceptlearn.data.schema import Kind
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Array, Table, class_sizes
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.model.conditions import Not, simplified
 from conceptlearn.model.learner import Learner, Problem
@@ -55,7 +55,7 @@ class ScorecardOptions(SupportOptions):
 def _learn(problem: Problem, options: ScorecardOptions) -> Scorecard:
     problem.need_examples()
     table, weights = options.row_weights(problem.table)
-    costs = tuple(float(f"{cost:.{COST_DIGITS}g}") for cost in options.class_costs(table, weights))
+    costs = _rounded_costs(options.class_costs(table, weights))
     table, weights = weighted_rows(table, weights)
     scale = _Scale(table, weights)
     rows = sampled_rows(len(table), MAX_ROWS_SEARCHED)
@@ -66,6 +66,29 @@ def _learn(problem: Problem, options: ScorecardOptions) -> Scorecard:
     rules = [_rule(binned, clause) for clause in booster.run()]
     card = _with_points(table, scale, rules, budget.directions)
     return replace(card, schema=problem.table.schema, costs=costs)
+
+
+def _rounded_costs(costs: Sequence[float]) -> tuple[float, ...]:
+    return tuple(float(f"{cost:.{COST_DIGITS}g}") for cost in costs)
+
+
+def _recount(card: Scorecard, tally: Array, sample: Table, options: ScorecardOptions) -> Scorecard:
+    """Sampling by class shifts only the bases, by the log of each class's rate (King and Zeng)."""
+    counts = tally if card.outcomes.is_coded else tally[:, :1]
+    rules = [
+        replace(r, counts=tuple(own)) for r, own in zip(card.rules, counts.tolist(), strict=False)
+    ]
+    if not card.outcomes.is_coded:
+        return replace(card, rules=rules)
+    shifts = np.log(tally[-1].clip(1) / class_sizes(sample)[1:].clip(1))
+    shifts -= shifts[np.abs(card.bases).argmin()]  # The class that has a base of 0 keeps it.
+    bases = (card.bases + shifts).round(_base_digits(card.unit)).tolist()
+    costs = _rounded_costs(options.costs_for(card.outcomes, tally[-1]))
+    return replace(card, rules=rules, bases=bases, costs=costs)
+
+
+def _base_digits(unit: float) -> int:
+    return -math.floor(math.log10(unit * BASE_PRECISION))
 
 
 class _Scale:
@@ -145,7 +168,7 @@ def _with_points(
         [not _goes_against(r, n, directions) for r, n in zip(rules, points, strict=True)], int
     )
     bases = fit.with_rules_fixed(points * unit / scale.spread) * scale.spread + scale.mean
-    digits = -math.floor(math.log10(unit * BASE_PRECISION))
+    digits = _base_digits(unit)
     counted = [_counted(rule, table) for rule in rules]
     order = sorted(np.flatnonzero(points).tolist(), key=lambda n: (rules[n].outcome, -points[n]))
     listed = [round(base, digits) for base in bases.tolist()][
@@ -186,5 +209,8 @@ def _round_unit(unit: float) -> float:
 
 
 scorecard = Learner(
-    "A few rules whose points add up: for risks, and for numbers.", ScorecardOptions, _learn
+    "A few rules whose points add up: for risks, and for numbers.",
+    ScorecardOptions,
+    _learn,
+    recount=_recount,
 )

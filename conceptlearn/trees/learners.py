@@ -138,6 +138,16 @@ def _learn(problem: Problem, options: Id3Options) -> Model:
     return prune_as_rules(unpruned, table, weights, options.confidence_for(table))
 
 
+def _recount(model: Model, tally: Array, _: Table, options: Id3Options) -> Model:
+    if not isinstance(model, Tree):  # It was pruned as rules, which keep their classes.
+        return model.decision_list().with_counts(tally, tally)
+    # A node that only written examples reach has no rows in the table.
+    totals = np.where(tally.any(axis=1, keepdims=True), tally, model.totals)
+    costs = options.costs_for(model.outcomes, totals[0])
+    counted = replace(model, totals=totals, rows=None, estimates=totals * costs if costs else None)
+    return counted if model.estimates is None else smoothed(counted, costs)
+
+
 def _scored_nodes(
     examples: _Examples, options: Id3Options, tree: Tree
 ) -> Iterator[gains.ScoredNode]:
@@ -189,7 +199,12 @@ def _worked_steps(examples: _Examples, options: Id3Options) -> Iterator[Block]:
 
 
 id3 = Learner(
-    "Quinlan's decision tree: by information gain, unpruned.", Id3Options, _learn, _trace, _worked
+    "Quinlan's decision tree: by information gain, unpruned.",
+    Id3Options,
+    _learn,
+    _trace,
+    _worked,
+    recount=_recount,
 )
 tree = Learner(
     "A pruned decision tree for real data: classes or numbers.",
@@ -197,4 +212,5 @@ tree = Learner(
     _learn,
     _trace,
     _worked,
+    recount=_recount,
 )

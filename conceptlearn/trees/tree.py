@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptlearn.data.schema import MISSING_CODE, Attribute, Schema
-from conceptlearn.data.table import Array, Table, code_type
+from conceptlearn.data.table import Array, Table, code_type, label_sums
 from conceptlearn.model.conditions import (
     Missing,
     Not,
@@ -142,16 +142,18 @@ class Tree(RuleModel):
         codes = [code for code, count in enumerate(self.counts(node), 1) if count]
         return codes if len(codes) > 1 and not self.nodes["children"][node] else []
 
+    def tally(self, table: Table) -> Array:
+        """Like `totals`, for these rows."""
+        sums = label_sums(table, self.route(table), len(self.nodes)).astype(float)
+        depths, parents = self.nodes["depth"], self.nodes["parent"]
+        for depth in range(int(depths.max()), 0, -1):
+            level = np.flatnonzero(depths == depth)
+            np.add.at(sums, parents[level], sums[level])
+        return sums
+
     def with_rows_counted(self, table: Table) -> Tree:
         """A copy that reports the unweighted number of these rows at each node."""
-        rows = np.zeros(self.totals.shape)
-        nodes = self.route(table).astype(int)
-        classes = table.labels - 1 if self.outcomes.is_coded else np.zeros(len(table), int)
-        while len(nodes):
-            np.add.at(rows, (nodes, classes), 1)
-            nodes = self.nodes["parent"][nodes]
-            nodes, classes = nodes[nodes != NONE], classes[nodes != NONE]
-        return replace(self, rows=rows)
+        return replace(self, rows=self.tally(table))
 
     def walk(
         self, opened: Collection[int] | None = None, start: Visit | None = None

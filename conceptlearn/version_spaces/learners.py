@@ -78,6 +78,18 @@ def _version_space(
     return VersionSpaceModel(problem, space, settings)
 
 
+def _deciding_rows(problem: Problem, options: FindSOptions) -> list[int]:
+    is_tolerant = isinstance(options, SpaceOptions) and (options.errors or options.unbiased)
+    if is_tolerant or options.space == "clauses":
+        raise ConceptLearnError(
+            "with errors, unbiased or clauses, every example matters. Hold all the rows in memory,"
+            " with a larger number for the option sample."
+        )
+    space, with_negatives = _space(problem, options), isinstance(options, SpaceOptions)
+    positives, negatives = search.deciding_examples(space, problem.table, with_negatives)
+    return [example.row for example in (*positives, *negatives)]
+
+
 def _updates(model: Concept) -> Iterator[Update]:
     if not (space := as_version_space(model)):
         return search.trace_find_s(model.space, model.examples)
@@ -91,11 +103,11 @@ def _updates(model: Concept) -> Iterator[Update]:
 def _trace(problem: Problem, _: object, model: Concept) -> Iterator[Step]:
     for update in _updates(model):
         row = update.example.row if update.example else -1
-        yield Step(update_lines(model.space, problem.table, update), row)
+        yield Step(update_lines(model.space, model.examples, update), row)
 
 
 def _worked(problem: Problem, _: object, model: Concept, exercise: Exercise) -> Iterator[Block]:
-    space, updates = model.space, None
+    space, examples, updates = model.space, model.examples, None
     if searched := as_version_space(model):
         if not searched.is_strict:
             yield paragraph(
@@ -108,16 +120,24 @@ def _worked(problem: Problem, _: object, model: Concept, exercise: Exercise) -> 
             if not searched.is_positive.any():  # Else no member of G needs another value.
                 closed = with_closed_domains(model.examples)
                 model = model.within(closed, AttributeSpace(closed, space.bias))
-        updates = search.trace(searched.settings.algorithm, space, problem.table)
+        updates = search.trace(searched.settings.algorithm, space, examples)
     for update in updates or _updates(model):
-        yield from worked_update(space, problem.table, update, exercise.mitchell)
+        yield from worked_update(space, examples, update, exercise.mitchell)
     yield from exercise.result(model)
     yield from worked_posteriors(model, exercise)
 
 
 def _learner(summary: str, algorithm: Algorithm) -> Learner[SpaceOptions]:
     learn = partial(_version_space, algorithm)
-    return Learner(summary, SpaceOptions, learn, _trace, _worked, incremental=True)
+    return Learner(
+        summary,
+        SpaceOptions,
+        learn,
+        _trace,
+        _worked,
+        incremental=True,
+        deciding_rows=_deciding_rows,
+    )
 
 
 find_s = Learner(
@@ -127,6 +147,7 @@ find_s = Learner(
     _trace,
     _worked,
     incremental=True,
+    deciding_rows=_deciding_rows,
 )
 specific_to_general = _learner(
     "S: the most specific hypotheses that fit all the examples.",

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 import pytest
 from sklearn import metrics
-from sklearn.model_selection import KFold, StratifiedKFold, StratifiedShuffleSplit
+from sklearn.model_selection import KFold, StratifiedKFold
 
 import conceptlearn as cl
+from conceptlearn.evaluation.splits import Plan, make_splits
 from tests.support.command import EXAMPLES, run
 from tests.support.tables import planted, two_rules
 
@@ -63,10 +64,13 @@ def test_cross_validation_pools_the_stratified_folds(weights):
 
 
 def test_a_hold_out_tests_once_on_its_share():
-    rows, said = answers(StratifiedShuffleSplit(1, test_size=30, random_state=0))
-    result = cl.load(FRAME).evaluate("tree", holdout=0.25)
-    assert np.sum(result.confusion) == 30
-    assert result.accuracy == pytest.approx(metrics.accuracy_score(TRUTH[rows], said))
+    base = cl.load(FRAME)
+    ((train, test),), _ = make_splits(base.knowledge.state.problem.table, Plan(holdout=0.25))
+    assert sorted([*train, *test]) == list(range(120)) and len(test) == 30
+    assert all(abs(sum(TRUTH[test] == c) - sum(c == TRUTH) / 4) < 1 for c in set(TRUTH))
+    said = cl.load(FRAME[train]).learn("tree").predict(FRAME[test])
+    result = base.evaluate("tree", holdout=0.25)
+    assert result.accuracy == pytest.approx(metrics.accuracy_score(TRUTH[test], said))
 
 
 def test_the_errors_for_a_numeric_target_are_scikit_learns():

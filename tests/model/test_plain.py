@@ -10,6 +10,7 @@ import pytest
 import conceptlearn as cl
 from conceptlearn.model.plain import number_text, share_text
 from tests.support.command import EXAMPLES, run
+from tests.support.tables import grounds
 
 pytestmark = pytest.mark.filterwarnings("ignore::conceptlearn.errors.Notice")
 
@@ -61,7 +62,7 @@ def test_the_first_rule_whose_words_hold_is_the_one_that_decides(learner, seed):
     assert not re.search(r"'|=<|\\\+|@", model.plain())
     cases = EVERY_CASE.to_dicts()
     first = [next(n for n, t in enumerate(texts, 1) if is_true(t, case)) for case in cases]
-    assert first == model.columns_for(EVERY_CASE, False, True)["rule"].tolist()
+    assert first == grounds(model, EVERY_CASE)["rule"].tolist()
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -6,7 +6,7 @@ import pytest
 
 import conceptlearn as cl
 from tests.support.command import EXAMPLES
-from tests.support.tables import listed, planted, two_rules
+from tests.support.tables import grounds, listed, planted, two_rules
 
 CONCEPTS = {
     "two rules": (two_rules, 3),
@@ -61,7 +61,7 @@ def test_a_high_penalty_shortens_the_list():
 def test_support_and_confidence_count_the_rows_that_a_rule_decides():
     frame = planted(two_rules, 300, 0.2)
     model = cl.load(frame).learn("rules")
-    fired = pl.Series(model.columns_for(frame, False, True)["rule"])
+    fired = pl.Series(grounds(model, frame)["rule"])
     for number, rule in enumerate(model.rules, 1):
         labels = frame["label"].filter(fired == number)
         assert rule.support == len(labels)

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import conceptlearn as cl
 from tests.support.command import run
+from tests.support.tables import grounds
 
 
 def accounts(rows, seed=0):
@@ -111,7 +112,7 @@ def test_an_exact_number_is_not_shrunk_and_no_rule_is_repeated():
 def test_a_card_with_costs_says_from_which_total_it_decides():
     model = cl.load(TRAINING).learn("scorecard", class_weights="balanced")
     cut = int(re.search(r"yes from a total of (-?\d+)", str(model))[1])
-    totals = np.array(model.columns_for(NEW, explain=False, probabilities=True)["points"])
+    totals = np.array(grounds(model, NEW)["points"])
     assert ((totals >= cut) == (model.predict(NEW) == "yes")).all()
 
 

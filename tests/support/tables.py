@@ -101,3 +101,8 @@ def two_rules(row):
 
 def listed(model):
     return [(rule.conditions, rule.label, rule.support) for rule in model.rules]
+
+
+def grounds(model, frame):
+    """The number of the rule that decides each row, or its points."""
+    return model.learned.model.grounds(model.code(frame))

@@ -10,7 +10,7 @@ import pytest
 import conceptlearn as cl
 from conceptlearn.trees import threshold_splits
 from tests.support.naive_id3 import entropy, gain, partitions
-from tests.support.tables import listed, planted, two_rules
+from tests.support.tables import grounds, listed, planted, two_rules
 
 
 def gini_gain(labels, rows, parts):
@@ -26,7 +26,7 @@ GAINS = {"gain": gain, "gini": gini_gain}
 def leaves_of(model, frame):
     """The rows, grouped by the rule that fires."""
     groups = {}
-    for row, rule in enumerate(model.columns_for(frame, False, True)["rule"]):
+    for row, rule in enumerate(grounds(model, frame)["rule"]):
         groups.setdefault(rule, []).append(row)
     return sorted(groups.values())
 

@@ -19,17 +19,16 @@ def is_database(source: Any) -> bool:
 
 def open_database(source: Any, options: TableOptions) -> Database:
     """Only the names are read now. A table's rows are read when they are first needed."""
-    if is_url(source):
-        from conceptlearn.data.databases.servers import open_url
-
-        return open_url(source)
     if os.path.isdir(source):
         from conceptlearn.data.databases.folders import open_folder
 
         return open_folder(Path(source), options)
     from conceptlearn.data.databases.embedded import open_file
+    from conceptlearn.data.databases.servers import open_url
 
-    return open_file(_engine_of(Path(source)), Path(source))
+    path = Path(source)
+    database = open_url(source) if is_url(source) else open_file(_engine_of(path), path)
+    return database.with_only(options.sheet) if options.sheet else database
 
 
 def _engine_of(path: Path) -> str:

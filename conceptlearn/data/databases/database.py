@@ -1,11 +1,12 @@
 """Named tables, whatever holds them, with the keys that their schema states."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from conceptlearn.data.aggregates import ColumnName
 from conceptlearn.data.cells import Sheet
+from conceptlearn.data.partitioned.partitions import Rows, rows_from
 from conceptlearn.errors import ConceptLearnError, Location, suggestion
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ class Database:
 
     name: str
     tables: Sequence[str]
-    read: Callable[[str], Sheet] = field(repr=False)
+    # Gives a table in partitions, or as one sheet if it is wanted whole.
+    read: Callable[[str, bool], Iterator[Sheet]] = field(repr=False)
     views: Sequence[str] = ()
     # The columns of the tables for which they are known without reading the rows.
     headers: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -49,8 +51,17 @@ class Database:
 
     def sheet(self, table: str) -> Sheet:
         if table not in self._sheets:
-            self._sheets[table] = replace(self.read(table), table=table)
+            (sheet,) = self.read(table, True)
+            self._sheets[table] = replace(sheet, table=table)
         return self._sheets[table]
+
+    def rows(self, table: str) -> Rows:
+        """For a table that is used alone, and so need not fit in memory."""
+        return rows_from(lambda: (replace(own, table=table) for own in self.read(table, False)))
+
+    def with_only(self, wanted: str) -> Database:
+        table = self.table_named(wanted, "you named")
+        return Database(self.name, [table], self.read, headers=self.headers)
 
     def qualified_sheet(self, table: str) -> Sheet:
         """With each column named `TABLE.COLUMN`, as options and messages name it."""
@@ -97,7 +108,7 @@ class Database:
     def key_cells(self, name: ColumnName) -> pl.Series:
         """Keys are compared as text. A whole number may have been written as 7.0."""
         if name not in self._keys:
-            texts = self.sheet(name.table).as_written(name.column).str.strip_chars()
+            texts = self.sheet(name.table).as_written(name.column).cast(str).str.strip_chars()
             texts = texts.str.replace(r"^(-?[0-9]+)\.0+$", "${1}").replace(["", "?"], None)
             self._keys[name] = texts.alias("key")
         return self._keys[name]

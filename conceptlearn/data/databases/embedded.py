@@ -5,14 +5,16 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.databases.database import Database, ForeignKey, own_spelling
-from conceptlearn.data.databases.records import ROWS_AT_A_TIME, records_sheet
+from conceptlearn.data.databases.records import ROWS_AT_A_TIME, records_sheets
 from conceptlearn.data.frames import frame_sheet
+from conceptlearn.data.partitioned.partitions import partition_rows
 from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.files import note_input
 
@@ -40,7 +42,9 @@ def _unreadable(path: Path, error: Exception) -> ConceptLearnError:
 @contextmanager
 def _sqlite(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as opened:
+        address = f"{path.absolute().as_uri()}?mode=ro"
+        # Partitions are fetched in a thread of their own, one at a time.
+        with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as opened:
             opened.text_factory = partial(str, encoding="utf-8", errors="replace")
             yield opened
     except sqlite3.Error as error:
@@ -48,12 +52,12 @@ def _sqlite(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _open_sqlite(path: Path) -> Database:
-    def read(table: str) -> Sheet:
+    def read(table: str, whole: bool) -> Iterator[Sheet]:
         with _sqlite(path) as connection:
             cursor = connection.execute(f"SELECT * FROM {_quoted(table)}")
             header = [column[0] for column in cursor.description]
             batches = iter(partial(cursor.fetchmany, ROWS_AT_A_TIME), [])
-            return records_sheet(f"{path}, table {table}", header, batches)
+            yield from records_sheets(f"{path}, table {table}", header, batches, whole)
 
     with _sqlite(path) as connection:
         listed = connection.execute(
@@ -103,17 +107,20 @@ def _duckdb(path: Path) -> Iterator[Any]:
 
 
 def _open_duckdb(path: Path) -> Database:
-    def read(table: str) -> Sheet:
-        import pyarrow as pa
-
+    def read(table: str, whole: bool) -> Iterator[Sheet]:
         with _duckdb(path) as connection:
-            whole = connection.sql(f"SELECT * FROM {_quoted(table)}")
+            found = connection.sql(f"SELECT * FROM {_quoted(table)}")
             columns = (
                 name if _PLAIN_TYPE.fullmatch(str(kind)) else f"CAST({name} AS VARCHAR) AS {name}"
-                for name, kind in zip(map(_quoted, whole.columns), whole.types, strict=True)
+                for name, kind in zip(map(_quoted, found.columns), found.types, strict=True)
             )
-            rows = pa.table(whole.project(", ".join(columns)))
-        return frame_sheet(rows, f"{path}, table {table}")
+            size, first_row = partition_rows(len(found.columns)), 0
+            reader = found.project(", ".join(columns)).to_arrow_reader(size)
+            for rows in [reader.read_all()] if whole else reader:
+                yield replace(frame_sheet(rows, f"{path}, table {table}"), first_row=first_row)
+                first_row += len(rows)
+            if not (whole or first_row):
+                yield frame_sheet(reader.schema.empty_table(), f"{path}, table {table}")
 
     here = "database_name = current_database() AND schema_name = current_schema()"
     with _duckdb(path) as connection:

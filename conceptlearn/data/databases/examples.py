@@ -21,6 +21,7 @@ from conceptlearn.data.databases.keys import (
 from conceptlearn.data.databases.paths import JoinedRows
 from conceptlearn.data.identifiers import has_sure_name, is_identifier
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.partitioned.population import code_rows
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Kind
 from conceptlearn.errors import listing, notify
@@ -36,7 +37,7 @@ def code_database(
     database: Database, options: TableOptions, declared: Mapping[str, Attribute], reading: Reading
 ) -> Loaded:
     if len(database.names) == 1 and not options.keys:
-        return code_sheet(database.sheet(database.names[0]), options, declared, reading)
+        return code_rows(database.rows(database.names[0]), options, declared, reading)
     return _Coder(database, options, reading).examples(declared)
 
 

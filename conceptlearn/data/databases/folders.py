@@ -1,18 +1,14 @@
 """A folder in which each table file is a table."""
 
-import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from conceptlearn.data.cells import Sheet
 from conceptlearn.data.databases.database import Database
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.readers import TABLE_FILE, read_sheet, read_sheets
 from conceptlearn.errors import ConceptLearnError, Location
 from conceptlearn.files import note_input, reason
-
-# Names that start with a point or a tilde are hidden files, and the locks of spreadsheets.
-_TABLE_FILE = re.compile(
-    r"([^.~].*)\.(?:csv|tsv|tab|parquet|pq|arff|data|xls[xmb]?|ods)(?:\.gz)?", re.IGNORECASE
-)
 
 
 def open_folder(folder: Path, options: TableOptions) -> Database:
@@ -22,7 +18,7 @@ def open_folder(folder: Path, options: TableOptions) -> Database:
     except OSError as error:
         raise ConceptLearnError(f"cannot read it: {reason(error)}.", place) from None
     for path in files:
-        if match := _TABLE_FILE.fullmatch(path.name):
+        if match := TABLE_FILE.fullmatch(path.name):
             if (other := paths.setdefault(match[1], path)) != path:
                 message = f"{other.name} and {path.name} are both the table {match[1]}. Move one."
                 raise ConceptLearnError(message, place)
@@ -33,4 +29,9 @@ def open_folder(folder: Path, options: TableOptions) -> Database:
             " tasks do. Name another, or the .b file of a task for Aleph."
         )
         raise ConceptLearnError(message, place)
-    return Database(str(folder), list(paths), lambda table: read_sheet(paths[table], options))
+
+    def read(table: str, whole: bool) -> Iterator[Sheet]:
+        path = paths[table]
+        return iter([read_sheet(path, options)]) if whole else read_sheets(path, options)
+
+    return Database(str(folder), list(paths), read)

@@ -12,6 +12,7 @@ from conceptlearn.data.column import Coded, Column
 from conceptlearn.data.databases.database import Database
 from conceptlearn.data.databases.paths import JoinedRows
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.partitioned.partitions import Rows
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, Schema
 from conceptlearn.data.table import Array
@@ -28,7 +29,7 @@ class DatabaseSheet(Sheet):
     database: Database
 
 
-def database_sheet(database: Database, options: TableOptions, reading: Reading) -> DatabaseSheet:
+def database_rows(database: Database, options: TableOptions, reading: Reading) -> Rows:
     """The table of the model's examples, unless the target names another."""
     if named := database.split(options.target or ""):
         table = named.table
@@ -38,9 +39,11 @@ def database_sheet(database: Database, options: TableOptions, reading: Reading) 
         table = database.table_named(reading.table, _ROLE)
     else:
         raise database.error(
-            "the model was learned from a single table, and does not say which this is. Add a line"
-            f" such as :- reading([rows_of(NAME)]). The tables are: {listing(database.names, 40)}."
+            "the model was learned from a single table, and does not say which this is. Name it"
+            f" with --table. The tables are: {listing(database.names, 40)}."
         )
+    if not reading.aggregates:
+        return database.rows(table)
     return DatabaseSheet(**vars(database.sheet(table)), database=database)
 
 

@@ -1,9 +1,11 @@
 """The rows that a database's driver gives, as a sheet."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from types import NoneType
 from typing import Any
 
@@ -15,7 +17,18 @@ from conceptlearn.data.frames import cells_of
 ROWS_AT_A_TIME = 50_000
 
 
-def records_sheet(name: str, header: Sequence[str], batches: Iterable[Sequence[Any]]) -> Sheet:
+def records_sheets(
+    name: str, header: Sequence[str], batches: Iterable[Sequence[Any]], whole: bool
+) -> Iterator[Sheet]:
+    """Without `whole`, each batch is a partition. A table without rows still has its sheet."""
+    rest, first_row = iter(batches), 0
+    for batch in chain([next(rest, ())], rest):
+        sheet = _sheet(name, header, chain([batch], rest if whole else ()))
+        yield replace(sheet, first_row=first_row)
+        first_row += sheet.rows
+
+
+def _sheet(name: str, header: Sequence[str], batches: Iterable[Sequence[Any]]) -> Sheet:
     lists: list[list[Any]] = [[] for _ in header]
     for batch in batches:
         for cells, more in zip(lists, zip(*batch, strict=True), strict=False):

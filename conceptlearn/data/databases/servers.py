@@ -13,7 +13,7 @@ from urllib.parse import unquote, unquote_plus
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.databases.database import Database, ForeignKey
 from conceptlearn.data.databases.embedded import open_file
-from conceptlearn.data.databases.records import ROWS_AT_A_TIME, records_sheet
+from conceptlearn.data.databases.records import ROWS_AT_A_TIME, records_sheets
 from conceptlearn.errors import ConceptLearnError, Location, without_password
 
 _FORM = "postgresql://user:password@host/name"
@@ -38,7 +38,7 @@ def open_url(url: str) -> Database:
             raise ConceptLearnError(message, Location(name))
         return open_file(engine, Path(path))
 
-    def read(table: str) -> Sheet:
+    def read(table: str, whole: bool) -> Iterator[Sheet]:
         with _connection(url) as connection:
             from sqlalchemy import Text, quoted_name, select, sql, text
 
@@ -53,7 +53,7 @@ def open_url(url: str) -> Database:
             result = connection.execution_options(yield_per=ROWS_AT_A_TIME).execute(query)
             batches = result.partitions(ROWS_AT_A_TIME)
             header = list(map(str, result.keys()))  # A subclass of str would be no atom.
-            return records_sheet(f"{name}, table {table}", header, batches)
+            yield from records_sheets(f"{name}, table {table}", header, batches, whole)
 
     with _connection(url) as connection, warnings.catch_warnings():
         from sqlalchemy import exc, inspect

@@ -1,21 +1,74 @@
 """Table files as sheets. Libraries do the parsing; these modules find the header and the rows."""
 
+import codecs
 import gzip
 import io
+import os
 import re
 import sys
 import zlib
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from conceptlearn.data.cells import Sheet
 from conceptlearn.data.options import TableOptions
+from conceptlearn.data.readers import blocks
 from conceptlearn.errors import ConceptLearnError, Location, ResourceError
-from conceptlearn.files import decode, note_input, read_bytes
+from conceptlearn.files import decode, note_input, read_bytes, reason
 
 STANDARD_INPUT = Path("-")
 MAX_UNPACKED_BYTES = 2 * 2**30
+# Names that start with a point or a tilde are hidden files, and the locks of spreadsheets.
+TABLE_FILE = re.compile(
+    r"([^.~].*)\.(?:csv|tsv|tab|parquet|pq|arff|data|xls[xmb]?|ods)(?:\.gz)?", re.IGNORECASE
+)
+_C45_SUFFIXES = (".names", ".data", ".test")
+_DAMAGED_GZIP = "this gzip file is damaged. Fetch it again."
+_PARQUET, _GZIP, _WORKBOOKS = b"PAR1", b"\x1f\x8b", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\s+|%[^\n]*)*+@relation", re.IGNORECASE)
+
+
+def read_sheets(path: Path, options: TableOptions) -> Iterator[Sheet]:
+    """A Parquet file or a long delimited text comes in partitions, and any other file whole."""
+    if path == STANDARD_INPUT or not os.path.isfile(path) or path.suffix.lower() in _C45_SUFFIXES:
+        yield read_sheet(path, options)
+        return
+    note_input(path)
+    try:
+        with path.open("rb") as file:
+            magic = file.peek(4)[:4]
+            stream = gzip.GzipFile(fileobj=file) if magic.startswith(_GZIP) else file
+            if magic == _PARQUET and file.seek(-4, os.SEEK_END) and file.read() == _PARQUET:
+                from conceptlearn.data.readers.parquet import read_parquet
+
+                yield from read_parquet(path, str(path))
+            elif _is_long_text(stream):
+                yield from _text_sheets(stream, str(path), options)
+            else:
+                yield read_sheet(path, options)
+    except gzip.BadGzipFile, EOFError, zlib.error:
+        raise ConceptLearnError(_DAMAGED_GZIP, Location(str(path))) from None
+    except OSError as error:
+        raise ConceptLearnError(f"cannot read it: {reason(error)}.", Location(str(path))) from None
+
+
+def _is_long_text(stream: io.BufferedIOBase) -> bool:
+    """Whether it is delimited text of several blocks, which can be cut at its line feeds."""
+    stream.seek(0)
+    start = stream.read(blocks.BLOCK_BYTES + 1)
+    stream.seek(0)
+    if len(start) <= blocks.BLOCK_BYTES or start.startswith((_PARQUET, *_WORKBOOKS)):
+        return False
+    is_arff = _ARFF_START.match(start.removeprefix(codecs.BOM_UTF8))
+    return b"\n" in start and b"\0" not in start and not is_arff
+
+
+def _text_sheets(stream: io.BufferedIOBase, name: str, options: TableOptions) -> Iterator[Sheet]:
+    from conceptlearn.data.readers.delimited import read_blocks
+
+    texts = (decode(own, name, options.encoding) for own in blocks.blocks_of(stream, name))
+    return read_blocks((text.encode() for text in texts), name, options.header)
 
 
 def read_sheet(path: Path, options: TableOptions) -> Sheet:
@@ -25,11 +78,11 @@ def read_sheet(path: Path, options: TableOptions) -> Sheet:
     name = "standard input" if path == STANDARD_INPUT else str(path)
     note_input(Path("/dev/stdin") if path == STANDARD_INPUT else path)
     content = _unpacked(_standard_input() if path == STANDARD_INPUT else read_bytes(path), name)
-    if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
+    if content.startswith(_PARQUET) and content.endswith(_PARQUET):
         from conceptlearn.data.readers.parquet import read_parquet
 
-        return read_parquet(content, name)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return next(read_parquet(content, name))
+    if content.startswith(_WORKBOOKS):
         from conceptlearn.data.readers.workbook import read_workbook
 
         return read_workbook(content, name, options)
@@ -52,7 +105,7 @@ def _standard_input() -> bytes:
 
 
 def _unpacked(content: bytes, name: str) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
+    if not content.startswith(_GZIP):
         return content
     try:
         with gzip.open(io.BytesIO(content)) as stream:
@@ -62,5 +115,4 @@ def _unpacked(content: bytes, name: str) -> bytes:
                 raise ResourceError(message, Location(name))
         return gzip.decompress(content)
     except OSError, EOFError, zlib.error:
-        message = "this gzip file is damaged. Fetch it again."
-        raise ConceptLearnError(message, Location(name)) from None
+        raise ConceptLearnError(_DAMAGED_GZIP, Location(name)) from None

@@ -3,14 +3,16 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from conceptlearn.data.cells import Cells, Numbers, Sheet, Text, own_categories
+from conceptlearn.data.cells import Cells, Numbers, Sheet, Text
 from conceptlearn.data.frames import check_width
 from conceptlearn.data.numbers import marks_for
 from conceptlearn.data.readers.header import HEAD_ROWS, Header, Row, find_header
@@ -18,7 +20,7 @@ from conceptlearn.data.readers.records import QUOTED_CELL, Records, find_records
 from conceptlearn.data.readers.rows import named_sheet, ragged_row, repeated_header
 from conceptlearn.data.table import Array
 from conceptlearn.data.words import PLAIN_NUMBER
-from conceptlearn.errors import Location
+from conceptlearn.errors import ConceptLearnError, Location
 
 SEPARATORS = ";\t,|"
 # A wide file has fewer of its rows looked at for the header, so that this takes a fixed time.
@@ -31,8 +33,44 @@ def read_delimited(
     content: bytes, name: str, has_header: bool | None = None, names: Sequence[str] = ()
 ) -> Sheet:
     """With `names`, the text has no header, and commas part its cells."""
-    if b"\r" in content and content.count(b"\r") != content.count(b"\r\n"):
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    layout, records, first = _layout(content, name, has_header, names)
+    return _sheet(layout, records, first, layout.decimals)
+
+
+def read_blocks(blocks: Iterator[bytes], name: str, has_header: bool | None) -> Iterator[Sheet]:
+    """A sheet for each block of whole records. The first block shows how to read the others."""
+    layout, records, first = _layout(next(blocks), name, has_header)
+    yield _sheet(layout, records, first)
+    lines = records.content.count(b"\n")
+    for block in blocks:
+        try:
+            records = find_records(_with_line_feeds(block), records.separator, name)
+            sheet = _sheet(layout, records, 0)
+        except ConceptLearnError as error:
+            if error.location:
+                error.location = error.location._replace(line=error.location.line + lines)
+            raise
+        assert sheet.lines is not None
+        yield replace(sheet, lines=sheet.lines.astype(np.int64) + lines)
+        lines += int(records.lines[-1]) + records.text(len(records.ends) - 1).count(b"\n")
+
+
+class _Layout(NamedTuple):
+    """What the first rows show: which columns repeat their values, and which are decimals."""
+
+    name: str
+    header: Header
+    # The header as it was written, if it can be told from a row of data.
+    header_line: bytes
+    repeats: list[bool]
+    decimals: set[int]
+
+
+def _layout(
+    content: bytes, name: str, has_header: bool | None, names: Sequence[str] = ()
+) -> tuple[_Layout, Records, int]:
+    """With the records, and the number of the first that is data."""
+    content = _with_line_feeds(content)
     if stated := _STATED_SEPARATOR.match(content):  # Excel's first line
         content = content[stated.end() :]
     separator = "," if names else stated[1].decode() if stated else _separator(content)
@@ -40,47 +78,60 @@ def read_delimited(
     head = _head(records, name)
     header = Header(list(names), 1) if names else find_header(head, name, has_header)
     first = int(np.searchsorted(records.lines, header.first_line))
-    rows = _data_rows(records, first, header, name)
-    width = len(header.names)
+    width, line = len(header.names), b""
+    if header.can_be_told_from_data:
+        line = records.content[records.start(first - 1) : records.ends[first - 1] + 1]
     sample = [row.cells for row in head[first:] if len(row.cells) == width]
     columns = list(zip(*sample, strict=True)) or [()] * width
+    decimals = {position for position, column in enumerate(columns) if _are_decimals(column)}
+    return _Layout(name, header, line, list(map(_repeats, columns)), decimals), records, first
+
+
+def _with_line_feeds(content: bytes) -> bytes:
+    if b"\r" in content and content.count(b"\r") != content.count(b"\r\n"):
+        return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content
+
+
+def _sheet(layout: _Layout, records: Records, first: int, decimals: Collection[int] = ()) -> Sheet:
+    """polars reads the columns of `decimals` as numbers, and as text only if that is asked for."""
+    name, header, width = layout.name, layout.header, len(layout.header.names)
+    rows = _data_rows(records, first, header, name)
+    _check_for_the_header_again(records, first, layout.header_line, name)
     skipped = int(records.lines[first]) - 1 if len(rows) else 0
-    parse = partial(_parse_rows, records.content, separator, skipped, rows - first)
-    as_text = [own_categories() if _repeats(column) else pl.String() for column in columns]
-    pairs = zip(columns, as_text, strict=True)
-    text_frame = cache(partial(parse, as_text))
+    parse = partial(_parse_rows, records.content, records.separator, skipped, rows - first)
+    text_frame = cache(partial(parse, [pl.String()] * width))
     try:
-        frame = parse([pl.Float64() if _are_decimals(column) else kind for column, kind in pairs])
+        kinds = [pl.Float64() if n in decimals else pl.String() for n in range(width)]
+        frame = parse(kinds) if decimals else text_frame()
     except pl.exceptions.ComputeError:  # Further down, such a column holds more than numbers.
         frame = text_frame()
 
     def cells(position: int) -> Cells:
         if (series := frame.to_series(position)).dtype != pl.Float64:
-            return Text(series)
+            return Text(series, layout.repeats[position])
         return Numbers(series.to_numpy(), text=lambda: Text(text_frame().to_series(position)))
 
-    lines = records.lines[rows].astype(np.uint32)
     readers = [partial(cells, position) for position in range(width)]
-    return named_sheet(name, header.names, readers, len(rows), lines.item, separator)
+    lines = records.lines[rows].astype(np.uint32)
+    return named_sheet(name, header.names, readers, lines, records.separator)
 
 
 def _parse(
     content: bytes, separator: str, skipped: int, kinds: Sequence[pl.DataType]
 ) -> pl.DataFrame:
     """A row for each record after the skipped lines, padded or cut to these columns."""
-    wanted = {str(position): kind for position, kind in enumerate(kinds)}
     rows = pl.scan_csv(
         content,
         has_header=False,
         separator=separator,
         skip_lines=skipped,
-        # polars casts to categories faster than it parses to them.
-        schema={name: kind if kind.is_float() else pl.String() for name, kind in wanted.items()},
+        schema={str(position): kind for position, kind in enumerate(kinds)},
         truncate_ragged_lines=True,
         missing_columns="insert",
         extra_columns="ignore",
     )
-    return rows.cast(pl.Schema(wanted)).collect(engine="streaming")
+    return rows.collect(engine="streaming")
 
 
 def _parse_rows(
@@ -117,15 +168,19 @@ def _data_rows(records: Records, first: int, header: Header, name: str) -> Array
         if records.text(record).strip():
             break
         is_row[record] = False
-    if header.can_be_told_from_data:
-        _check_for_the_header_again(records, first - 1, name)
     return np.flatnonzero(is_row)
 
 
-def _check_for_the_header_again(records: Records, header: int, name: str) -> None:
-    line = b"\n" + records.content[records.start(header) : records.ends[header] + 1]
-    if (found := records.content.find(line, records.ends[header])) in records.ends:
-        raise repeated_header(Location(name, records.content.count(b"\n", 0, found) + 2))
+def _check_for_the_header_again(records: Records, first: int, line: bytes, name: str) -> None:
+    if not line or first == len(records.ends):
+        return
+    starts = np.append(records.start(first), records.ends[first:-1] + 1)
+    # Few rows have both its length and its first letter.
+    is_alike = records.ends[first:] - starts + 1 == len(line)
+    is_alike &= np.frombuffer(records.content, np.uint8)[starts] == line[0]
+    for place in np.flatnonzero(is_alike).tolist():
+        if records.content.startswith(line, starts[place]):
+            raise repeated_header(Location(name, int(records.lines[first + place])))
 
 
 def _repeats(cells: Sequence[object]) -> bool:

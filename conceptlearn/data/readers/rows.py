@@ -9,6 +9,7 @@ import numpy as np
 from conceptlearn.data.cells import Cells, Distinct, Sheet
 from conceptlearn.data.frames import numbered
 from conceptlearn.data.readers.header import Header, Row, is_blank
+from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, Location, plural
 
 # This bounds the memory that cells take as Python objects.
@@ -33,16 +34,14 @@ def sheet_of_rows(rows: Iterable[Row], header: Header, name: str) -> Sheet:
         lines.append(np.array([row.line for row in block]))
     whole = zip(codes, np.concatenate(blocks, axis=1), strict=True)
     cells = [partial(Distinct, list(own)[1:], column) for own, column in whole]
-    line_of = np.concatenate(lines)
-    return named_sheet(name, header.names, cells, len(line_of), line_of.item, ",")
+    return named_sheet(name, header.names, cells, np.concatenate(lines), ",")
 
 
 def named_sheet(
     name: str,
     names: Sequence[str],
     cells: Sequence[Callable[[], Cells]],
-    rows: int,
-    line_of: Callable[[int], int],
+    lines: Array,
     separator: str,
 ) -> Sheet:
     """A column without a name is no column if it is empty, and else is named by its position."""
@@ -56,7 +55,7 @@ def named_sheet(
                 title += "_"
             unnamed.append(title)
         columns[title] = column
-    return Sheet(name, columns, rows, line_of, separator, unnamed=unnamed)
+    return Sheet(name, columns, len(lines), lines, separator, unnamed=unnamed)
 
 
 def _checked(rows: Iterable[Row], header: Header, name: str) -> Iterator[Row]:

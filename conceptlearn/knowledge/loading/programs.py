@@ -7,11 +7,11 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from conceptlearn.data.cells import Sheet
-from conceptlearn.data.coding import Loaded, code_sheet
+from conceptlearn.data.coding import Loaded
 from conceptlearn.data.databases import is_database, open_database
 from conceptlearn.data.options import TableOptions
-from conceptlearn.data.readers import read_sheet
+from conceptlearn.data.partitioned.population import code_rows
+from conceptlearn.data.partitioned.sources import open_rows, parts_in
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MISSING, Attribute
 from conceptlearn.errors import ConceptLearnError
@@ -52,17 +52,18 @@ _COMMANDS = ((":-", 1), ("?-", 1))
 _LABELS = {"pos": "positive", "neg": "negative"}
 
 
-def table_source(read: Callable[[], Sheet], options: TableOptions) -> TableSource:
+def rows_source(source: object, options: TableOptions) -> TableSource:
+    """A table file, a frame, a folder or a database."""
+    if parts := parts_in(source, options):
+        source = parts
+    elif is_database(source):
+        from conceptlearn.data.databases.examples import code_database
+
+        database = cache(partial(open_database, source, options))
+        return _source(lambda *how: code_database(database(), *how), options)
     if options.keys:
         raise ConceptLearnError("keys link tables, but this is one. Give a folder or a database.")
-    return _source(lambda *how: code_sheet(read(), *how), options)
-
-
-def database_source(source: object, options: TableOptions) -> TableSource:
-    from conceptlearn.data.databases.examples import code_database
-
-    database = cache(partial(open_database, source, options))
-    return _source(lambda *how: code_database(database(), *how), options)
+    return _source(lambda *how: code_rows(open_rows(source, options), *how), options)
 
 
 def _source(code: Callable[..., Loaded], options: TableOptions) -> TableSource:
@@ -141,10 +142,8 @@ class _Loader:
         match goal:
             case Struct("data", (name, *rest)) if len(rest) < 2:
                 options = _table_options(rest[0] if rest else NIL)
-                if is_database(path := named_path(sentence, name, may_be_folder=True)):
-                    self.sources.append(database_source(path, options))
-                else:
-                    self.sources.append(table_source(partial(read_sheet, path, options), options))
+                path = named_path(sentence, name, may_be_folder=True)
+                self.sources.append(rows_source(path, options))
             case Struct("decision_list", (Struct("/", (str(name), 2)),)) if not model.key:
                 model.directive, model.key, self.model_target = sentence, (name, 2), name
             case Struct("scorecard", (Struct("/", (str(name), 2)), _)) if not model.key:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, plural
+from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.model.plain import number_text, share_text
 from conceptlearn.model.shapes import Dendrogram
 from conceptlearn.output.pictures.picture import GREY, Picture, color, truncate
@@ -32,8 +33,6 @@ def new_axes(width: float = 6.4, height: float = 4.2) -> tuple[Figure, Axes]:
 
 
 def draw_curves(evaluations: Sequence[Evaluation]) -> Picture:
-    from conceptlearn.evaluation.metrics import Classification
-
     if not all(evaluation.curve for evaluation in evaluations):
         raise ConceptLearnError("there is no learning curve. Evaluate with curve=True.")
     figure, axes = new_axes()
@@ -62,8 +61,6 @@ def _trend_text(evaluation: Evaluation, is_accuracy: bool) -> str:
 
 
 def draw_confusion(evaluation: Evaluation) -> Picture:
-    from conceptlearn.evaluation.metrics import Classification
-
     figures = evaluation.figures
     if not isinstance(figures, Classification):
         raise ConceptLearnError("numbers have no confusion matrix. Draw the picture 'predicted'.")

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from conceptlearn.data.table import Table
 from conceptlearn.errors import ConceptLearnError, suggestion
+from conceptlearn.evaluation.metrics import Classification
 from conceptlearn.knowledge.base import Knowledge
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.knowledge.predicates.reasoning import proofs
 from conceptlearn.logic.printing import brief
 from conceptlearn.logic.syntax import read_term
 from conceptlearn.model.shapes import Bars, Graph
-from conceptlearn.output.pictures import charts, graph_text, structures
+from conceptlearn.output.pictures import charts, graph_text, predicted, ranking, structures
 from conceptlearn.output.pictures.bars import draw_bars
 from conceptlearn.output.pictures.diagrams import draw_graph
 from conceptlearn.output.pictures.picture import Picture, picture_style
@@ -108,10 +109,6 @@ def _proof_of_a_positive(knowledge: Knowledge) -> Graph:
 
 @picture_style()
 def draw_evaluation(evaluations: Sequence[Evaluation], kind: str | None = None) -> Picture:
-    # These import scikit-learn, which is slow.
-    from conceptlearn.evaluation.metrics import Classification
-    from conceptlearn.output.pictures import predicted, ranking
-
     first = evaluations[0]
     of_answers = "confusion" if isinstance(first.figures, Classification) else "predicted"
     kind = kind or ("curve" if first.curve else of_answers)

@@ -19,7 +19,8 @@ def draw_predicted(evaluation: Evaluation) -> Picture:
         raise ConceptLearnError(
             "the picture 'predicted' is for a numeric target. Draw the confusion matrix."
         )
-    assert evaluation.predictions is not None
+    if evaluation.predictions is None:
+        raise ConceptLearnError("this picture needs a table that is held in memory. Take a part.")
     outcomes, truth, answers, *_ = evaluation.predictions
     rows = random_rows(len(truth))
     target, learner = truncate(outcomes.name), truncate(evaluation.name)

@@ -7,12 +7,10 @@ import numpy as np
 
 from conceptlearn.data.table import Array
 from conceptlearn.errors import plural
-from conceptlearn.evaluation.metrics import Classification, Predictions
+from conceptlearn.evaluation.metrics import Z_95, Classification
+from conceptlearn.evaluation.predictions import Predictions
 from conceptlearn.model.plain import class_text, number_text, share_text
 from conceptlearn.output.report.subject import Subject
-
-# A difference counts if it is this many standard errors: the usual 5% level.
-SIGNIFICANT = 1.96
 
 
 class Comparison(NamedTuple):
@@ -53,7 +51,7 @@ def _judged(gains: Array, figures: str) -> Comparison:
     """By a paired test of what the model gains over the baseline on each row."""
     if gains.mean() <= 0:
         return Comparison("no better", _NO_BETTER, figures)
-    if gains.sum() > SIGNIFICANT * math.sqrt(np.square(gains, dtype=float).sum()):
+    if gains.sum() > Z_95 * math.sqrt(np.square(gains, dtype=float).sum()):
         return Comparison("better", _BETTER, figures)
     return Comparison("unclear", _UNCLEAR, figures)
 
@@ -76,7 +74,7 @@ def _ranks_well(subject: Subject, predictions: Predictions, figures: Classificat
     if figures.auc is None or not subject.focus:
         return False
     size, members = len(predictions.truth), int(np.sum(predictions.truth == subject.focus))
-    return figures.auc - 0.5 > SIGNIFICANT * math.sqrt((size + 1) / 12 / members / (size - members))
+    return figures.auc - 0.5 > Z_95 * math.sqrt((size + 1) / 12 / members / (size - members))
 
 
 def _with_abstentions(

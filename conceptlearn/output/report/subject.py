@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from conceptlearn.data.schema import Attribute
-from conceptlearn.data.table import Array, Table
+from conceptlearn.data.table import Array, Table, class_sizes
 from conceptlearn.errors import ConceptLearnError
 from conceptlearn.evaluation.metrics import ranked_class
 from conceptlearn.evaluation.predictions import truth_for
 from conceptlearn.evaluation.splits import Plan
-from conceptlearn.evaluation.validation import Evaluation, evaluate, score_model
+from conceptlearn.evaluation.validation import Evaluation, evaluate, model_evaluation, score_rows
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.model.model import Model
 from conceptlearn.model.verdicts import POSITIVE
@@ -73,7 +73,10 @@ class Subject:
         """Of two classes, the code of the one whose rate is of interest."""
         if self.model.gives_verdicts:
             return POSITIVE
-        label = ranked_class(self.table) if self.is_labelled else None
+        if not self.is_labelled:
+            return None
+        schema = self.table.schema
+        label = ranked_class(schema.target, schema.positive, class_sizes(self.table))
         return None if label is None else self.outcomes.code_of(label)
 
     @property
@@ -117,4 +120,5 @@ def on_own_examples(learned: Learned) -> Subject:
 def on_table(learned: Learned, table: Table, notices: list[str]) -> Subject:
     if not predicts_the_target(learned):
         return Subject(learned, table, notices)
-    return Subject(learned, table, notices, score_model("model", learned.model, table))
+    evaluation = model_evaluation("model", learned.model, [score_rows(learned.model, table)])
+    return Subject(learned, table, notices, evaluation)

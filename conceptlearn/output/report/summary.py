@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptlearn.data.table import Array
 from conceptlearn.errors import ConceptLearnError, listing, plural
+from conceptlearn.evaluation.metrics import wilson_interval
 from conceptlearn.evaluation.ranking import lift_points
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.model.plain import (
@@ -134,9 +135,7 @@ def _top(subject: Subject, segments: Sequence[Segment]) -> tuple[str, list[Segme
 
 
 def _least_rate(segment: Segment) -> float:
-    """The lower end of Wilson's interval."""
-    rate, pull = segment.rate or 0, CAUTION**2 / segment.rows
-    return (rate + pull / 2 - math.sqrt(pull * (rate * (1 - rate) + pull / 4))) / (1 + pull)
+    return wilson_interval(segment.rate or 0, segment.rows, CAUTION)[0]
 
 
 def _pick(subject: Subject, segment: Segment) -> Pick:

@@ -9,6 +9,7 @@ import pytest
 import conceptlearn as cl
 from tests.output.report.tables import loans, written
 from tests.support.command import EXAMPLES, run
+from tests.support.tables import grounds
 
 pytestmark = pytest.mark.filterwarnings("ignore::conceptlearn.errors.Notice")
 
@@ -53,7 +54,9 @@ def test_the_panel_agrees_with_predict(report, tmp_path, target, learner, settin
     page, model = report(table, "--model", saved), cl.load_model(saved)
     new = loans(300, seed=1, gaps=0.2).with_columns(pl.col("home").replace("family", "boat"))
     cases = pl.concat([loans(300), new])
-    expected = model.columns_for(cases, explain=False, probabilities=True)
+    expected = grounds(model, cases) | {"prediction": model.predict(cases)}
+    if target != "loss":
+        expected |= dict(zip(model.classes, model.probabilities(cases).T, strict=True))
     for row, (answer, chances, label) in enumerate(page.evaluate(TRY, typed(cases))):
         name, value = answer.split(": ")
         if target == "loss":
@@ -63,7 +66,7 @@ def test_the_panel_agrees_with_predict(report, tmp_path, target, learner, settin
             shares = re.findall(r"([\d.]+)% (\w+)", chances)
             assert len(shares) == len(model.classes)
             for share, own in shares:
-                exact = 100 * expected[f"probability_{own}"][row]
+                exact = 100 * expected[own][row]
                 assert float(share) == pytest.approx(exact, abs=0.051)
         if "rule" in expected:
             assert label == f"rule {expected['rule'][row]}"

@@ -1,0 +1,1 @@
+"""Tables that are read a partition at a time, so that they need not fit in memory."""
