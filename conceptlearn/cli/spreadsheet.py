@@ -16,6 +16,8 @@ from conceptlearn.output.explanations import explanations
 _CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 _FORMULA = r"(?s)^\s*[=+\-@].*\w|^[\t\r]"
 _NUMBER = r"^\s*[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?\s*$"
+# In CSV: a control, or a cell that starts like a formula and is not plainly a negative number.
+_SUSPECT = _CONTROL + r"""|(?:^|[,\n])(?:"?[\t\r]|"\s*[-=+@]|\s*(?:[=+@]|-[0-9.]*[^0-9.,\n]))"""
 
 
 def answered_csv(
@@ -27,9 +29,8 @@ def answered_csv(
     names = pl.Series(
         [None if name in sheet.unnamed else name for name in columns], dtype=pl.String
     )
-    header = pl.DataFrame([_inert(names).to_list()], orient="row")
-    rows = pl.DataFrame({str(n): _inert(own) for n, own in enumerate(columns.values())})
-    return header.write_csv(include_header=False), rows.write_csv(include_header=False)
+    rows = pl.DataFrame({str(n): own for n, own in enumerate(columns.values())})
+    return _csv(pl.DataFrame([names.to_list()], orient="row")), _csv(rows)
 
 
 def print_parts(parts: Iterable[tuple[str, str]]) -> None:
@@ -58,6 +59,14 @@ def _added_columns(
 def _numbers(values: Array) -> pl.Series:
     """A whole number is written as one."""
     return pl.Series(values + 0.0).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+
+
+def _csv(frame: pl.DataFrame) -> str:
+    """One search of the whole text is far quicker than one of each cell."""
+    text = frame.write_csv(include_header=False)
+    if not pl.Series([text]).str.contains(_SUSPECT).item():
+        return text
+    return pl.DataFrame(list(map(_inert, frame))).write_csv(include_header=False)
 
 
 def _inert(texts: pl.Series) -> pl.Series:

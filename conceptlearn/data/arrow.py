@@ -13,7 +13,8 @@ from conceptlearn.errors import ConceptLearnError
 
 def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
     """What pandas has noted in the table is restored: its index, and its categories of numbers."""
-    table = pa.table(source)
+    # The conversion would import pandas, which is slow.
+    table = source if isinstance(source, pa.Table) else pa.table(source)
     notes = table.schema.pandas_metadata or {}
     index = [name for name in notes.get("index_columns", ()) if isinstance(name, str)]
     categories = {

@@ -74,15 +74,20 @@ def _taken(cells: Cells, rows: Array) -> Cells:
         case Numbers(numbers, _, None):
             return replace(cells, numbers=numbers[rows])
         case Numbers():
-            return Text(cells.as_written().gather(rows))
+            return Text(_own_copy(cells.as_written().gather(rows)))
         case Text(series):
-            return replace(cells, series=series.gather(rows))
+            return replace(cells, series=_own_copy(series.gather(rows)))
         case Distinct(values, codes) if not cells.categorical:
             used = np.flatnonzero(np.bincount(codes[rows], minlength=1)[1:]) + 1
             renumbered = np.zeros(len(values) + 1, codes.dtype)
             renumbered[used] = np.arange(1, len(used) + 1)
             return Distinct([values[code - 1] for code in used.tolist()], renumbered[codes[rows]])
     return replace(cells, codes=cells.codes[rows])
+
+
+def _own_copy(texts: pl.Series) -> pl.Series:
+    """Gathered texts still point into the buffers of all the rows."""
+    return texts + ""
 
 
 def _stacked(parts: list[Cells]) -> Cells:
