@@ -66,7 +66,7 @@ def _csv(frame: pl.DataFrame) -> str:
     text = frame.write_csv(include_header=False)
     if not pl.Series([text]).str.contains(_SUSPECT).item():
         return text
-    return pl.DataFrame(list(map(_inert, frame))).write_csv(include_header=False)
+    return pl.DataFrame({own.name: _inert(own) for own in frame}).write_csv(include_header=False)
 
 
 def _inert(texts: pl.Series) -> pl.Series:

@@ -42,7 +42,7 @@ def database_rows(database: Database, options: TableOptions, reading: Reading) -
             "the model was learned from a single table, and does not say which this is. Name it"
             f" with --table. The tables are: {listing(database.names, 40)}."
         )
-    if not reading.aggregates:
+    if len(database.names) == 1 and not reading.aggregates:
         return database.rows(table)
     return DatabaseSheet(**vars(database.sheet(table)), database=database)
 
