@@ -29,7 +29,9 @@ def learn_from_population(
                 f" memory, with --sample {population.rows}."
             )
         table = _deciding_examples(learner.deciding_rows, sample, population, options)
-        notify(f"{name} is exact for all the rows. It keeps the {len(table):,} that decide it.")
+        notify(
+            f"{name} fits all the rows, and keeps as examples the {len(table):,} that decide it."
+        )
         return learner.learn(replace(sample, table=table, locate=None), options)
     if not (learner.recount and is_readable and options.weights is None):
         notify(f"{name} learns from the sample alone.")
