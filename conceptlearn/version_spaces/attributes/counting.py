@@ -1,22 +1,24 @@
 """Exact counts and votes, from a binary decision diagram of the version space.
 
-Counting is #P-hard in general, so the diagram has a budget.
+Counting is #P-hard in general, so the diagram has a budget. It starts with a small part of that.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from oxidd.bcdd import BCDDFunction as Function
-from oxidd.bcdd import BCDDManager as Manager
 from oxidd.util import DDMemoryError
 
 from conceptlearn.errors import ResourceError
 from conceptlearn.version_spaces.attributes.choices import related_first
 from conceptlearn.version_spaces.attributes.encodings import Encoding, encode
-from conceptlearn.version_spaces.attributes.order import ANY, EMPTY
+from conceptlearn.version_spaces.attributes.managers import start_manager
+from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Order
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction, Point
 
+# Filling these takes a few milliseconds, which is all that a larger count loses by trying them.
+FIRST_NODES = 2**14
 MAX_NODES = 4_000_000
 MAX_NEGATIVE_CELLS = 2_000_000
 
@@ -28,14 +30,6 @@ def _too_hard() -> ResourceError:
     )
 
 
-@contextmanager
-def _within_budget() -> Iterator[None]:
-    try:
-        yield
-    except DDMemoryError:
-        raise _too_hard() from None
-
-
 class Diagram:
     """Weighs sets of members. A free attribute doubles a member's weight `free_bits` times."""
 
@@ -45,18 +39,54 @@ class Diagram:
         orders = related_first(space, seed, negatives)
         if len(orders) * len(negatives[0]) > MAX_NEGATIVE_CELLS:
             raise _too_hard()
+        self._build = partial(_FixedDiagram, space, orders, seed, negatives, free_bits)
+        self._capacity = min(FIRST_NODES, MAX_NODES)
+        self._built: _FixedDiagram | None = None
+        self.total = self._ask(lambda diagram: diagram.total)
+
+    def vote(self, instance: Point) -> int:
+        return self._ask(lambda diagram: diagram.vote(instance))
+
+    def sample(self, random: Random) -> Conjunction:
+        rank = random.randrange(self.total)
+        return self._ask(lambda diagram: diagram.member_at(rank))
+
+    def _ask[T](self, question: Callable[[_FixedDiagram], T]) -> T:
+        """A manager cannot grow, so one that runs out is replaced by one with the whole budget."""
+        while True:
+            try:
+                self._built = self._built or self._build(self._capacity)
+                return question(self._built)
+            except DDMemoryError:
+                if self._capacity >= MAX_NODES:
+                    raise _too_hard() from None
+                self._capacity, self._built = MAX_NODES, None
+
+
+class _FixedDiagram:
+    """The members, in at most `capacity` nodes. Past that, any method raises DDMemoryError."""
+
+    def __init__(
+        self,
+        space: AttributeSpace,
+        orders: list[Order],
+        seed: Conjunction,
+        negatives: Columns,
+        free_bits: list[int],
+        capacity: int,
+    ) -> None:
         self.space = space
         self.has_bottom = EMPTY in seed
-        self.manager = Manager(MAX_NODES, min(1 << 20, 1 << 10 + len(negatives[0]) // 16), 1)
+        cache_entries = min(capacity, 1 << min(20, 10 + len(negatives[0]) // 16))
+        self.manager = start_manager(capacity, cache_entries)
         self.scale = 1 << sum(
             bits for bits, hull in zip(free_bits, seed, strict=True) if hull is ANY
         )
         self.encodings: dict[int, Encoding] = {}
         self._allows: dict[tuple[int, float], Function] = {}
-        with _within_budget():
-            valid = [self._add(order.position, seed, free_bits[order.position]) for order in orders]
-            rows = zip(*(column.tolist() for column in negatives), strict=True)
-            self.members = self._all([*valid, *(~self._covers(row) for row in rows)])
+        valid = [self._add(order.position, seed, free_bits[order.position]) for order in orders]
+        rows = zip(*(column.tolist() for column in negatives), strict=True)
+        self.members = self._all([*valid, *(~self._covers(row) for row in rows)])
         self.total = self._weigh(self.members) + self.has_bottom
 
     def _add(self, position: int, seed: Conjunction, free_bits: int) -> Function:
@@ -73,7 +103,7 @@ class Diagram:
             result &= part
             # A diagram near its limit spends all its time collecting garbage.
             if self.manager.gc_count() > 1:
-                raise _too_hard()
+                raise DDMemoryError
         return result
 
     def _covers(self, instance: Point) -> Function:
@@ -89,22 +119,20 @@ class Diagram:
         return members.sat_count(self.manager.num_vars()) * self.scale
 
     def vote(self, instance: Point) -> int:
-        with _within_budget():
-            return self._weigh(self.members & self._covers(instance))
+        return self._weigh(self.members & self._covers(instance))
 
-    def sample(self, random: Random) -> Conjunction:
-        """Draw a member by its weight, one variable at a time."""
-        rank = random.randrange(self.total) - self.has_bottom
+    def member_at(self, rank: int) -> Conjunction:
+        """Each member has as many ranks as it weighs. It is found one variable at a time."""
+        rank -= self.has_bottom
         if rank < 0:
             return self.space.bottom
         members, elements = self.members, list(self.space.top)
         for position, encoding in self.encodings.items():
             bits = []
             for variable in encoding.variables:
-                with _within_budget():
-                    below = self._weigh(unset := members & ~variable)
-                    bits.append(rank >= below)
-                    members = members & variable if bits[-1] else unset
-                    rank -= below if bits[-1] else 0
+                below = self._weigh(unset := members & ~variable)
+                bits.append(rank >= below)
+                members = members & variable if bits[-1] else unset
+                rank -= below if bits[-1] else 0
             elements[position] = encoding.decode(bits)
         return tuple(elements)
