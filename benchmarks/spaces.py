@@ -15,6 +15,7 @@ def run() -> None:
     within("Haussler, 200 attributes: learn, count, vote, list 1,000", seconds(haussler), "s", 1)
     within("its whole process", resident_megabytes("benchmarks.spaces", "haussler()"), "MB", 200)
     _listing()
+    _listing_other_shapes()
     space = cl.load(_one_positive(40, 1_000, 0.25)).learn("candidate_elimination")
     asked = _one_positive(40, 100_000, 0.1).drop(columns="label")
     within("classify 100,000 against 1,000 negatives", seconds(lambda: space.predict(asked)), "s")
@@ -47,8 +48,11 @@ def haussler(attributes: int = 200) -> None:
 
 
 def _frame(rows: np.ndarray) -> pd.DataFrame:
-    frame = pd.DataFrame(np.where(rows, "t", "f")).add_prefix("a")
-    return frame.assign(label=["yes"] + ["no"] * (len(rows) - 1))
+    return _labelled(pd.DataFrame(np.where(rows, "t", "f")))
+
+
+def _labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.add_prefix("a").assign(label=["yes"] + ["no"] * (len(frame) - 1))
 
 
 def _one_positive(attributes: int, negatives: int, differing: float) -> pd.DataFrame:
@@ -66,3 +70,19 @@ def _listing() -> None:
     within(f"listing a G of {members:,}", members / ours / 1e6, "million a second")
     spent, seen = peers.textbook_update(frame, give_up_after=110 * ours)
     speedup("listing G", ours, f"the textbook update, stopped at negative {seen} of 50", spent, 100)
+
+
+def _listing_other_shapes() -> None:
+    numbers = np.random.default_rng(0).normal(size=(61, 6)).round(3)
+    numbers[0] = 0
+    shapes = {
+        "100 attributes, 30 far negatives": (_one_positive(100, 30, 0.7), 100_000),
+        "60 attributes, 40 near negatives": (_one_positive(60, 40, 0.08), 100_000),
+        "40 attributes, 1,000 negatives": (_one_positive(40, 1_000, 0.25), 30_000),
+        "6 numbers, 60 negatives": (_labelled(pd.DataFrame(numbers)), 3_000),
+    }
+    for name, (frame, most) in shapes.items():
+        general = cl.load(frame).learn("candidate_elimination").general
+        members = sum(1 for _ in islice(general, most))
+        spent = seconds(lambda g=general, n=members: sum(1 for _ in islice(g, n)))
+        within(f"listing {members:,} of G, {name}", members / spent / 1e6, "million a second")
