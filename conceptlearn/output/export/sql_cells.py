@@ -37,6 +37,9 @@ class SqlWriter:
         return self._draft.generate(exp.Identifier(this=name, quoted=True))
 
     def string(self, text: str) -> str:
+        if self.traits.substitutes_variables and "${" in text:
+            before, _, after = text.partition("${")
+            return f"({self.string(before + '$')} || {self.string('{' + after)})"
         return self.traits.string_prefix + self._draft.generate(exp.Literal.string(text))
 
     def truth(self, truth: bool) -> str:

@@ -136,6 +136,8 @@ class DialectTraits:
     rounded: str = "ROUND(@)"
     has_booleans: bool = True
     string_prefix: str = ""
+    # Whether `${name}` is replaced even inside a string, before the statement is parsed.
+    substitutes_variables: bool = False
     # Whether the templates are in standard SQL, for sqlglot to translate.
     is_translated: bool = False
 
@@ -254,6 +256,15 @@ _TRANSLATED = DialectTraits(
     greatest="GREATEST",
     is_translated=True,
 )
+_SPARK = replace(
+    _TRANSLATED,
+    trimmed="TRIM(@, ' \t\n\r\u00a0')",
+    is_text="TYPEOF(@) = 'string'",
+    is_iso=f"{_TRANSLATED.is_iso} AND TRY_CAST(@ AS TIMESTAMP) IS NOT NULL",
+    # Beside a DATE, bare text would be read as a date, and lose its time.
+    typed_bound="CAST(@ AS TIMESTAMP)",
+    substitutes_variables=True,
+)
 _TRAITS = {
     "sqlite": _SQLITE,
     "duckdb": _DUCKDB,
@@ -262,8 +273,8 @@ _TRAITS = {
     "tsql": _TSQL,
     "fabric": _TSQL,
     "snowflake": replace(_TRANSLATED, is_text="TYPEOF(TO_VARIANT(@)) = 'VARCHAR'"),
-    "spark": replace(_TRANSLATED, is_text="TYPEOF(@) = 'string'"),
-    "databricks": replace(_TRANSLATED, is_text="TYPEOF(@) = 'string'"),
+    "spark": _SPARK,
+    "databricks": _SPARK,
     # Oracle's empty text is NULL, and its TRIM takes only one character.
     "oracle": replace(
         _TRANSLATED,

@@ -6,10 +6,12 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import warnings
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from unittest.mock import patch
 
 import duckdb
 import polars as pl
@@ -168,6 +170,31 @@ def run_in_mariadb(expression, frame):
     types = [_sql_type(dtype, "DATETIME(6)") for dtype in frame.dtypes]
     with _mariadb(_address("TEST_MARIADB_SOCKET")).cursor() as cursor:
         return _run_on_server(cursor, expression, frame, "`", types)
+
+
+@cache
+def _spark():
+    sql = pytest.importorskip("pyspark.sql", reason="pyspark is not installed: see the extra spark")
+    settings = {
+        "spark.master": "local[1]",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.host": "127.0.0.1",
+        "spark.sql.session.timeZone": "UTC",
+    }
+    with patch.dict(os.environ, SPARK_LOCAL_IP="127.0.0.1"):
+        session = sql.SparkSession.builder.config(map=settings).getOrCreate()
+    atexit.register(session.stop)
+    return session
+
+
+def run_in_spark(expression, frame):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        spark = _spark()
+        spark.createDataFrame(frame.to_arrow()).createOrReplaceTempView("t")
+    return [answer for (answer,) in spark.sql(f"SELECT {expression} FROM t").collect()]
 
 
 # Each runner with a dialect that it takes.

@@ -25,6 +25,7 @@ RUNNERS = {
     "duckdb": runners.run_in_duckdb,
     "postgres": runners.run_in_postgres,
     "mysql": runners.run_in_mariadb,
+    "spark": runners.run_in_spark,
 }
 
 
@@ -49,7 +50,9 @@ class Engine(NamedTuple):
             return True
 
 
-NAMED = [Engine(name, name) for name in RUNNERS]
+NAMED = [Engine(name, name) for name in RUNNERS if name != "spark"]
+# It runs only where pyspark is installed. Like the unnamed dialect, it compares times as text.
+SPARK = Engine("spark", "spark")
 UNNAMED = [Engine(name, None) for name in ("sqlite", "duckdb", "postgres")]
 
 
@@ -58,7 +61,7 @@ def on(engines):
     return pytest.mark.parametrize("engine", engines, ids=ids)
 
 
-everywhere = on(NAMED + UNNAMED)
+everywhere = on([*NAMED, *UNNAMED, SPARK])
 
 
 def quiet_sql(model, dialect, typed=False):
@@ -123,7 +126,7 @@ def test_words_are_trimmed_and_compared_exactly(engine):
     engine.check(model, ["a", "A", "e", "é", "E", "CAFÉ", "cafe", None], typed=True)
 
 
-@on(NAMED)
+@on([*NAMED, SPARK])
 def test_the_end_of_a_line_is_padding(engine):
     engine.check(naming("a", "n", "r"), ["a\r", "n\r\n", "\nr"])
 
@@ -161,7 +164,7 @@ def test_numbers_keep_their_precision(engine):
     engine.check(around("numeric", 10**15), [10**15 - 1, 10**15, 10**15 + 1])
 
 
-@on([engine for engine in NAMED + UNNAMED if engine.name in ("duckdb", "postgres")])
+@on([SPARK, *(engine for engine in NAMED + UNNAMED if engine.name in ("duckdb", "postgres"))])
 def test_a_typed_nan_is_missing(engine):
     for model in (around("numeric", 1), naming(1, 2)):
         engine.check(model, [1.0, float("nan"), -float("nan")])
@@ -248,8 +251,8 @@ def test_times_with_offsets_are_compared_in_utc(engine):
     assert dict(zip(cells, answers, strict=True)) == cells
 
 
-@on(UNNAMED)
-def test_without_a_dialect_an_offset_gets_no_class(engine):
+@on([*UNNAMED, SPARK])
+def test_where_times_are_text_an_offset_gets_no_class(engine):
     cells = ["2024-01-15T14:00:00+02:00", "2024-01-15 02:00-10"]
     assert engine.answers(around("date", f"'{NOON}'"), cells) == [None, None]
 
