@@ -1,16 +1,22 @@
-"""The pruned tree on a million rows, and the forest."""
+"""The pruned tree on a million rows, the forest, and the wait for the first compile."""
+
+import os
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
 import conceptlearn as cl
 from benchmarks import peers, planted
-from benchmarks.measure import has, peak_bytes, seconds, speedup, within
+from benchmarks.measure import COMMAND, has, output, peak_bytes, seconds, speedup, within
 
 
 def run() -> None:
     for make in (planted.nominal, planted.real):
         _tree(make.__name__, make(1_000_000))
         _forest(make.__name__, make(30_000), make(20_000, seed=1))
+        _first_run(make.__name__, make(300_000))
 
 
 def _tree(kind: str, frame: pd.DataFrame) -> None:
@@ -26,6 +32,23 @@ def _tree(kind: str, frame: pd.DataFrame) -> None:
         tenth = seconds(lambda: peers.sklearn_tree(frame[:100_000]), runs=1)
         speedup(job, ours, "scikit-learn, ten times its time on a tenth", 10 * tenth, 20)
     within("  peak memory", peak_bytes(learn) / frame.memory_usage().sum(), "times the table", 4)
+
+
+def _first_run(kind: str, frame: pd.DataFrame) -> None:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        frame.to_parquet(path := Path(folder) / "table.parquet")
+        first, *later = (_cpu_seconds("learn", path, "--learner", "tree") for _ in range(4))
+    job = f"tree, {kind}, by the command"
+    print(f"  {job}: {first:.1f} s of CPU with nothing compiled, and then {min(later):.2f} s")
+    within("  the first run", first / min(later), "times a later one", 6)
+
+
+def _cpu_seconds(*arguments: object) -> float:
+    before = os.times()
+    output(COMMAND, *arguments)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
 def _forest(kind: str, frame: pd.DataFrame, held_out: pd.DataFrame) -> None:
