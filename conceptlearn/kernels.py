@@ -8,31 +8,27 @@ import inspect
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import numpy as np
-
 from conceptlearn.errors import notify
 
 # Work is counted in the cells that a loop visits. Interpreting this many takes about as long as
-# loading compiled code.
+# importing Numba and compiling a short loop.
 WORK_WORTH_COMPILING = 250_000
-# A rough estimate of the cells that the interpreter visits in a second.
-WORK_IN_A_SECOND = 300_000
-# The work log grows by a byte for this much work, and one call logs at most this many seconds of
-# it. Both keep the file small.
-WORK_PER_LOG_BYTE = 50_000
-MAX_SECONDS_LOGGED = 100
-# A compile that is expected to take longer than this is announced on a terminal.
-SECONDS_BEFORE_NOTICE = 5
+# A long kernel takes several seconds to compile, so it waits for this many times the work: 2 to 4
+# seconds of interpreting, or a tree on about 5,000 rows of 20 numbers. Chosen default.
+LONG_KERNEL_FACTOR = 8
+# Kernels allocate nothing, so they need not count references, which is slow on shared arrays.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _unregistered: list[Callable[..., Any]] = []
-_compiling = threading.Lock()
+_hot: set[Callable[..., Any]] = set()
+_inlined: set[Callable[..., Any]] = set()
+_building = threading.Lock()
 
 
 def helper[F: Callable[..., Any]](function: F) -> F:
@@ -41,82 +37,88 @@ def helper[F: Callable[..., Any]](function: F) -> F:
     return function
 
 
-@helper
+def hot_helper[F: Callable[..., Any]](function: F) -> F:
+    """Mark a short helper that runs so often that LLVM should copy its code into each caller."""
+    _hot.add(function)
+    return helper(function)
+
+
+def inlined[F: Callable[..., Any]](function: F) -> F:
+    """Mark a function that is compiled as part of its caller: a kernel, or another such function.
+
+    Numba optimises a helper anew with all that it calls, so a deep chain of them compiles slowly.
+    Inlining is slow too, and pays only for a function that is called once and leads to much code.
+    """
+    _inlined.add(function)
+    return function
+
+
 def unsigned(number: Any) -> int:
     """Cast an index to unsigned, so that compiled code skips the check for a negative one."""
     return int(number)
 
 
+def by_reference[T: tuple[Any, ...]](fields: T) -> T:
+    """Have compiled code pass a named tuple by its address, until the calling function returns.
+
+    Numba otherwise passes each array in it as seven words or more, and calls with hundreds of
+    arguments are slow to compile and to run. The fields can then be read only by name.
+
+    Each read goes to memory, so a hot loop should take its arrays into variables first. A function
+    that reads a field is optimised for size, which compiles sooner. A loop that gains from being
+    unrolled or vectorised belongs in a helper that takes only arrays and numbers.
+    """
+    return fields
+
+
 class Kernel[**P, R]:
-    """A loop that Numba can compile, which takes about `seconds` unless it has been cached."""
+    """A loop that Numba can compile. It `is_long` if that takes several seconds."""
 
-    def __init__(self, function: Callable[P, R], seconds: float = 1.0) -> None:
-        self.function, self.seconds = function, seconds
-        self._builds: dict[str, _Build] = {}
+    def __init__(self, function: Callable[P, R], is_long: bool = False) -> None:
+        self.function = function
+        self.is_long = is_long
+        self._compiled: _Compiled[P, R] | None = None
         self._work = 0.0
 
-    def sized(self, work: float, variant: str = "") -> Callable[P, R]:
-        """The function to call for this much work. Many small jobs add up to a large one.
-
-        Arguments of other types need a compile of their own, so they name another `variant`.
-        """
+    def sized(self, work: float) -> Callable[P, R]:
+        """The function to call for this much work. Many small jobs add up to a large one."""
         self._work += work
-        if self._work < WORK_WORTH_COMPILING:
+        if self._work < WORK_WORTH_COMPILING * (LONG_KERNEL_FACTOR if self.is_long else 1):
             return self.function
-        with _compiling:
-            if variant not in self._builds:
-                self._builds[variant] = _Build(self.function, variant)
-            build = self._builds[variant]
-            if not build.should_compile:
-                if build.record_work(work) < WORK_IN_A_SECOND * self.seconds:
-                    return self.function
-                build.should_compile = True
-                if self.seconds > SECONDS_BEFORE_NOTICE and sys.stderr and sys.stderr.isatty():
-                    print("Compiling for large tables. This is done once.", file=sys.stderr)
-        return build.compiled
+        with _building:
+            self._compiled = self._compiled or _Compiled(self.function, self.is_long)
+        return self._compiled
 
 
-class _Build:
-    """A function that Numba will compile, or load from its cache, at the first call."""
+class _Compiled[**P, R]:
+    """A function that Numba compiles, or loads from its cache, at the first call."""
 
-    def __init__(self, function: Callable[..., Any], variant: str) -> None:
-        njit = _compiler()
+    def __init__(self, function: Callable[P, R], is_announced: bool) -> None:
+        from numba import njit
+
+        _register_helpers()
+        own = _with_inlining(function)
         # Numba's cache misses changes outside the kernel's file, so the name includes a digest.
-        own = FunctionType(function.__code__, function.__globals__)
-        own.__qualname__ = self.name = f"{function.__name__}_{_source_digest(function)}_{variant}"
-        self.folder: Path | None = None
-        self.compiled: Callable[..., Any] = njit(nogil=True, error_model="numpy")(own)
-        with _cache_failure_as_notice(RuntimeError):  # Numba's error if it can write to no folder.
-            self.compiled = cached = njit(nogil=True, error_model="numpy", cache=True)(own)
-            self.folder = Path(cached.stats.cache_path)
-            # Numba saves during the first call, and has no option to go on if that fails.
-            cached._cache.save_overload = _cache_failure_as_notice()(cached._cache.save_overload)
-        written = Path(inspect.getfile(function)).stat().st_mtime
-        indexes = self.folder.glob(f"*.{self.name}-*.nbi") if self.folder else ()
-        self.should_compile = any(index.stat().st_mtime >= written for index in indexes)
-        self._work = 0.0
+        own.__qualname__ = f"{function.__name__}_{_source_digest(function)}"
+        self._uncached: Callable[P, R] = njit(nogil=True, **_OPTIONS)(own)
+        try:
+            self._cached: Callable[P, R] = njit(nogil=True, cache=True, **_OPTIONS)(own)
+        except RuntimeError:  # Numba's error if it can write to no folder.
+            self._cached = self._uncached
+            _notify_uncached()
+        if is_announced:
+            _announce_compiling(own)
 
-    def record_work(self, work: float) -> float:
-        """Add to the work done uncompiled, and return the total over all runs.
-
-        The total is kept as the length of a log file. Without it, a mid-sized job that is run again
-        and again would never be compiled.
-        """
-        self._work += work
-        if self.folder:
-            with _cache_failure_as_notice(), (self.folder / f"{self.name}.work").open("ab") as log:
-                logged = min(work, MAX_SECONDS_LOGGED * WORK_IN_A_SECOND)
-                log.write(b"." * int(logged // WORK_PER_LOG_BYTE))
-                return max(self._work, log.tell() * WORK_PER_LOG_BYTE)
-        return self._work
-
-
-@contextmanager
-def _cache_failure_as_notice(failure: type[Exception] = OSError) -> Iterator[None]:
-    try:
-        yield
-    except OSError, failure:
-        _notify_uncached()
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        # Only the cache raises OSError, and before the kernel starts. If saving failed, Numba has
+        # kept the code, and the second try runs it. If loading failed, that fails too.
+        for _ in range(2):
+            try:
+                return self._cached(*args, **kwargs)
+            except OSError:
+                _notify_uncached()
+        self._cached = self._uncached
+        return self._uncached(*args, **kwargs)
 
 
 @cache  # Once for all kernels.
@@ -127,20 +129,54 @@ def _notify_uncached() -> None:
     )
 
 
-def _compiler() -> Any:
-    """Numba's decorator, once it has been told of all that kernels call."""
-    from numba import njit
-    from numba.extending import overload, register_jitable
+def _announce_compiling(function: FunctionType) -> None:
+    """Say on a terminal when Numba finds no cached code for the function, and starts to compile."""
+    from numba.core import event
 
+    class Announcer(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: Any) -> None:
+            if started.data["dispatcher"].py_func is function:
+                print("Compiling for large tables. This is done once.", file=sys.stderr)
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    if sys.stderr and sys.stderr.isatty():
+        event.register("numba:compile", Announcer())
+
+
+def _register_helpers() -> None:
+    """Tell Numba of all that kernels call."""
+    from numba.extending import register_jitable
+
+    _register_intrinsics()
     while _unregistered:
-        if (function := _unregistered.pop()) is unsigned:
-            overload(unsigned)(lambda number: lambda number: np.uint64(np.int64(number)))
-        else:
-            register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)
-    return njit
+        function = _unregistered.pop()
+        register_jitable(forceinline=function in _hot, **_OPTIONS)(function)
+
+
+@cache
+def _register_intrinsics() -> None:
+    from conceptlearn import intrinsics
+
+    intrinsics.define_unsigned(unsigned)
+    intrinsics.define_by_reference(by_reference)
+
+
+def _with_inlining(function: Callable[..., Any]) -> FunctionType:
+    """A copy of a function, in which Numba will inline the calls of those marked `inlined`."""
+    from numba import njit
+
+    names = dict(function.__globals__)
+    for name in function.__code__.co_names:
+        if inspect.isfunction(callee := names.get(name)) and callee in _inlined:
+            names[name] = njit(inline="always")(_with_inlining(callee))
+    return FunctionType(function.__code__, names)
 
 
 def _source_digest(function: Callable[..., Any]) -> str:
-    """A checksum of all the Python files in a function's folder."""
+    """A checksum of the Python files in a function's folder, and of those that compile it."""
+    here = Path(__file__)
     sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
+    sources += [here, here.with_name("intrinsics.py")]
     return f"{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"

@@ -1,4 +1,4 @@
-"""When a kernel is compiled, and when its cached code is used."""
+"""When a kernel is compiled, what it then gives, and how it copes with its cache."""
 
 import os
 import subprocess
@@ -8,18 +8,26 @@ from pathlib import Path
 import pytest
 
 import conceptlearn
+from conceptlearn.kernels import LONG_KERNEL_FACTOR, WORK_WORTH_COMPILING, Kernel
 
 KERNEL = """
 from functools import partial
 from conceptlearn.kernels import Kernel
 from steps import step
 
-@partial(Kernel, seconds=10)
+@partial(Kernel, is_long=True)
 def apply(x):
     return step(x)
 """
 STEP = "from conceptlearn.kernels import helper\n@helper\ndef step(x):\n    return x + {}\n"
-MID_SIZED, LARGE = 2_000_000, 4_000_000
+# Two types of argument, so two compiles.
+CALLS = """
+import warnings
+from loop import apply
+warnings.simplefilter("always")
+compiled = apply.sized(float("inf"))
+print(compiled is not apply.function, compiled(1), compiled(0.5))
+"""
 
 
 @pytest.fixture
@@ -39,60 +47,86 @@ def python(tmp_path):
     return finished
 
 
-@pytest.fixture
-def run(python):
-    """Whether a new process runs the kernel compiled, and what it gives for 1."""
-
-    def result(work, variant=""):
-        call = f"f = apply.sized({work}, {variant!r}); print(f is not apply.function, f(1))"
-        return python(f"from loop import apply; {call}").stdout.strip()
-
-    return result
+@pytest.mark.parametrize(("is_long", "factor"), [(False, 1), (True, LONG_KERNEL_FACTOR)])
+def test_a_kernel_is_interpreted_until_its_work_adds_up(is_long, factor):
+    kernel = Kernel(lambda: None, is_long)
+    shares = [0.6, 0.3, 0.2, 0]
+    chosen = [kernel.sized(share * factor * WORK_WORTH_COMPILING) for share in shares]
+    assert [function is kernel.function for function in chosen] == [True, True, False, False]
 
 
-def test_a_mid_sized_job_waits_for_no_compile_until_runs_have_added_up(run):
-    assert [run(MID_SIZED), run(MID_SIZED)] == ["False 2", "True 2"]
-    assert run(MID_SIZED, variant="other") == "False 2"
-
-
-def test_cached_code_serves_smaller_jobs_until_a_helper_changes(run, tmp_path):
-    assert run(LARGE) == "True 2"
-    for tally in (tmp_path / "cache").rglob("*.work"):
-        tally.unlink()
-    assert run(MID_SIZED) == "True 2"
+def test_cached_code_is_renewed_when_a_helper_changes(python, tmp_path):
+    assert python(CALLS).stdout == "True 2 1.5\n"
     (tmp_path / "steps.py").write_text(STEP.format(5))
-    assert run(LARGE) == "True 6"
+    assert python(CALLS).stdout == "True 6 5.5\n"
 
 
-FULL_DISK = """
-import errno, os, pathlib, warnings
-import numba.core.caching
-from loop import apply
+def test_a_terminal_is_told_of_a_compile_but_not_of_a_load(python):
+    on_a_terminal = "import sys; sys.stderr.isatty = lambda: True" + CALLS
+    assert "Compiling" in python(on_a_terminal).stderr
+    assert python(on_a_terminal).stderr == ""
 
-def full(*_, **__):
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-def read_only(path, mode="r", *args, **options):
-    return open(path, mode, *args, **options) if "r" in mode else full()
+NO_FOLDER = """
+import os
+def refuse(*_, **__):
+    raise PermissionError
+os.makedirs = refuse
+"""
+NO_ROOM = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
 
-{}
-warnings.simplefilter("always")
-for variant in "ab":
-    f = apply.sized({}, variant)
-    print(f is not apply.function, f(1))
+
+def assert_works_with_one_notice(done):
+    assert done.stdout == "True 2 1.5\n"
+    assert done.stderr.count("could not be cached") == done.stderr.count("NUMBA_CACHE_DIR") == 1
+
+
+@pytest.mark.parametrize("obstacle", [NO_FOLDER, NO_ROOM], ids=["no folder", "no room"])
+def test_a_cache_that_cannot_be_written_costs_one_notice(python, obstacle):
+    assert_works_with_one_notice(python(obstacle + CALLS))
+
+
+def test_a_cache_that_cannot_be_read_costs_one_notice(python, tmp_path):
+    python(CALLS)
+    for path in [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]:
+        path.unlink()
+        path.mkdir()
+    assert_works_with_one_notice(python(CALLS))
+
+
+REFERENCES = """
+from typing import NamedTuple
+import numpy as np
+from conceptlearn.kernels import Kernel, by_reference, helper, inlined, unsigned
+
+class Fields(NamedTuple):
+    is_on: bool
+    cells: np.ndarray
+    scale: float
+
+@helper
+def scale_cell(fields, place):
+    if fields.is_on:
+        fields.cells[unsigned(place)] *= fields.scale
+
+@inlined
+def scale_ends(fields):
+    scale_cell(fields, 0)
+    scale_cell(fields, len(fields.cells) - 1)
+
+@Kernel
+def scale_both(first, second):
+    first, second = by_reference(first), by_reference(second)
+    scale_ends(first)
+    scale_ends(second)
+    return unsigned(first.cells[0]) + second.is_on
+
+for function in scale_both.function, scale_both.sized(float("inf")):
+    first, second = Fields(True, np.array([1.0, 2, 3]), 2.5), Fields(False, np.ones(2), 7.0)
+    print(function(first, second), first.cells.tolist(), second.cells.tolist())
 """
 
 
-@pytest.mark.parametrize(
-    "writer",
-    [
-        "os.makedirs = full",
-        "numba.core.caching.IndexDataCacheFile._open_for_write = full",
-        "pathlib.Path.open = read_only",
-    ],
-    ids=["folder", "code", "tally"],
-)
-def test_a_full_disk_costs_only_the_cache_and_one_notice(python, writer):
-    done = python(FULL_DISK.format(writer, LARGE))
-    assert done.stdout == "True 2\nTrue 2\n"
-    assert done.stderr.count("could not be cached") == done.stderr.count("NUMBA_CACHE_DIR") == 1
+def test_tuples_passed_by_reference_keep_their_fields_and_share_their_arrays(python, tmp_path):
+    (tmp_path / "references.py").write_text(REFERENCES)
+    assert python("import references").stdout == "2 [2.5, 2.0, 7.5] [1.0, 1.0]\n" * 2

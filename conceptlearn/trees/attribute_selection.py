@@ -3,8 +3,8 @@
 import math
 
 from conceptlearn.data.table import Array
-from conceptlearn.kernels import helper
-from conceptlearn.trees.impurity import impurity, impurity_from, weight_and_terms, xlogx
+from conceptlearn.kernels import helper, inlined
+from conceptlearn.trees.impurity import impurity, impurity_from, weight_and_terms, weight_of, xlogx
 from conceptlearn.trees.keys import count_values
 from conceptlearn.trees.layout import Layout
 from conceptlearn.trees.nominal_splits import list_values, score_multiway, score_subsets, tally_rows
@@ -30,7 +30,7 @@ START_FACTOR, END_FACTOR = 40_503, 9_973
 MEAN_GAIN_TOLERANCE = 1e-9
 
 
-@helper
+@inlined
 def choose_attribute(
     data: Layout, settings: Settings, work: Workspace, node: Array, total: Array
 ) -> int:
@@ -67,7 +67,7 @@ def sample_to_front(items: Array, count: int, state: int) -> int:
     return state
 
 
-@helper
+@inlined
 def score_attribute(
     data: Layout, settings: Settings, work: Workspace, node: Array, total: Array, attribute: int
 ) -> None:
@@ -113,7 +113,7 @@ def best_attribute(
     """
     entropy = 0.0
     if settings.criterion == DISTANCE:
-        entropy = impurity(data, False, total) / weight_and_terms(data, True, total)[0]
+        entropy = impurity(data, False, total) / weight_of(data, total)
     best, best_merit = -1, -1.0
     for attribute in range(len(scores)):
         merit = gain = scores[attribute]["gain"]

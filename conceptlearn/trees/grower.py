@@ -103,7 +103,7 @@ class _Grower:
 
 
 def kernel_for(layout: Layout, work: float) -> Callable[..., tuple[int, int]]:
-    return split_nodes.sized(work, layout.codes.dtype.name)
+    return split_nodes.sized(work)
 
 
 def work_to_grow(layout: Layout) -> float:

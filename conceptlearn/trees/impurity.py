@@ -7,7 +7,7 @@ the weight of each class, or for a numeric target the weight and the weighted su
 import math
 
 from conceptlearn.data.table import Array
-from conceptlearn.kernels import helper, unsigned
+from conceptlearn.kernels import helper, hot_helper, unsigned
 from conceptlearn.trees.layout import Layout
 
 # A weight up to this is the rounding error of a subtraction, and counts as zero.
@@ -41,16 +41,26 @@ def impurity_from(table: Array, squares: bool, weight: float, terms: float) -> f
     return xlogx(table, weight) - terms
 
 
-@helper
+@hot_helper
 def weight_and_terms(data: Layout, squares: bool, total: Array) -> tuple[float, float]:
     """The weight of a total, and the sum of its terms."""
     if len(data.targets):
         return total[0], total[1] * total[1]
+    table = data.xlogx
     weight = terms = 0.0
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         weight += total[label]
-        terms += term(data.xlogx, squares, total[label])
+        terms += term(table, squares, total[label])
     return weight, terms
+
+
+@helper
+def weight_of(data: Layout, total: Array) -> float:
+    """The weight of the examples in a total."""
+    weight = 0.0
+    for label in range(unsigned(1 if len(data.targets) else data.width)):
+        weight += total[label]
+    return weight
 
 
 @helper

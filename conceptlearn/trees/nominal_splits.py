@@ -2,7 +2,7 @@
 
 from conceptlearn.data.table import Array
 from conceptlearn.kernels import helper, unsigned
-from conceptlearn.trees.impurity import impurity_from, weight_and_terms, xlogx
+from conceptlearn.trees.impurity import impurity_from, weight_and_terms, weight_of, xlogx
 from conceptlearn.trees.layout import Layout
 from conceptlearn.trees.workspace import ABOVE, BELOW, GINI, TIE_TOLERANCE, Settings, Workspace
 
@@ -13,22 +13,23 @@ EXTRA_CODES_SCANNED = 8
 @helper
 def tally_rows(data: Layout, work: Workspace, node: Array, attributes: Array) -> None:
     """Fill in the contingency table of each nominal attribute given, in one pass over the rows."""
-    offsets, tally, count = data.offsets, work.tally, 0
+    offsets, tally, columns, count = data.offsets, work.tally, work.columns, 0
+    all_codes, rows, weights, targets = data.codes, data.rows, data.weights, data.targets
     for attribute in attributes:
-        work.columns[count] = max(data.slots[attribute], 0)
+        columns[count] = max(data.slots[attribute], 0)
         count += 1 if data.slots[attribute] >= 0 else 0
     are_all = count == len(offsets) - 1
     for place in range(unsigned(node["start"]), unsigned(node["end"] if count else 0)):
-        codes = data.codes[place]
-        weight = data.weights[unsigned(data.rows[place])] if len(data.weights) else 1.0
+        codes = all_codes[place]
+        weight = weights[unsigned(rows[place])] if len(weights) else 1.0
         label = codes[unsigned(len(offsets) - 1)]
         for n in range(unsigned(count)):
-            column = n if are_all else work.columns[n]
+            column = n if are_all else columns[n]
             tally[unsigned(offsets[column] + codes[column]), label] += weight
-        if len(data.targets):
-            amount = weight * data.targets[data.rows[place]]
-            for column in work.columns[:count]:
-                tally[offsets[column] + codes[column], 1] += amount
+        if len(targets):
+            amount = weight * targets[unsigned(rows[place])]
+            for n in range(unsigned(count)):
+                tally[unsigned(offsets[columns[n]] + codes[columns[n]]), 1] += amount
 
 
 @helper
@@ -38,11 +39,8 @@ def list_values(data: Layout, work: Workspace, column: int, start: int, end: int
     count = 0
     if last - first <= EXTRA_CODES_SCANNED + end - start:
         for cell in range(first, last):
-            weight = 0.0
-            for label in range(1 if len(data.targets) else data.width):
-                weight += work.tally[cell, label]
             work.present[first + count] = cell
-            count += 1 if weight > 0 else 0
+            count += 1 if weight_of(data, work.tally[cell]) > 0 else 0
         return count
     for place in range(start, end):
         work.ranking[first + data.codes[place, column]] = -1.0
@@ -113,8 +111,7 @@ def score_subsets(
 @helper
 def order_by_share(data: Layout, work: Workspace, cells: Array, label: int) -> None:
     for cell in cells:
-        weight = weight_and_terms(data, True, work.tally[cell])[0]
-        work.ranking[cell] = work.tally[cell, label] / weight
+        work.ranking[cell] = work.tally[cell, label] / weight_of(data, work.tally[cell])
     sort_by(cells, work.ranking)
 
 
@@ -125,10 +122,10 @@ def try_prefixes(
     """Try each prefix of `cells` as the first set, and return whether `score` improved."""
     squares, table, before = settings.criterion == GINI, data.xlogx, score["impurity"]
     left, right = work.sides[BELOW], work.sides[ABOVE]
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         left[label], right[label] = 0.0, total[label]
     for cut in range(1, len(cells)):
-        for label in range(data.width):
+        for label in range(unsigned(data.width)):
             left[label] += work.tally[cells[cut - 1], label]
             right[label] -= work.tally[cells[cut - 1], label]
         low, low_terms = weight_and_terms(data, squares, left)
@@ -148,5 +145,5 @@ def clear_tally(data: Layout, work: Workspace) -> None:
         if data.slots[attribute] >= 0:
             first = data.offsets[data.slots[attribute]]
             for cell in work.present[first : first + work.scores[attribute]["values"]]:
-                for label in range(data.width):
+                for label in range(unsigned(data.width)):
                     work.tally[cell, label] = 0.0

@@ -3,7 +3,7 @@
 from functools import partial
 
 from conceptlearn.data.table import Array
-from conceptlearn.kernels import Kernel, helper, unsigned
+from conceptlearn.kernels import Kernel, by_reference, helper, unsigned
 from conceptlearn.trees.attribute_selection import choose_attribute
 from conceptlearn.trees.impurity import add_row
 from conceptlearn.trees.keys import MISSING, group_keys, row_of
@@ -14,11 +14,9 @@ from conceptlearn.trees.workspace import ABOVE, BELOW, OWN_BRANCH, PartialTree, 
 
 # The `attribute` of a node that has yet to be looked at.
 PENDING = -2
-# Roughly how long Numba takes to compile `split_nodes`.
-COMPILE_SECONDS = 20
 
 
-@partial(Kernel, seconds=COMPILE_SECONDS)
+@partial(Kernel, is_long=True)
 def split_nodes(
     data: Layout, settings: Settings, work: Workspace, tree: PartialTree, count: int, budget: int
 ) -> tuple[int, int]:
@@ -26,6 +24,8 @@ def split_nodes(
 
     Returns how many nodes and branches are then in use.
     """
+    data, settings = by_reference(data), by_reference(settings)
+    work, tree = by_reference(work), by_reference(tree)
     branch_count, height = 0, count
     for n in range(count):
         tree.pending[n] = count - 1 - n
@@ -60,9 +60,10 @@ def branch_at_threshold(data: Layout, work: Workspace, node: Array, gap: Array) 
     default = ABOVE if keys[cut] & MISSING else score["missing"]
     gap[0], gap[1] = row_of(keys[cut - 1]), row_of(keys[cut])
     node["children"], node["default"] = 3 if default == OWN_BRANCH else 2, default
+    child_of = data.child_of
     for place in range(len(keys)):
         side = BELOW if place < cut else ABOVE
-        data.child_of[row_of(keys[place])] = default if keys[place] & MISSING else side
+        child_of[row_of(keys[place])] = default if keys[place] & MISSING else side
 
 
 @helper
@@ -141,7 +142,7 @@ def sum_children(data: Layout, work: Workspace, node: Array, totals: Array) -> N
     offset = data.offsets[column]  # Here the tally has counted them already.
     for cell in work.present[offset : offset + node["branches"]]:
         child = work.child_for[cell - offset]
-        for label in range(data.width):
+        for label in range(unsigned(data.width)):
             totals[child, label] += work.tally[cell, label]
             work.starts[child] += int(work.tally[cell, label])
 
@@ -150,7 +151,7 @@ def sum_children(data: Layout, work: Workspace, node: Array, totals: Array) -> N
 def is_impure(data: Layout, node: Array, total: Array) -> bool:
     """Whether a node has several classes or, for a numeric target, several rows."""
     classes = 0
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         classes += 1 if total[label] > 0 else 0
     return bool(node["end"] - node["start"] > 1) if len(data.targets) else classes > 1
 
@@ -175,18 +176,20 @@ def regroup_rows(data: Layout, work: Workspace, node: Array) -> None:
     """Group a node's codes and rows by child, keeping their order."""
     start, end = unsigned(node["start"]), unsigned(node["end"])
     column, size = data.slots[node["attribute"]], unsigned(data.codes.strides[0] // WORD_BYTES)
+    rows, spare_rows, starts = data.rows, data.spare_rows, work.starts
+    words, spare_words = data.words, data.spare_words
     for place in range(start, end):
         child = child_at(data, work, column, place)
-        new = unsigned(work.starts[child])
-        work.starts[child] += 1
-        if len(data.rows):
-            data.spare_rows[new] = data.rows[place]
+        new = unsigned(starts[child])
+        starts[child] += 1
+        if len(rows):
+            spare_rows[new] = rows[place]
         source, target = place * size, new * size
         while target < new * size + size:  # LLVM would vectorise a `for`, which is slower here.
-            data.spare_words[target] = data.words[source]
+            spare_words[target] = words[source]
             source, target = source + unsigned(1), target + unsigned(1)
     for word in range(start * size, end * size):
-        data.words[word] = data.spare_words[word]
-    if len(data.rows):
+        words[word] = spare_words[word]
+    if len(rows):
         for place in range(start, end):
-            data.rows[place] = data.spare_rows[place]
+            rows[place] = spare_rows[place]

@@ -3,13 +3,14 @@
 import math
 
 from conceptlearn.data.table import Array
-from conceptlearn.kernels import helper, unsigned
+from conceptlearn.kernels import helper, inlined, unsigned
 from conceptlearn.trees.impurity import (
     add_row,
     impurity,
     impurity_from,
     term_change,
     weight_and_terms,
+    weight_of,
     xlogx,
 )
 from conceptlearn.trees.keys import MISSING, RISES, row_of
@@ -30,7 +31,7 @@ MIN_KEYS_FOR_BLOCKS = 150
 BOUND_TOLERANCE = 1e-9
 
 
-@helper
+@inlined
 def score_thresholds(
     data: Layout, settings: Settings, work: Workspace, total: Array, keys: Array, score: Array
 ) -> None:
@@ -42,7 +43,7 @@ def score_thresholds(
     first = ABOVE if settings.binary or known == len(keys) else OWN_BRANCH
     last = BELOW if settings.binary and known < len(keys) else first
     for missing in range(first, last - 1 if known else first, -1):
-        for label in range(data.width):
+        for label in range(unsigned(data.width)):
             work.sides[BELOW, label] = unknown[label] if missing == BELOW else 0.0
             work.sides[ABOVE, label] = total[label] - (0.0 if missing == ABOVE else unknown[label])
         # Above a threshold at infinity there are only the rows without a value.
@@ -63,11 +64,11 @@ def find_best_cut(
     """
     squares, below, above = settings.criterion == GINI, work.sides[BELOW], work.sides[ABOVE]
     has_bound = not len(data.targets) and (data.width == 2 or not squares)
-    in_blocks = has_bound and len(keys) > max(MIN_KEYS_FOR_BLOCKS, data.width**2)
+    in_blocks = has_bound and len(keys) > max(MIN_KEYS_FOR_BLOCKS, data.width * data.width)
     step = int(math.sqrt(len(keys))) if in_blocks else len(keys)
     fixed = impurity(data, squares, work.sides[OWN_BRANCH]) if missing == OWN_BRANCH else 0.0
     best_at_boundary = sum_blocks(data, settings, work, keys, step) if in_blocks else math.inf
-    rounding = BOUND_TOLERANCE * weight_and_terms(data, True, above)[0]
+    rounding = BOUND_TOLERANCE * weight_of(data, above)
     for number, start in enumerate(range(0, len(keys) - 1, step)):
         if in_blocks:
             block = work.blocks[number]
@@ -85,7 +86,7 @@ def sum_blocks(data: Layout, settings: Settings, work: Workspace, keys: Array, s
     """Fill in each block's total, and return the least impurity of a cut between two blocks."""
     squares, best = settings.criterion == GINI, math.inf
     below, above = work.blocks[-2], work.blocks[-1]
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         below[label], above[label] = work.sides[BELOW, label], work.sides[ABOVE, label]
     for number, start in enumerate(range(0, len(keys) - 1, step)):
         block, end = work.blocks[number], min(start + step, len(keys) - 1)
@@ -116,7 +117,7 @@ def impurity_lower_bound(
     low_before = impurity_from(table, squares, low, low_terms)
     high_before = impurity_from(table, squares, high, high_terms)
     bound = low_before + high_before
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         more = block[label]
         terms = low_terms + term_change(table, squares, below[label], more)
         low_after = impurity_from(table, squares, low + more, terms)
@@ -128,7 +129,7 @@ def impurity_lower_bound(
 
 @helper
 def add_scaled(data: Layout, block: Array, side: Array, sign: float) -> None:
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         side[label] += sign * block[label]
 
 
@@ -137,15 +138,22 @@ def sum_keys(data: Layout, keys: Array, total: Array) -> None:
     """Set `total` to the total of the rows that these keys name."""
     if data.width == 2 and not len(data.weights) and not len(data.targets):
         # With two unweighted classes, one count is enough, and it can stay in a register.
-        in_second_class = 0
-        for place in range(unsigned(len(keys))):
-            in_second_class += int(data.labels[row_of(keys[place])])
+        in_second_class = sum_labels(data.labels, keys)
         total[0], total[1] = len(keys) - in_second_class, in_second_class
         return
-    for label in range(data.width):
+    for label in range(unsigned(data.width)):
         total[label] = 0.0
     for key in keys:
         add_row(data, total, row_of(key), data.labels[row_of(key)])
+
+
+@helper
+def sum_labels(labels: Array, keys: Array) -> int:
+    """The sum of these rows' labels. It takes no `Layout`, so that its loop is vectorised."""
+    total = 0
+    for place in range(unsigned(len(keys))):
+        total += int(labels[row_of(keys[place])])
+    return total
 
 
 @helper
@@ -170,11 +178,12 @@ def scan_cuts(
     )
     fixed = impurity_from(table, squares, apart, apart_terms)
     margin = TIE_TOLERANCE * (low + high + apart)
+    weights, labels, targets = data.weights, data.labels, data.targets
     for place in range(unsigned(start), unsigned(len(keys) - 1)):
         row = row_of(keys[place])
-        weight = data.weights[row] if len(data.weights) else 1.0
-        label = unsigned(1 if numeric else data.labels[row])
-        amount = weight * data.targets[row] if numeric else weight
+        weight = weights[row] if len(weights) else 1.0
+        label = unsigned(1 if numeric else labels[row])
+        amount = weight * targets[row] if numeric else weight
         low_terms += term_change(table, squares, left[label], amount)
         high_terms += term_change(table, squares, right[label], -amount)
         left[label], right[label] = left[label] + amount, right[label] - amount

@@ -104,7 +104,7 @@ class Tree(RuleModel):
         reached = np.zeros(block.values.shape[1], np.uint32)
         moving = (np.arange(len(reached)) if rows is None else rows).astype(np.uint32)
         work = WORK_OF_A_STEP * len(moving) * math.log2(len(self.nodes))
-        send_down = descend.sized(work, block.values.dtype.name)
+        send_down = descend.sized(work)
         send_down(self.nodes, self.branches, block, moving, reached)
         return reached if rows is None else reached.take(rows)
 

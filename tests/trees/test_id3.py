@@ -83,8 +83,6 @@ def test_the_compiled_kernels_on_threads_equal_the_interpreted_ones(monkeypatch)
         }
     )
 
-    monkeypatch.setattr(kernels, "WORK_IN_A_SECOND", 0)
-
     def outcome(work_worth_compiling):
         monkeypatch.setattr(kernels, "WORK_WORTH_COMPILING", work_worth_compiling)
         model = cl.load(frame).learn("id3", max_depth=3)
