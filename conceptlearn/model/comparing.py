@@ -1,15 +1,20 @@
-"""What decision lists imply about one another, decided by SymPy's SAT solver.
+"""What decision lists imply about one another, decided by binary decision diagrams.
 
 Each attribute is cut into cells, within which no test of any of the models tells values apart.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial, reduce
 from itertools import compress, pairwise
+from operator import and_, or_
 from typing import Any, NamedTuple
 
 import numpy as np
+from oxidd.bcdd import BCDDFunction as Function
+from oxidd.bcdd import BCDDManager as Manager
+from oxidd.util import DDMemoryError
 
 from conceptlearn.data.schema import MISSING, Attribute, Kind
 from conceptlearn.data.words import unlike
@@ -18,11 +23,13 @@ from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.conditions import Compare, Missing, Not, Test
 from conceptlearn.model.decision_list import DecisionList, only_tests
+from conceptlearn.model.rules import Rule
 
 MAX_CONDITIONS_COMPARED = 5_000
 MAX_CONDITIONS_SIMPLIFIED = 400
-# The first variable always holds.
-TRUE, FALSE = 1, -1
+MAX_NODES = 4_000_000
+MAX_COLLECTIONS = 3
+CACHED_RESULTS = 2**18
 
 
 class Region(NamedTuple):
@@ -33,7 +40,7 @@ class Region(NamedTuple):
 
 
 class Theory:
-    """Clauses over numbered variables that say what some models answer.
+    """Sets of instances, as binary decision diagrams over the bits that number each attribute's cell.
 
     Missing values count as instances if `missing` is set, or where a model tests for them.
     """
@@ -44,119 +51,125 @@ class Theory:
         }
         if sum(len(tests) for bodies in self.bodies.values() for tests in bodies) > limit:
             raise ResourceError(f"this is limited to {limit:,} conditions. Prune the model first.")
-        self.clauses: list[set[int]] = [{TRUE}]
-        self.variables = 1
-        self.cells: dict[str, dict[Term, int]] = {}
-        self._literals: dict[tuple[DecisionList, Test], int] = {}
+        self.manager = Manager(MAX_NODES, CACHED_RESULTS, 1)
+        self._passing: dict[tuple[DecisionList, Test], Function] = {}
         uses: dict[str, list[tuple[Attribute, Test]]] = {}
         for model, bodies in self.bodies.items():
             for test in (test for tests in bodies for test in tests):
                 attribute = model.schema.attributes[test.attribute]
                 uses.setdefault(attribute.name, []).append((attribute, test))
-        for name, pairs in uses.items():
-            self.cells[name] = self._exactly_one(_distinguishing_values(pairs, missing))
+        # With the attributes that are tested most on top, a diagram stays nearly as small as a tree.
+        order = sorted(uses, key=lambda name: -len(uses[name]))
+        cells = {name: self._cells(_distinguishing_values(uses[name], missing)) for name in order}
+        self.cells = {name: cells[name] for name in uses}
 
-    def _variable(self) -> int:
-        self.variables += 1
-        return self.variables
+    def _cells(self, values: list[Term]) -> dict[Term, Function]:
+        """The last value also takes the numbers that are left over."""
+        numbered = [self.manager.true()]
+        for bit in map(self.manager.var, self.manager.add_vars((len(values) - 1).bit_length())):
+            numbered = [own & side for own in numbered for side in (~bit, bit)]
+        last = len(values) - 1
+        return dict(zip(values, [*numbered[:last], self.some(numbered[last:])], strict=True))
 
-    def every(self, literals: Iterable[int]) -> int:
-        parts, whole = set(literals), self._variable()
-        self.clauses += [{whole, *(-part for part in parts)}, *({-whole, part} for part in parts)]
-        return whole
+    def every(self, sets: Iterable[Function]) -> Function:
+        return reduce(and_, sets, self.manager.true())
 
-    def some(self, literals: Iterable[int]) -> int:
-        return -self.every(-literal for literal in literals)
+    def some(self, sets: Iterable[Function]) -> Function:
+        return reduce(or_, sets, self.manager.false())
 
-    def _exactly_one(self, values: list[Term]) -> dict[Term, int]:
-        ladder = [TRUE, *(self._variable() for _ in values[1:]), FALSE]
-        self.clauses += [{lower, -higher} for lower, higher in pairwise(ladder)]
-        return {v: self.every([a, -b]) for v, (a, b) in zip(values, pairwise(ladder), strict=True)}
-
-    def passes(self, model: DecisionList, test: Test) -> int:
-        if (model, test) not in self._literals:
+    def passes(self, model: DecisionList, test: Test) -> Function:
+        if (model, test) not in self._passing:
             attribute = model.schema.attributes[test.attribute]
             cells = self.cells[attribute.name]
             read = attribute.code_of_cell if attribute.is_coded else attribute.number_of
             column = np.array([read(value) for value in cells])
-            self._literals[model, test] = self.some(compress(cells.values(), test.holds(column)))
-        return self._literals[model, test]
+            self._passing[model, test] = self.some(compress(cells.values(), test.holds(column)))
+        return self._passing[model, test]
 
-    def body(self, model: DecisionList, tests: Iterable[Test]) -> int:
+    def body(self, model: DecisionList, tests: Iterable[Test]) -> Function:
         return self.every(self.passes(model, test) for test in tests)
 
-    def answers(self, model: DecisionList) -> dict[str, int]:
-        """For each class, as the first model spells it, the variable that says it is given."""
+    def given(self, model: DecisionList, label: str) -> Function:
+        """Where a model gives a class, which is spelt as the first model spells it."""
+        found = self.manager.false()
+        for rule, tests in reversed(list(zip(model.rules, self.bodies[model], strict=True))):
+            body = self.body(model, tests)
+            found = found | body if self.label(model, rule) == label else found & ~body
+            # A diagram near its limit spends all its time collecting garbage.
+            if self.manager.gc_count() > MAX_COLLECTIONS:
+                raise DDMemoryError
+        return found
+
+    def label(self, model: DecisionList, rule: Rule) -> str:
         classes = next(iter(self.bodies)).outcomes
-        firing: dict[str, list[int]] = {}
-        undecided = TRUE
-        for rule, tests in zip(model.rules, self.bodies[model], strict=True):
-            body, label = self.body(model, tests), model.outcomes.term_of(rule.outcome)
-            firing.setdefault(plain_text(classes.own_spelling(label)), []).append(
-                self.every([undecided, body])
-            )
-            undecided = self.every([undecided, -body])
-        return {label: self.some(literals) for label, literals in firing.items()}
+        return plain_text(classes.own_spelling(model.outcomes.term_of(rule.outcome)))
 
-    def instance(self, *clauses: set[int]) -> dict[str, Term] | None:
-        """Values for the attributes under which these clauses hold too, if there are any."""
-        from sympy.assumptions.cnf import EncodedCNF
-        from sympy.logic.inference import satisfiable
-
-        names = {number: number for number in range(1, self.variables + 1)}
-        every_clause = [set(clause) for clause in (*self.clauses, *clauses)]
-        if not (
-            truth := all(every_clause) and satisfiable(EncodedCNF(every_clause, names), "dpll2")
-        ):
+    def instance(self, members: Function) -> dict[str, Term] | None:
+        """The first of a set, if it has any."""
+        if not members.satisfiable():
             return None
-        return {
-            name: max(cells, key=lambda value: truth.get(cells[value], False))
-            for name, cells in self.cells.items()
-        }
+        values = {}
+        for name, cells in self.cells.items():
+            values[name] = next(v for v, cell in cells.items() if (members & cell).satisfiable())
+            members &= cells[values[name]]
+        return values
 
 
+@contextmanager
+def _within_budget() -> Iterator[None]:
+    try:
+        yield
+    except DDMemoryError:
+        raise ResourceError(
+            f"this passes its limit of {MAX_NODES:,} diagram nodes. Prune the models, or compare"
+            " them on a table, with evaluate --model."
+        ) from None
+
+
+@_within_budget()
 def counter_example(
     first: DecisionList, second: DecisionList, label: Term | None, missing: bool
 ) -> dict[str, Term] | None:
     """An instance that the first gives the label and the second does not. With None, any label."""
     theory = Theory([first, second], missing, MAX_CONDITIONS_COMPARED)
-    ours, theirs = theory.answers(first), theory.answers(second)
     if label is not None:
         name = plain_text(label)
-        return theory.instance({ours.get(name, FALSE)}, {-theirs.get(name, FALSE)})
-    sides = ((ours, theirs), (theirs, ours))
-    differences = {theory.every([a[name], -b.get(name, FALSE)]) for a, b in sides for name in a}
-    return theory.instance(differences)
+        return theory.instance(theory.given(first, name) & ~theory.given(second, name))
+    names = dict.fromkeys(theory.label(m, rule) for m in (first, second) for rule in m.rules)
+    differences = (theory.given(first, name) ^ theory.given(second, name) for name in names)
+    return next(filter(lambda found: found is not None, map(theory.instance, differences)), None)
 
 
+@_within_budget()
 def regions_of(model: DecisionList, label: Term, missing: bool) -> list[Region]:
     """Where a model gives a class, with no test, exception or region that could be dropped."""
     theory = Theory([model], missing, MAX_CONDITIONS_SIMPLIFIED)
-    gives = theory.answers(model).get(plain_text(label), FALSE)
+    gives = theory.given(model, plain_text(label))
     bodies = [
-        (tuple(tests), model.outcomes.term_of(rule.outcome) == label)
+        (tests, model.outcomes.term_of(rule.outcome) == label)
         for rule, tests in zip(model.rules, theory.bodies[model], strict=True)
     ]
-    literal = {tests: theory.body(model, tests) for tests, _ in bodies}
 
-    def needs(region: Region) -> list[int]:
-        passed = [theory.passes(model, test) for test in region.tests]
-        return passed + [-literal[tuple(tests)] for tests in region.unless]
+    def members(region: Region) -> Function:
+        passing = theory.body(model, region.tests)
+        return reduce(and_, (~theory.body(model, tests) for tests in region.unless), passing)
 
-    def is_within(region: Region, *outside: set[int]) -> bool:
-        return theory.instance(*({need} for need in needs(region)), *outside) is None
+    def is_within(region: Region, whole: Function) -> bool:
+        return not (members(region) & ~whole).satisfiable()
 
     regions: list[Region] = []
+    covered = theory.some([])
     for position, (tests, is_own) in enumerate(bodies):
-        region = Region(list(tests), [list(other) for other, own in bodies[:position] if not own])
-        if is_own and not is_within(region, *({-need for need in needs(r)} for r in regions)):
-            if is_within(Region(region.tests, []), {-gives}):
+        region = Region(list(tests), [other for other, own in bodies[:position] if not own])
+        if is_own and not is_within(region, covered):
+            if is_within(Region(region.tests, []), gives):
                 region.unless.clear()
             for part in region[::-1]:
-                _thin(part, partial(is_within, region, {-gives}))
+                _thin(part, partial(is_within, region, gives))
             regions.append(region)
+            covered |= members(region)
     for region in list(regions):
-        if is_within(region, *({-need for need in needs(r)} for r in regions if r is not region)):
+        if is_within(region, theory.some(members(r) for r in regions if r is not region)):
             regions.remove(region)
     return regions
 
