@@ -13,6 +13,7 @@ SUITES = [
     "trees",
     "rules",
     "reading",
+    "large",
     "databases",
     "logic",
     "statistical",

@@ -19,9 +19,9 @@ from conceptlearn.errors import notify
 # Work is counted in the cells that a loop visits. Interpreting this many takes about as long as
 # importing Numba and compiling a short loop.
 WORK_WORTH_COMPILING = 250_000
-# A long kernel takes several seconds to compile, so it waits for this many times the work: 2 to 4
-# seconds of interpreting, or a tree on about 5,000 rows of 20 numbers. Chosen default.
-LONG_KERNEL_FACTOR = 8
+# A long kernel takes several seconds to compile, so it waits for this many times the work: about a
+# second of interpreting, or a tree on 2,000 rows of 20 numbers. Chosen default.
+LONG_KERNEL_FACTOR = 3
 # Kernels allocate nothing, so they need not count references, which is slow on shared arrays.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 

@@ -37,7 +37,6 @@ from conceptlearn.logic.terms import (
     variables,
     variant_key,
 )
-from conceptlearn.model.comparing import counter_example
 from conceptlearn.model.decision_list import DecisionList
 from conceptlearn.model.rules import Rule
 from conceptlearn.model.verdicts import NEGATIVE, POSITIVE, VERDICTS
@@ -128,6 +127,8 @@ class Generality(Covering):
         wide, narrow = self.read.conjunction(general), self.read.conjunction(specific)
         if wide and narrow:
             return space.more_general(wide, narrow)
+        from conceptlearn.model.comparing import counter_example
+
         # Bounds are read against stored numbers, and nodes against the space's list of them.
         for schema in self.schema, space.schema:
             ours, theirs = (self._decision_list(h, schema) for h in (general, specific))

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from oxidd.bcdd import BCDDFunction as Function
-from oxidd.bcdd import BCDDManager as Manager
 from oxidd.util import DDMemoryError
 
 from conceptlearn.data.schema import MISSING, Attribute, Kind
@@ -22,6 +21,7 @@ from conceptlearn.errors import ConceptLearnError, ResourceError
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term
 from conceptlearn.model.conditions import Compare, Missing, Not, Test
+from conceptlearn.model.decision_diagrams import start_manager
 from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.model.rules import Rule
 
@@ -40,7 +40,7 @@ class Region(NamedTuple):
 
 
 class Theory:
-    """Sets of instances, as binary decision diagrams over the bits that number each attribute's cell.
+    """Sets of instances, as decision diagrams over the bits that number each attribute's cell.
 
     Missing values count as instances if `missing` is set, or where a model tests for them.
     """
@@ -51,14 +51,14 @@ class Theory:
         }
         if sum(len(tests) for bodies in self.bodies.values() for tests in bodies) > limit:
             raise ResourceError(f"this is limited to {limit:,} conditions. Prune the model first.")
-        self.manager = Manager(MAX_NODES, CACHED_RESULTS, 1)
+        self.manager = start_manager(MAX_NODES, CACHED_RESULTS)
         self._passing: dict[tuple[DecisionList, Test], Function] = {}
         uses: dict[str, list[tuple[Attribute, Test]]] = {}
         for model, bodies in self.bodies.items():
             for test in (test for tests in bodies for test in tests):
                 attribute = model.schema.attributes[test.attribute]
                 uses.setdefault(attribute.name, []).append((attribute, test))
-        # With the attributes that are tested most on top, a diagram stays nearly as small as a tree.
+        # With the attributes that are tested most on top, a diagram stays about as small as a tree.
         order = sorted(uses, key=lambda name: -len(uses[name]))
         cells = {name: self._cells(_distinguishing_values(uses[name], missing)) for name in order}
         self.cells = {name: cells[name] for name in uses}

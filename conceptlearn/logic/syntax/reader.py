@@ -252,6 +252,4 @@ class _Builder(Transformer[Token, Any]):
 def _parser() -> tuple[Lark, _Builder]:
     grammar = files("conceptlearn.grammars").joinpath("conceptlearn.lark").read_text("utf-8")
     builder = _Builder()
-    return Lark(
-        grammar, parser="lalr", lexer="basic", start="program", transformer=builder
-    ), builder
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=builder), builder

@@ -11,9 +11,9 @@ from oxidd.bcdd import BCDDFunction as Function
 from oxidd.util import DDMemoryError
 
 from conceptlearn.errors import ResourceError
+from conceptlearn.model.decision_diagrams import start_manager
 from conceptlearn.version_spaces.attributes.choices import related_first
 from conceptlearn.version_spaces.attributes.encodings import Encoding, encode
-from conceptlearn.version_spaces.attributes.managers import start_manager
 from conceptlearn.version_spaces.attributes.order import ANY, EMPTY, Order
 from conceptlearn.version_spaces.attributes.space import AttributeSpace, Columns, Conjunction, Point
 
