@@ -18,6 +18,7 @@ SUITES = [
     "logic",
     "statistical",
     "shapes",
+    "commands",
     "operations",
 ]
 

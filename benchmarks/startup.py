@@ -13,6 +13,11 @@ def run() -> None:
     for name in ("enjoy_sport.cl", "credit.cl", "play_tennis.cl"):
         ours = seconds(lambda name=name: output(COMMAND, "run", EXAMPLES / name), runs=10)
         within(f"run {name}", ours / baseline, "times that", 3)
+    learning, evaluating = (
+        seconds(lambda own=own: output(COMMAND, own, EXAMPLES / "play_tennis.csv"), runs=10)
+        for own in ("learn", "evaluate")
+    )
+    within(f"evaluate on 14 rows, {evaluating:.2f} s", evaluating / learning, "times learn", 2)
     toolkit = seconds(lambda: output(sys.executable, "-c", "import prompt_toolkit"), runs=5)
     toolkit -= seconds(lambda: output(sys.executable, "-c", "pass"), runs=5)
     within(
