@@ -10,6 +10,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -85,6 +86,8 @@ class Kernel[**P, R]:
         self._work += work
         if self._work < WORK_WORTH_COMPILING * (LONG_KERNEL_FACTOR if self.is_long else 1):
             return self.function
+        if not _has_numba():
+            return self.function
         with _building:
             self._compiled = self._compiled or _Compiled(self.function, self.is_long)
         return self._compiled
@@ -119,6 +122,15 @@ class _Compiled[**P, R]:
                 _notify_uncached()
         self._cached = self._uncached
         return self._uncached(*args, **kwargs)
+
+
+@cache
+def _has_numba() -> bool:
+    if not (found := find_spec("numba")):
+        notify(
+            "Numba is not installed, so this is slow on a large table. --sample takes fewer rows."
+        )
+    return bool(found)
 
 
 @cache  # Once for all kernels.

@@ -55,6 +55,11 @@ def test_a_kernel_is_interpreted_until_its_work_adds_up(is_long, factor):
     assert [function is kernel.function for function in chosen] == [True, True, False, False]
 
 
+def test_without_numba_a_kernel_is_interpreted(python):
+    finished = python(f"import sys; sys.modules['numba'] = None{CALLS}")
+    assert finished.stdout == "False 2 1.5\n" and "Numba is not installed" in finished.stderr
+
+
 def test_cached_code_is_renewed_when_a_helper_changes(python, tmp_path):
     assert python(CALLS).stdout == "True 2 1.5\n"
     (tmp_path / "steps.py").write_text(STEP.format(5))
