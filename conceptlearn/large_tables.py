@@ -30,7 +30,7 @@ def learn_from_population(
             )
         table = _deciding_examples(learner.deciding_rows, sample, population, options)
         notify(
-            f"{name} fits all the rows, and keeps as examples the {len(table):,} that decide it."
+            f"{name} took in all the rows, and keeps as examples the {len(table):,} that decide it."
         )
         return learner.learn(replace(sample, table=table, locate=None), options)
     if not (learner.recount and is_readable and options.weights is None):

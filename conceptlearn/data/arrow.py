@@ -10,6 +10,9 @@ import pyarrow as pa
 from conceptlearn.data.cells import Distinct
 from conceptlearn.errors import ConceptLearnError
 
+# What pandas and Dask call an index that has no name.
+_UNNAMED_INDEX = ("__index_level_", "__null_dask_index__")
+
 
 def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
     """What pandas has noted in the table is restored: its index, and its categories of numbers."""
@@ -32,9 +35,9 @@ def named_columns(source: Any) -> Iterator[tuple[str, Any]]:
     for name, column in sorted(columns, key=lambda pair: pair[0] not in index):
         if name in categories and not pa.types.is_dictionary(column.type):
             yield name, _as_categories(column, categories[name])
-        elif name in spans and not name.startswith("__index_level_"):
+        elif name in spans and not name.startswith(_UNNAMED_INDEX):
             yield name, _as_spans(table, name)
-        elif not name.startswith("__index_level_"):
+        elif not name.startswith(_UNNAMED_INDEX):
             yield name, column
 
 

@@ -43,6 +43,8 @@ def read_dates(
     texts: pl.Series, missing: Collection[str], choose_order: Callable[[int], str]
 ) -> Parsed:
     """`choose_order` is given a row that reads both ways, and answers `dmy` or `mdy`."""
+    if not len(texts):  # polars cannot take the parts of no dates apart.
+        return Parsed(np.zeros(0), np.zeros(0, bool))
     texts = texts.str.strip_chars().fill_null("")
     absent = are_absent(texts, missing)
     day, time, zone = _day_time_and_zone(texts)

@@ -198,6 +198,7 @@ class Tree(RuleModel):
         decisions, children = self.decisions.tolist(), self.nodes["children"].tolist()
         # What would become of a row that stops at a node, if the node had no fallback clause.
         inherited: dict[int, float | None] = {NONE: None}
+        stopped = self._stopped_counts()
         for number, path, empty in self.walk():
             outcome, counts = decisions[number], self.counts(number)
             weights = (
@@ -210,10 +211,22 @@ class Tree(RuleModel):
                 continue
             node = self.node(number)
             inherited[number] = inherited[node.parent]
-            if inherited[number] != outcome and (not path or _can_stop_at(node, path)):
+            if number in stopped:
+                inherited[number] = outcome
+                fallbacks.append(Rule(simplified(path), outcome, stopped[number], weights=weights))
+            elif inherited[number] != outcome and (not path or _can_stop_at(node, path)):
                 inherited[number] = outcome
                 fallbacks.append(Rule(simplified(path), outcome, fallback=True, weights=weights))
         return DecisionList(self.schema, leaves + fallbacks[::-1])
+
+    def _stopped_counts(self) -> dict[int, tuple[float, ...]]:
+        """The examples that no branch of a node takes, as a tree that grew on a sample may have."""
+        counts = self.totals if self.rows is None else self.rows
+        counts = counts if self.outcomes.is_coded else counts[:, :1]
+        left = counts.copy()
+        np.subtract.at(left, self.nodes["parent"][1:], counts[1:])
+        has_rows = (self.nodes["children"] > 0) & (left.sum(axis=1) > 0.5)
+        return {node: tuple(left[node].tolist()) for node in np.flatnonzero(has_rows).tolist()}
 
     def _visits_below(self, visit: Visit) -> list[Visit]:
         node = self.node(visit.node)

@@ -100,3 +100,20 @@ def test_what_needs_every_row_is_refused_and_other_learners_say_what_they_saw():
         base.learn("candidate_elimination", errors=1)
     with pytest.warns(Notice, match="naive_bayes learns from the sample alone"):
         base.learn("naive_bayes")
+
+
+def test_rows_that_no_branch_of_the_samples_tree_takes_are_counted_too(tmp_path):
+    rows = [("p", "yes"), ("q", "no")] * 5_000 + [(None, "no")] * 2
+    frame = pl.DataFrame(rows, ["a", "label"], orient="row")
+    model = cl.load(stored(frame, "parquet", tmp_path), sample=60).learn("tree")
+    errors = int((model.predict(frame) != frame["label"].to_numpy()).sum())
+    assert [rule.support for rule in model.rules] == [5_000, 5_000, 2]
+    assert f"{errors} training errors in 10,002 examples" in str(model)
+
+
+def test_dates_as_text_are_read_where_no_class_is_rare(tmp_path):
+    frame = pl.DataFrame(
+        {"day": ["2020-01-01", "2021-06-01"] * 3_000, "late": ["no", "yes"] * 3_000}
+    )
+    model = cl.load(stored(frame, "parquet", tmp_path), sample=300).learn("tree")
+    assert model.evaluate(frame).accuracy == 1 and not len(model.predict(frame[:0]))

@@ -5,6 +5,7 @@ import io
 import sqlite3
 from unittest.mock import patch
 
+import dask.dataframe as dd
 import numpy as np
 import polars as pl
 import pytest
@@ -113,11 +114,28 @@ def test_the_keys_of_subfolders_are_columns(tmp_path):
     assert cl.load(tmp_path).learn().evaluate(FRAME).accuracy > 0.99
 
 
-def test_a_part_with_other_columns_is_named(tmp_path):
+@pytest.mark.parametrize("number", [1, 7])
+def test_a_part_with_other_columns_is_named(number, tmp_path):
     folder = stored(FRAME, "csv parts", tmp_path)
-    FRAME.rename({"age": "years"})[:9].write_csv(folder / "part-7.csv")
-    with pytest.raises(cl.ConceptLearnError, match=r"part-7\.csv.*age, years"):
+    FRAME.rename({"age": "years"})[:9].write_csv(folder / f"part-{number}.csv")
+    with pytest.raises(cl.ConceptLearnError, match=rf"part-{number}\.csv.*age, years"):
         cl.load(folder)
+
+
+def test_a_part_that_was_cut_short_is_called_damaged(tmp_path):
+    part = stored(FRAME, "parquet parts", tmp_path) / "part-3.parquet"
+    part.write_bytes(part.read_bytes()[:-100])
+    with pytest.raises(
+        cl.ConceptLearnError, match=r"part-3\.parquet: this Parquet file is damaged"
+    ):
+        cl.load(part.parent)
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_the_folders_that_dask_writes_are_tables_without_their_index(form, tmp_path):
+    frame = dd.from_pandas(FRAME.sort("fraud").to_pandas(), npartitions=3)
+    getattr(frame, f"to_{form}")(tmp_path / "parts")
+    assert "6,000 examples of 3 attributes" in cl.load(tmp_path / "parts").describe()
 
 
 def test_one_table_of_a_database_can_be_used_alone(saved, tmp_path):

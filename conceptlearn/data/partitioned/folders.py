@@ -15,6 +15,8 @@ from conceptlearn.errors import ConceptLearnError, Location, notify, plural
 from conceptlearn.files import note_input, reason
 
 HIVE_MISSING = "__HIVE_DEFAULT_PARTITION__"
+# Dask, Hive and Hadoop number their parts, and may give them no suffix of a table.
+_PART_FILE = re.compile(r"(?:[0-9][0-9_]*(?:\.part)?|part-[\w-]+)(?:\.gz)?")
 
 
 def folder_of_parts(folder: Path, options: TableOptions) -> Partitions | None:
@@ -29,12 +31,9 @@ def folder_of_parts(folder: Path, options: TableOptions) -> Partitions | None:
     if options.keys or (options.target or "").casefold().startswith(tables):
         return None
     read = partial(_sheets, folder, options=options)
-    if not any(path.parent != folder for path in files):
-        are_alike = len({re.sub(r"\d+", "0", path.name) for path in files}) == 1
-        if len(files) < 2 or not (are_alike or _have_one_header(files, options)):
-            return None
-        if are_alike and not _have_one_header(files[:2], options):
-            return None
+    is_flat = all(path.parent == folder for path in files)
+    if is_flat and not _are_parts(files, options):
+        return None
     for path in files:
         note_input(path)
     notify(f"{folder} is read as one table, in {plural(len(files), 'file')}.")
@@ -46,8 +45,9 @@ def _table_files(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
         if path.is_dir() and "=" in path.name:
             yield from _table_files(path)
-        elif TABLE_FILE.fullmatch(path.name) and not path.name.startswith("_"):
-            yield from [path] if path.is_file() and path.stat().st_size else []
+        elif path.is_file() and path.stat().st_size and not path.name.startswith("_"):
+            is_table = TABLE_FILE.fullmatch(path.name) or _PART_FILE.fullmatch(path.name)
+            yield from [path] if is_table else []
 
 
 def _in_natural_order(path: Path) -> list[int | str]:
@@ -55,10 +55,17 @@ def _in_natural_order(path: Path) -> list[int | str]:
     return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
-def _have_one_header(files: list[Path], options: TableOptions) -> bool:
+def _are_parts(files: list[Path], options: TableOptions) -> bool:
+    """Numbered files that share most of their columns are parts, of which one may be at fault."""
+    if files and not all(TABLE_FILE.fullmatch(path.name) for path in files):
+        return all(_PART_FILE.fullmatch(path.name) for path in files)
+    if len(files) < 2:
+        return False
     headers = (next(read_sheets(path, options)).columns.keys() for path in files)
-    first = next(headers)
-    return all(header == first for header in headers)
+    first, second = next(headers), next(headers)
+    if len({re.sub(r"\d+", "0", path.name) for path in files}) == 1:
+        return 2 * len(first & second) > len(first | second)
+    return first == second and all(header == first for header in headers)
 
 
 def _sheets(folder: Path, path: Path, options: TableOptions) -> Iterator[Sheet]:

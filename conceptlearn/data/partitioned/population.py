@@ -54,13 +54,13 @@ def code_rows(
     from conceptlearn.data.partitioned.stacking import taken
 
     sheet, is_uniform, size = draw_sample(rows, options)
-    loaded = code_sheet(sheet, options, declared, reading)
     if is_uniform.all() and size == sheet.rows:
-        return loaded
+        return code_sheet(sheet, options, declared, reading)
     notify(
         f"{rows.name} has {size:,} rows, so the examples are a sample of {is_uniform.sum():,}."
-        " --sample sets its size."
+        " Notes on its cells are about the sample. --sample sets its size."
     )
+    loaded = code_sheet(sheet, options, declared, reading)
     kept = np.flatnonzero(is_uniform if loaded.rows is None else is_uniform[loaded.rows])
     are_classes = loaded.table.schema.target.is_coded
     rare = taken(sheet, np.flatnonzero(~is_uniform & are_classes))

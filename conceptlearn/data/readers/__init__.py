@@ -78,7 +78,7 @@ def read_sheet(path: Path, options: TableOptions) -> Sheet:
     name = "standard input" if path == STANDARD_INPUT else str(path)
     note_input(Path("/dev/stdin") if path == STANDARD_INPUT else path)
     content = _unpacked(_standard_input() if path == STANDARD_INPUT else read_bytes(path), name)
-    if content.startswith(_PARQUET) and content.endswith(_PARQUET):
+    if content.startswith(_PARQUET) and b"\0" in content:
         from conceptlearn.data.readers.parquet import read_parquet
 
         return next(read_parquet(content, name))
