@@ -38,7 +38,7 @@ class _Places:
 
 
 def taken(sheet: Sheet, rows: Array) -> Sheet:
-    """It holds on to nothing of the other rows."""
+    """The rows are in order. It holds on to nothing of the others."""
     places = _Places.of(sheet)
     places = replace(places, sources=places.sources[rows], numbers=places.numbers[rows])
     columns = {name: _taken(cells(), rows) for name, cells in sheet.columns.items()}
@@ -71,6 +71,12 @@ def _same(cells: Cells) -> Cells:
 
 def _taken(cells: Cells, rows: Array) -> Cells:
     match cells:
+        case Text(series, True):  # Codes take a fraction of the room.
+            return _taken(cells.distinct(), rows)
+        case Text(series) if len(series) == len(rows):
+            return cells
+        case Distinct(_, codes) if len(codes) == len(rows):
+            return cells
         case Numbers(numbers, _, None):
             return replace(cells, numbers=numbers[rows])
         case Numbers():
@@ -93,7 +99,7 @@ def _own_copy(texts: pl.Series) -> pl.Series:
 def _stacked(parts: list[Cells]) -> Cells:
     parts = [part.text() if isinstance(part, Numbers) and part.text else part for part in parts]
     if len(texts := [part for part in parts if isinstance(part, Text)]) == len(parts):
-        return replace(texts[0], series=pl.concat([text.series for text in texts], rechunk=True))
+        return replace(texts[0], series=pl.concat([text.series for text in texts]))
     numbers = [part for part in parts if isinstance(part, Numbers)]
     if len(numbers) == len(parts) and len({part.dates for part in numbers}) == 1:
         return Numbers(np.concatenate([part.numbers for part in numbers]), numbers[0].dates)
