@@ -10,6 +10,7 @@ from conceptlearn.data.numbers import GAPS
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import MAX_EXACT, Attribute, Kind
 from conceptlearn.data.words import NOT_A_NUMBER, number_in
+from conceptlearn.errors import ConceptLearnError
 from conceptlearn.logic.printing import plain_text
 from conceptlearn.logic.terms import Term, is_number
 from conceptlearn.output.export.sql_dialects import fill, traits_of
@@ -34,6 +35,10 @@ class SqlWriter:
         return self._target.generate(parse_one(sql)) if self.traits.is_translated else sql
 
     def name(self, name: str) -> str:
+        if self.traits.substitutes_variables and "${" in name:  # A name cannot be split in two.
+            raise ConceptLearnError(
+                f"this dialect would take part of the name '{name}' for a variable. Rename it."
+            )
         return self._draft.generate(exp.Identifier(this=name, quoted=True))
 
     def string(self, text: str) -> str:

@@ -1,4 +1,4 @@
-"""The command's SQL agrees with `predict` on a local Spark. These tests skip without pyspark."""
+"""The command's SQL agrees with `predict` on a local Spark. Run them with `-m spark`."""
 
 from datetime import UTC, date, datetime, timedelta
 from random import Random
@@ -11,7 +11,7 @@ from tests.output.export.runners import run_in_spark
 from tests.output.export.test_sql import DAYS, NOON, SPARK, TIMES, around, naming
 from tests.support.command import run
 
-pytestmark = pytest.mark.filterwarnings("ignore::conceptlearn.Notice")
+pytestmark = [pytest.mark.spark, pytest.mark.filterwarnings("ignore::conceptlearn.Notice")]
 
 WORDS = ["it's", 'a"b', "back\\slash", "x; -- y", "café", "50%_off", "${x}", "`t`", "日本"]
 LABELS = ["won't", "a\\b", "très"]

@@ -51,14 +51,15 @@ class Engine(NamedTuple):
 
 
 NAMED = [Engine(name, name) for name in RUNNERS if name != "spark"]
-# It runs only where pyspark is installed. Like the unnamed dialect, it compares times as text.
+# It runs only with `-m spark`. Like the unnamed dialect, it compares times as text.
 SPARK = Engine("spark", "spark")
 UNNAMED = [Engine(name, None) for name in ("sqlite", "duckdb", "postgres")]
 
 
 def on(engines):
     ids = [engine.dialect or f"standard on {engine.name}" for engine in engines]
-    return pytest.mark.parametrize("engine", engines, ids=ids)
+    marked = [pytest.param(e, marks=[pytest.mark.spark] * (e is SPARK)) for e in engines]
+    return pytest.mark.parametrize("engine", marked, ids=ids)
 
 
 everywhere = on([*NAMED, *UNNAMED, SPARK])
@@ -89,6 +90,12 @@ def around(domain, bound):
     relations = {"below": "<", "at": "=<", "above": ">"}
     bodies = {label: f"c(X, V), V {sign} {bound}" for label, sign in relations.items()}
     return decision_list(domain, absent="missing(X, c)", **bodies)
+
+
+def test_a_name_that_spark_would_substitute_is_refused():
+    model = cl.load({"${user}": ["a", "b"] * 5, "label": ["p", "q"] * 5}).learn("id3")
+    with pytest.raises(cl.ConceptLearnError, match="for a variable"):
+        model.export("sql", "spark")
 
 
 def naming(*values):
