@@ -39,6 +39,9 @@ def comparison(subject: Subject) -> Comparison | None:
     if figures.abstentions:
         return _with_abstentions(subject, predictions, figures, guessing)
     text = f"On {subject.tested_rows} it is right {share_text(figures.accuracy)} of the time. "
+    ours, theirs = int(np.sum(answers != truth)), int(np.sum(truth != guess))
+    if ours != theirs and share_text(figures.accuracy) == share_text(figures.baseline):
+        guessing += f" That is {plural(ours, 'error')} for the model, and {theirs:,} for the guess."
     result = _judged((answers == truth).astype(int) - (truth == guess), text + guessing)
     if result.standing != "better" and _ranks_well(subject, predictions, figures):
         headline = "It ranks rows better than chance, but its answers alone"

@@ -67,6 +67,8 @@ def _opening(subject: Subject, segments: Sequence[Segment]) -> str:
     elif model.uses_facts:
         name = model.schema.name
     rows = plural(size, "example" if model.gives_verdicts else "row")
+    if subject.is_own_table and (population := subject.learned.state.problem.population):
+        rows = f"a table of {population.rows:,} rows, of which this page looks at {size:,}"
     if subject.learned.fidelity:
         return f"This is {what}, fitted to the answers of another model."
     aim = f" that predicts {name}" if subject.is_labelled or not size else ""

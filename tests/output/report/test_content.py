@@ -63,6 +63,19 @@ def test_a_model_that_only_ranks_is_not_called_useless(report, tmp_path):
     assert "It ranks rows better than chance" in report(path).inner_text("#summary")
 
 
+def test_a_lead_that_rounding_would_hide_is_given_in_errors(report, tmp_path):
+    (model := tmp_path / "policy.cl").write_text(POLICY)
+    rows = [("rent", 20, "yes")] * 5 + [("own", 40, "yes")] * 85 + [("own", 40, "no")] * 29_910
+    pl.DataFrame(rows, ["home", "age", "default"], orient="row").write_csv(tmp_path / "t.csv")
+    summary = report(tmp_path / "t.csv", "--model", model).inner_text("#summary")
+    assert "That is 85 errors for the model, and 90 for the guess." in summary
+
+
+def test_a_report_on_a_sample_says_so(report, tmp_path):
+    summary = report(written(tmp_path, loans()), "--sample", 200).inner_text("#summary")
+    assert "a table of 600 rows, of which this page looks at 200." in summary
+
+
 def test_a_model_written_by_hand_is_counted_on_the_table(report, tmp_path):
     frame = loans()
     (model := tmp_path / "policy.cl").write_text(POLICY)
