@@ -120,9 +120,8 @@ def evaluate_on_test(
     for name, options in settings.items():
         fitted = learn_model(name, problem, options, may_interrupt=False)
         model = Model(Learned(knowledge, name, options, fitted))
-        test = (
-            test if is_program(test) else rows_for(model.learned, test, {})
-        )  # Read once, for all.
+        if not is_program(test):  # It is opened once, for all the learners.
+            test = rows_for(model.learned, test, {})
         weights = learners[name].get("class_weights", class_weights)
         (result,) = model.evaluate(test, class_weights=weights).results
         method = f"{result.method}, after learning from {len(problem.table):,}"

@@ -54,23 +54,21 @@ class WeightOptions:
         table, weights = self.row_weights(table)
         if not self.class_weights:
             return table, weights
-        factors = self._class_factors(table, weights)[table.labels]
+        sizes = class_sizes(table, weights)
+        factors = class_factors(table.schema.target, sizes, self.class_weights)[table.labels]
         if isinstance(self.class_weights, Mapping):
             factors = _normalise_weights(factors)
         return table, _checked(factors if weights is None else factors * weights)
 
     def class_costs(self, table: Table, weights: Array | None) -> tuple[float, ...]:
         """The cost of an error in each class. Empty if none is given."""
-        return tuple(self._class_factors(table, weights)[1:].tolist()) if self.class_weights else ()
+        return self.costs_for(table.schema.target, class_sizes(table, weights)[1:])
 
     def costs_for(self, target: Attribute, sizes: Array) -> tuple[float, ...]:
         """Like `class_costs`, from the size of each class."""
         if not self.class_weights:
             return ()
         return tuple(class_factors(target, np.append(0, sizes), self.class_weights)[1:].tolist())
-
-    def _class_factors(self, table: Table, weights: Array | None) -> Array:
-        return class_factors(table.schema.target, class_sizes(table, weights), self.class_weights)
 
 
 def class_factors(target: Attribute, sizes: Array, class_weights: object) -> Array:

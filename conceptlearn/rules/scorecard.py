@@ -74,17 +74,14 @@ def _rounded_costs(costs: Sequence[float]) -> tuple[float, ...]:
 
 def _recount(card: Scorecard, tally: Array, sample: Table, options: ScorecardOptions) -> Scorecard:
     """Sampling by class shifts only the bases, by the log of each class's rate (King and Zeng)."""
-    counts = tally if card.outcomes.is_coded else tally[:, :1]
-    rules = [
-        replace(r, counts=tuple(own)) for r, own in zip(card.rules, counts.tolist(), strict=False)
-    ]
+    card = _with_counts(card, tally)
     if not card.outcomes.is_coded:
-        return replace(card, rules=rules)
+        return card
     shifts = np.log(tally[-1].clip(1) / class_sizes(sample)[1:].clip(1))
     shifts -= shifts[np.abs(card.bases).argmin()]  # The class that has a base of 0 keeps it.
     bases = (card.bases + shifts).round(_base_digits(card.unit)).tolist()
     costs = _rounded_costs(options.costs_for(card.outcomes, tally[-1]))
-    return replace(card, rules=rules, bases=bases, costs=costs)
+    return replace(card, bases=bases, costs=costs)
 
 
 def _base_digits(unit: float) -> int:
@@ -169,14 +166,12 @@ def _with_points(
     )
     bases = fit.with_rules_fixed(points * unit / scale.spread) * scale.spread + scale.mean
     digits = _base_digits(unit)
-    counted = [_counted(rule, table) for rule in rules]
     order = sorted(np.flatnonzero(points).tolist(), key=lambda n: (rules[n].outcome, -points[n]))
     listed = [round(base, digits) for base in bases.tolist()][
         : len(table.schema.target.values) or 1
     ]
-    return Scorecard(
-        table.schema, [counted[n] for n in order], points[order].tolist(), listed, unit
-    )
+    card = Scorecard(table.schema, [rules[n] for n in order], points[order].tolist(), listed, unit)
+    return _with_counts(card, card.tally(table))
 
 
 def _goes_against(rule: Rule, points: int, directions: Mapping[int, int]) -> bool:
@@ -186,10 +181,10 @@ def _goes_against(rule: Rule, points: int, directions: Mapping[int, int]) -> boo
     return any(sign * points < 0 for sign in signs)
 
 
-def _counted(rule: Rule, table: Table) -> Rule:
-    labels, classes = table.labels[fires(rule, table)], len(table.schema.target.values)
-    counts = np.bincount(labels, minlength=classes + 1)[1:].tolist() if classes else [len(labels)]
-    return replace(rule, counts=tuple(counts))
+def _with_counts(card: Scorecard, tally: Array) -> Scorecard:
+    counts = (tally if card.outcomes.is_coded else tally[:, :1]).tolist()
+    rules = [replace(rule, counts=tuple(counts[n])) for n, rule in enumerate(card.rules)]
+    return replace(card, rules=rules)
 
 
 def _unit_for(sizes: Array) -> float:

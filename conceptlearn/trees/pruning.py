@@ -112,12 +112,6 @@ def _with_splits(tree: Tree, splits: Array) -> Tree:
     return replace(tree, nodes=nodes, totals=tree.totals[kept])
 
 
-def levels(tree: Tree) -> list[Array]:
-    """The nodes at each depth, from the root down."""
-    depths = tree.nodes["depth"]
-    return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths))[:-1])
-
-
 def splits_worth_keeping(tree: Tree, costs: Costs) -> Array:
     """A mask of the splits that lower the cost."""
     return compare_subtrees(tree, costs)[0]
@@ -129,7 +123,7 @@ def compare_subtrees(tree: Tree, costs: Costs) -> tuple[Array, Array]:
     parents, decisions = tree.nodes["parent"], tree.decisions
     subtree_cost = np.zeros(len(leaf_cost)) if split_cost is None else split_cost.astype(float)
     splits, differs = tree.nodes["children"] > 0, np.full(len(leaf_cost), not must_differ)
-    for level in reversed(levels(tree)):
+    for level in reversed(tree.levels()):
         tolerance = COST_TOLERANCE * np.abs(leaf_cost[level])
         lowers_cost = subtree_cost[level] < leaf_cost[level] - tolerance
         splits[level] &= differs[level] & lowers_cost
@@ -143,7 +137,7 @@ def compare_subtrees(tree: Tree, costs: Costs) -> tuple[Array, Array]:
 
 def _reachable(tree: Tree, splits: Array) -> Array:
     reached = np.ones(len(splits), bool)
-    for level in levels(tree)[1:]:
+    for level in tree.levels()[1:]:
         parents = tree.nodes["parent"][level]
         reached[level] = reached[parents] & splits[parents]
     return reached

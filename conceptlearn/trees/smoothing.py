@@ -7,7 +7,6 @@ import numpy as np
 
 from conceptlearn.data.table import Array
 from conceptlearn.trees.description_length import label_bits
-from conceptlearn.trees.pruning import levels
 from conceptlearn.trees.tree import WEIGHT_TOLERANCE, Tree
 
 # The rows that a parent's distribution is worth in a tree that explains nothing. Chosen by
@@ -24,7 +23,7 @@ def smoothed(tree: Tree, class_costs: Sequence[float] = ()) -> Tree:
     # Where the leaves are nearly pure the labels have little noise, and need little smoothing.
     unexplained = bits[tree.nodes["children"] == 0].sum() / bits[0] if len(bits) > 1 else 0.0
     estimates = tree.totals.copy()
-    for level in levels(tree)[1:]:
+    for level in tree.levels()[1:]:
         above = estimates[tree.nodes["parent"][level]]
         prior = above / above.sum(axis=1, keepdims=True)
         rows = np.minimum(PARENT_ROWS * unexplained, _most_prior_rows(tree.totals[level], prior))

@@ -131,6 +131,11 @@ class Tree(RuleModel):
     def node(self, number: int) -> Node:
         return Node(*self.nodes.item(number))
 
+    def levels(self) -> list[Array]:
+        """The nodes at each depth, from the root down."""
+        depths = self.nodes["depth"]
+        return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths))[:-1])
+
     def counts(self, node: int) -> tuple[float, ...]:
         totals = self.totals if self.rows is None else self.rows
         return tuple(totals[node, : None if self.outcomes.is_coded else 1].tolist())
@@ -145,10 +150,8 @@ class Tree(RuleModel):
     def tally(self, table: Table) -> Array:
         """Like `totals`, for these rows."""
         sums = label_sums(table, self.route(table), len(self.nodes)).astype(float)
-        depths, parents = self.nodes["depth"], self.nodes["parent"]
-        for depth in range(int(depths.max()), 0, -1):
-            level = np.flatnonzero(depths == depth)
-            np.add.at(sums, parents[level], sums[level])
+        for level in reversed(self.levels()[1:]):
+            np.add.at(sums, self.nodes["parent"][level], sums[level])
         return sums
 
     def with_rows_counted(self, table: Table) -> Tree:
