@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from conceptlearn.knowledge.learned import Learned
 from conceptlearn.output.export.probabilities import rule_probabilities
-from conceptlearn.output.export.sql_cells import SqlWriter
 from conceptlearn.output.export.sql_conditions import SqlRules, branch
 from conceptlearn.output.export.sql_scorecard import scorecard_lines
+from conceptlearn.output.export.sql_writer import SqlWriter
 
 
 def lines(

@@ -5,8 +5,9 @@ from functools import cached_property
 from conceptlearn.data.aggregates import DECIMALS, ColumnName, RowTest, linked_attributes
 from conceptlearn.data.reading import Reading
 from conceptlearn.data.schema import Attribute, date_text
-from conceptlearn.output.export.sql_cells import RELATIONS, Cell, SqlWriter, cell_of, numeral
+from conceptlearn.output.export.sql_cells import RELATIONS, Cell, cell_of
 from conceptlearn.output.export.sql_dialects import fill
+from conceptlearn.output.export.sql_writer import SqlWriter, numeral
 
 _FUNCTIONS = {"sum": "COALESCE(SUM(@), 0)", "mean": "AVG(@)", "min": "MIN(@)", "max": "MAX(@)"}
 

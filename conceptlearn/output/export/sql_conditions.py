@@ -13,9 +13,10 @@ from conceptlearn.model.decision_list import DecisionList, only_tests
 from conceptlearn.output.export.cases import columns_read
 from conceptlearn.output.export.derivations import derivations
 from conceptlearn.output.export.sql_aggregates import AggregateCell
-from conceptlearn.output.export.sql_cells import RELATIONS, Cell, SqlWriter, cell_of, numeral
+from conceptlearn.output.export.sql_cells import RELATIONS, Cell, cell_of
 from conceptlearn.output.export.sql_derived import DerivedCell
 from conceptlearn.output.export.sql_dialects import fill
+from conceptlearn.output.export.sql_writer import SqlWriter, numeral
 
 LINE_WIDTH = 120
 

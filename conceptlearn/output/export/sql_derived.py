@@ -15,8 +15,9 @@ from conceptlearn.output.export.cases import (
     NotAll,
     Operation,
 )
-from conceptlearn.output.export.sql_cells import RELATIONS, Cell, SqlWriter, numeral
+from conceptlearn.output.export.sql_cells import RELATIONS, Cell
 from conceptlearn.output.export.sql_dialects import fill
+from conceptlearn.output.export.sql_writer import SqlWriter, numeral
 
 # An engine may evaluate the parts of a condition in any order, so none may raise an error.
 _TEMPLATES = {
